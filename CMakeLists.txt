@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.20)
+project(sinew VERSION 0.1.0 LANGUAGES C)
+
+option(SINEW_TESTS "Build the tests" OFF)
+option(SINEW_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Assertions guard against our own bugs and cost little, so release builds keep them.
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+
+if(MSVC)
+    add_compile_options(/W4 /WX /utf-8)
+else()
+    # Fused multiply-add would make the output's bytes depend on the processor.
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Werror
+                        -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+endif()
+if(SINEW_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${sanitizers} -g -O1 -fno-omit-frame-pointer)
+    add_compile_definitions(SN_SANITIZE)
+    add_link_options(${sanitizers})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET jansson libdeflate libxxhash stb)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(sinew_library STATIC ${library_sources})
+set_target_properties(sinew_library PROPERTIES OUTPUT_NAME sinew)
+target_include_directories(sinew_library PUBLIC include src)
+target_compile_definitions(sinew_library PUBLIC SN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sinew_library PUBLIC PkgConfig::DEPENDENCIES Threads::Threads $<$<NOT:$<BOOL:${MSVC}>>:m>)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+if(cli_sources)
+    add_executable(sinew ${cli_sources})
+    target_link_libraries(sinew PRIVATE sinew_library)
+endif()
+
+# The generated mannequin and actor serve the demo, the tests and the benchmarks.
+file(GLOB sample_sources CONFIGURE_DEPENDS examples/samples/*.[ch])
+add_library(sinew_samples STATIC ${sample_sources})
+set_target_properties(sinew_samples PROPERTIES LINKER_LANGUAGE C)
+target_include_directories(sinew_samples PUBLIC examples)
+target_link_libraries(sinew_samples PUBLIC sinew_library)
+
+file(GLOB example_programs CONFIGURE_DEPENDS examples/*.c)
+foreach(source IN LISTS example_programs)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE sinew_samples)
+endforeach()
+
+if(SINEW_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

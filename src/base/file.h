@@ -1,0 +1,38 @@
+/* Files and folders. Errors name the path. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/list.h"
+
+typedef struct sn_file_info {
+    bool is_folder, is_read_only;
+    uint64_t size;
+    int64_t modified_ns;
+} sn_file_info;
+
+/* False if nothing is there. */
+bool sn_file_stat(const char *path, sn_file_info *out);
+
+/* Whether both exist and are one file, under any spelling or link. */
+bool sn_file_same(const char *a, const char *b);
+
+/* The absolute path with links followed, or NULL if nothing is there. */
+const char *sn_file_resolve(sn_arena *arena, const char *path);
+
+/* Reads a regular file of up to SN_MAX_FILE_SIZE. A zero byte follows the content. */
+bool sn_file_read(sn_arena *arena, const char *path, sn_bytes *out, sn_error *err);
+
+typedef struct sn_file {
+    const char *path;
+    sn_bytes content;
+} sn_file;
+
+typedef SN_LIST(sn_file) sn_file_list;
+
+/* Writes files that belong together, making their folders. All are written under temporary names before the first
+ * is renamed into place, so a failure leaves what stood there. A read-only file is refused, never forced. */
+bool sn_files_write(sn_arena *arena, const sn_file *files, int count, sn_error *err);
+
+/* Adds the files under a folder, as paths relative to it with `/`, sorted by their bytes. Leaves out names that
+ * start with a dot, and does not follow links to folders. */
+bool sn_folder_list(sn_arena *arena, const char *folder, bool recursive, sn_text_list *out, sn_error *err);

@@ -1,0 +1,12 @@
+/* What sinew refuses. docs/formats.md lists these for users. */
+#pragma once
+
+#include <stddef.h>
+
+#define SN_MAX_MEMORY ((size_t)8 << 30)    /* held by one session */
+#define SN_MAX_FILE_SIZE ((size_t)2 << 30) /* one file, on disk or with its arrays inflated */
+#define SN_MAX_ARRAY_LENGTH (1 << 28)      /* numbers in one array */
+#define SN_MAX_RECORD_DEPTH 64             /* nesting of a file's own records */
+#define SN_MAX_NODES 1000000               /* in one scene */
+#define SN_MAX_NODE_DEPTH 1000             /* parents above one node */
+#define SN_MAX_FRAMES 5000000              /* sampled from one take: 11 hours at 120 fps */

@@ -1,0 +1,21 @@
+/* Paths as UTF-8 text. Nothing here touches the disk. */
+#pragma once
+
+#include "base/arena.h"
+
+const char *sn_path_name(const char *path);                                             /* a/b.c.fbx gives b.c.fbx */
+const char *sn_path_extension(const char *path);                                        /* .fbx, or "" */
+const char *sn_path_stem(sn_arena *arena, const char *path);                            /* b.c */
+const char *sn_path_folder(sn_arena *arena, const char *path);                          /* a, or "" */
+const char *sn_path_with_suffix(sn_arena *arena, const char *path, const char *suffix); /* a/b.c<suffix> */
+
+bool sn_path_is_absolute(const char *path);
+
+/* `path` itself if it is absolute or `folder` is empty. */
+const char *sn_path_join(sn_arena *arena, const char *folder, const char *path);
+
+/* Without `.`, doubled separators or any `..` that can be folded; separators become `/`. */
+const char *sn_path_normalize(sn_arena *arena, const char *path);
+
+/* Whether a path named inside a file is relative and never climbs out of that file's folder, on any system. */
+bool sn_path_stays_inside(const char *path);

@@ -1,0 +1,61 @@
+/* A humanoid found in a scene: which joint plays which role, and how it stands. */
+#pragma once
+
+#include "base/json.h"
+#include "base/notes.h"
+#include "scene/scene.h"
+
+typedef enum sn_side { SN_LEFT, SN_RIGHT } sn_side;
+
+enum { SN_FINGER_COUNT = 5 }; /* thumb, index, middle, ring, little */
+
+/* Joints are node indices, or SN_NONE where the skeleton has none. */
+typedef struct sn_limb {
+    int base;               /* the collar bone, or a joint between the hips and the thigh */
+    int upper, middle, end; /* upper arm, forearm, hand; thigh, shin, foot */
+    int toe;
+    sn_int_list upper_twists, lower_twists; /* joints that share the roll of the two long bones */
+    sn_int_list fingers[SN_FINGER_COUNT];   /* each from its knuckle outwards */
+} sn_limb;
+
+/* Every character has hips and two legs down to the feet. */
+typedef struct sn_joint_map {
+    int hips;                /* the joint that carries the whole body */
+    sn_int_list spine, neck; /* upwards; the last of the spine is the chest */
+    int head;
+    sn_limb arms[2], legs[2];
+} sn_joint_map;
+
+/* Two points on the sole, in metres from the foot joint, along its axes: turn them by its rotation in a pose buffer.
+ * A skeleton without toes has them too. */
+typedef struct sn_sole {
+    sn_vec3 heel, ball;
+} sn_sole;
+
+typedef enum sn_reference {
+    SN_REFERENCE_BIND,   /* the pose in which the skin was bound */
+    SN_REFERENCE_REST,   /* the nodes' own values */
+    SN_REFERENCE_ZERO,   /* all rotations at zero */
+    SN_REFERENCE_MOTION, /* none of those stands, so it was worked out from the takes */
+} sn_reference;
+
+typedef struct sn_character {
+    sn_joint_map joints;
+    sn_reference reference; /* what the T-pose was made from */
+    /* One pose as in a pose buffer: facing +Z, left at +X, soles on y = 0, limbs straight, palms down. */
+    const sn_trs *t_pose;
+    /* Turns the scene's canonical space so that gravity is along -Y: the identity unless the file is wrong about up. */
+    sn_quat upright;
+    sn_vec3 facing;    /* of the reference pose, once upright */
+    double floor;      /* the height on which the reference pose stands, once upright */
+    double leg_length; /* hip to ankle, in metres as the file has them. Files lie: measure motion in legs */
+    sn_sole soles[2];
+} sn_character;
+
+/* Finds the humanoid by structure and geometry, with names as hints. `corrections` is a character file's content,
+ * or NULL; the roles that it names are taken as given. */
+bool sn_characterize(sn_arena *arena, const sn_scene *scene, const json_t *corrections, sn_notes *notes,
+                     sn_character *out, sn_error *err);
+
+/* Units and up axis for a file that states none, from the size and stance of what is in it. */
+sn_space sn_infer_space(sn_arena *arena, const sn_scene *scene);

@@ -1,0 +1,12 @@
+/* Characterizes a document for an operation, with the corrections that its user keeps in a character file. */
+#pragma once
+
+#include "character/character.h"
+#include "formats/document.h"
+#include "op/op.h"
+
+#define SN_CHARACTER_SUFFIX ".character.json"
+
+/* With no `map_path`, it takes the character file beside the document, if there is one. */
+bool sn_step_characterize(sn_step *step, const sn_document *document, const char *map_path, sn_character *out,
+                          sn_error *err);

@@ -1,0 +1,84 @@
+/* An operation is described once, beside its code. Flags, recipe steps, help and reference pages come from here. */
+#pragma once
+
+#include "base/json.h"
+#include "base/notes.h"
+
+#include <stddef.h>
+
+/* Each names the C type of the field that receives it. */
+typedef enum sn_option_type {
+    SN_OPTION_FLAG,    /* bool */
+    SN_OPTION_INT,     /* int; SN_NONE if not given and without a default */
+    SN_OPTION_NUMBER,  /* double; NAN if not given and without a default */
+    SN_OPTION_NUMBERS, /* sn_numbers; `1,2.5` as text */
+    SN_OPTION_TEXT,    /* const char *, or NULL */
+    SN_OPTION_CHOICE,  /* int, the index into `choices`; SN_NONE if not given and without a default */
+    SN_OPTION_FILE,    /* const char *, or NULL; a recipe's are made relative to the recipe */
+} sn_option_type;
+
+typedef struct sn_numbers {
+    const double *values;
+    int count;
+} sn_numbers;
+
+typedef struct sn_option {
+    const char *name; /* the flag without its dashes, and the key in a recipe step */
+    sn_option_type type;
+    size_t offset; /* of its field in the operation's options struct */
+    const char *help;
+    const char *unit;    /* such as "frames"; for text and files, the word that stands for the value in help */
+    const char *initial; /* the default, as a user would type it, or NULL */
+    bool required;
+    double least, most;         /* both 0 for any number */
+    const char *const *choices; /* ends with NULL */
+} sn_option;
+
+/* The scene and the file that it came from: formats/document.h. */
+struct sn_document;
+
+/* What the executor does for an operation, which itself opens no file. Every file asked for, found or not, counts
+ * as an input of the job. What these return is shared between jobs and outlives the step. */
+typedef struct sn_host {
+    void *self;
+    const struct sn_document *(*open)(void *self, const char *path, sn_error *err);
+    /* A missing file is an error if `required`, and otherwise gives NULL data. */
+    bool (*read)(void *self, const char *path, bool required, sn_bytes *out, sn_error *err);
+    /* `done` runs from 0 to 1 within the step. Fails with SN_ERR_CANCELLED when the user wants to stop. */
+    bool (*progress)(void *self, double done, sn_error *err);
+} sn_host;
+
+/* One run of an operation. The executor puts the input's path in front of any error. */
+typedef struct sn_step {
+    sn_arena *arena; /* lasts for the whole job */
+    const sn_host *host;
+    sn_notes *notes;
+    struct sn_document *document; /* edit its scene, or put another document here */
+    json_t *result;               /* an empty object to fill; `--json` prints it */
+    sn_bytes product;             /* the file's content, for an operation with a `product_suffix` */
+} sn_step;
+
+typedef enum sn_op_output {
+    SN_OUTPUT_NONE,     /* it only reports */
+    SN_OUTPUT_OPTIONAL, /* it reports, and saves if told where */
+    SN_OUTPUT_REQUIRED,
+} sn_op_output;
+
+typedef struct sn_op {
+    const char *name;
+    const char *summary; /* one line */
+    const char *help;    /* sentences; a newline parts paragraphs */
+    const char *example; /* whole command lines, one on each line */
+    int revision;        /* raise it when the same input gives another output, so that batches rebuild */
+    sn_op_output output;
+    /* Set if it makes a file that is no scene, such as ".png". Run alone, that file is the output; in a recipe it
+     * goes beside the output, with this in place of the extension. */
+    const char *product_suffix;
+    bool tags_events; /* an events file goes beside the output even if no event was found */
+    const sn_option *options;
+    int option_count;
+    size_t options_size;
+    bool (*run)(sn_step *step, const void *options, sn_error *err);
+    /* Puts the result into words, for a call without `--json`. May be NULL. */
+    void (*describe)(const json_t *result, sn_buffer *out);
+} sn_op;

@@ -65,8 +65,10 @@ static bool parse_channel(sn_bvh_scanner *scanner, sn_bvh_joint *joint) {
 
 static bool parse_channels(parser *p, sn_bvh_joint *joint) {
     sn_bvh_scanner *scanner = &p->scanner;
-    if (joint->channels_text.start)
-        return sn_bvh_fail_at(scanner, scanner->at, "%s has two lists of CHANNELS", joint->name);
+    if (joint->channels_text.start || joint != SN_LAST(p->tree->joints))
+        return sn_bvh_fail_at(scanner, scanner->at,
+                              "%s must list its CHANNELS once, before its children; is a \"}\" misplaced?",
+                              joint->name);
     double count = 0;
     if (!sn_bvh_scan_number(scanner, &count, &joint->channels_text)) return false;
     if (count < 0 || count > SN_BVH_MOST_CHANNELS || count != floor(count))

@@ -11,7 +11,7 @@ enum { SN_FINGER_COUNT = 5 }; /* thumb, index, middle, ring, little */
 
 /* Joints are node indices, or SN_NONE where the skeleton has none. */
 typedef struct sn_limb {
-    int base;               /* the collar bone, or a joint between the hips and the thigh */
+    int collar;
     int upper, middle, end; /* upper arm, forearm, hand; thigh, shin, foot */
     int toe;
     sn_int_list upper_twists, lower_twists; /* joints that share the roll of the two long bones */
@@ -44,10 +44,12 @@ typedef struct sn_character {
     sn_reference reference; /* what the T-pose was made from */
     /* One pose as in a pose buffer: facing +Z, left at +X, soles on y = 0, limbs straight, palms down. */
     const sn_trs *t_pose;
+    /* The node on which each node's position rides. It is the parent, except where a rig hangs its thighs from the
+     * spine or its collars from the neck, as 3ds Max's Biped does. */
+    const int *anchors;
     /* Turns the scene's canonical space so that gravity is along -Y: the identity unless the file is wrong about up. */
     sn_quat upright;
     sn_vec3 facing;    /* of the reference pose, once upright */
-    double floor;      /* the height on which the reference pose stands, once upright */
     double leg_length; /* hip to ankle, in metres as the file has them. Files lie: measure motion in legs */
     sn_sole soles[2];
 } sn_character;

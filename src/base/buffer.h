@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 
+#include <stdarg.h>
 #include <stdint.h>
 
 typedef struct sn_bytes {
@@ -29,6 +30,7 @@ void sn_buffer_repeat(sn_buffer *buffer, uint8_t byte, size_t count);
 
 /* Files take their fractions from number.h, since %f follows the locale of the program that loaded us. */
 void sn_buffer_format(sn_buffer *buffer, const char *format, ...) SN_PRINTF(2);
+void sn_buffer_format_list(sn_buffer *buffer, const char *format, va_list arguments);
 
 sn_bytes sn_buffer_bytes(const sn_buffer *buffer);
 const char *sn_buffer_text(sn_buffer *buffer); /* terminates it, without counting the terminator */

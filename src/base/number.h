@@ -10,7 +10,7 @@ const char *sn_parse_int64(const char *text, const char *end, int64_t *out);
 
 void sn_buffer_add_int(sn_buffer *buffer, int64_t value);
 
-/* The fewest digits that read back as the same value. */
+/* The fewest digits that read back as the same value. One that is not finite gives nan, inf or -inf. */
 void sn_buffer_add_double(sn_buffer *buffer, double value);
 void sn_buffer_add_float(sn_buffer *buffer, float value);
 

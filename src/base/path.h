@@ -1,4 +1,4 @@
-/* Paths as UTF-8 text. Nothing here touches the disk. */
+/* Paths as UTF-8 text. Nothing here touches the disk. Both slashes separate, on every system. */
 #pragma once
 
 #include "base/arena.h"

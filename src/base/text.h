@@ -3,6 +3,13 @@
 
 #include "base/buffer.h"
 
+static inline char sn_ascii_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? (char)(letter - 'A' + 'a') : letter;
+}
+static inline bool sn_ascii_is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
 char *sn_text_copy(sn_arena *arena, const char *text, size_t length);
 char *sn_text_format(sn_arena *arena, const char *format, ...) SN_PRINTF(2);
 char *sn_text_lower(sn_arena *arena, const char *text);

@@ -1,0 +1,82 @@
+#include "math/euler.h"
+
+#include <assert.h>
+
+/* Within about this many radians of gimbal lock, the split between the outer angles is only a float's rounding. */
+#define GIMBAL_LOCK 1e-7
+
+/* Both conversions work in the order's own axes: first, second, third. Where those are left-handed, the third axis
+ * and its angle are negated, which makes every order XYZ. */
+static const struct {
+    int axes[3];
+    double handedness;
+} orders[] = {
+    [SN_XYZ] = {{0, 1, 2}, 1},  [SN_XZY] = {{0, 2, 1}, -1}, [SN_YZX] = {{1, 2, 0}, 1},
+    [SN_YXZ] = {{1, 0, 2}, -1}, [SN_ZXY] = {{2, 0, 1}, 1},  [SN_ZYX] = {{2, 1, 0}, -1},
+};
+
+int sn_euler_axis(sn_euler_order order, int turn) {
+    return orders[order].axes[turn];
+}
+
+sn_euler_order sn_euler_order_of(int first_axis, int second_axis) {
+    for (sn_euler_order order = SN_XYZ; order < SN_ZYX; order++)
+        if (orders[order].axes[0] == first_axis && orders[order].axes[1] == second_axis) return order;
+    assert(first_axis == 2 && second_axis == 1);
+    return SN_ZYX;
+}
+
+static sn_vec3 to_order_axes(sn_vec3 v, sn_euler_order order) {
+    const int *axes = orders[order].axes;
+    return sn_v3(v.at[axes[0]], v.at[axes[1]], v.at[axes[2]] * orders[order].handedness);
+}
+
+static sn_vec3 from_order_axes(sn_vec3 v, sn_euler_order order) {
+    const int *axes = orders[order].axes;
+    sn_vec3 out = sn_v3(0, 0, 0);
+    /* Adding to zero turns a negative zero positive. */
+    out.at[axes[0]] += v.x;
+    out.at[axes[1]] += v.y;
+    out.at[axes[2]] += v.z * orders[order].handedness;
+    return out;
+}
+
+sn_quat sn_euler_to_quat(sn_vec3 degrees, sn_euler_order order) {
+    if (sn_v3_is_zero(degrees)) return sn_q_identity();
+    sn_vec3 half = sn_v3_scale(to_order_axes(degrees, order), SN_RADIANS / 2);
+    double sx = sin(half.x), cx = cos(half.x), sy = sin(half.y), cy = cos(half.y), sz = sin(half.z), cz = cos(half.z);
+    sn_vec3 v = from_order_axes(
+        sn_v3(sx * cy * cz - cx * sy * sz, cx * sy * cz + sx * cy * sz, cx * cy * sz - sx * sy * cz), order);
+    return sn_q(v.x, v.y, v.z, cx * cy * cz + sx * sy * sz);
+}
+
+static sn_vec3 with_nearest_turns(sn_vec3 degrees, sn_vec3 near) {
+    for (int axis = 0; axis < 3; axis++) {
+        double gap = near.at[axis] - degrees.at[axis];
+        if (fabs(gap) > 180) degrees.at[axis] += 360 * round(gap / 360);
+    }
+    return degrees;
+}
+
+/* With half angles a, b and c, the quaternion's parts pair up:
+ *   (w - y, x + z) = (cos b - sin b) (cos(a + c), sin(a + c))
+ *   (w + y, x - z) = (cos b + sin b) (cos(a - c), sin(a - c))
+ * At gimbal lock one pair vanishes, and its angle is free to follow `near`. */
+sn_vec3 sn_euler_from_quat(sn_quat q, sn_euler_order order, sn_vec3 near) {
+    q = sn_q_nearest(q, sn_q_identity());
+    sn_vec3 v = to_order_axes(sn_v3(q.x, q.y, q.z), order);
+    near = to_order_axes(near, order);
+    double sum_cos = q.w - v.y, sum_sin = v.x + v.z, gap_cos = q.w + v.y, gap_sin = v.x - v.z;
+    double sum_size = sqrt(sum_cos * sum_cos + sum_sin * sum_sin);
+    double gap_size = sqrt(gap_cos * gap_cos + gap_sin * gap_sin);
+    double sum = atan2(sum_sin, sum_cos) / SN_RADIANS, gap = atan2(gap_sin, gap_cos) / SN_RADIANS;
+    if (sum_size < GIMBAL_LOCK) sum = near.x - gap - remainder(near.x - near.z - 2 * gap, 360) / 2;
+    if (gap_size < GIMBAL_LOCK) gap = near.x - sum - remainder(near.x + near.z - 2 * sum, 360) / 2;
+    double middle = atan2(2 * (q.w * v.y - v.x * v.z), sum_size * gap_size) / SN_RADIANS;
+
+    sn_vec3 plain = with_nearest_turns(sn_v3(sum + gap, middle, sum - gap), near);
+    sn_vec3 flipped = with_nearest_turns(sn_v3(plain.x + 180, 180 - middle, plain.z + 180), near);
+    sn_vec3 plain_miss = sn_v3_sub(plain, near), flipped_miss = sn_v3_sub(flipped, near);
+    return from_order_axes(sn_v3_dot(flipped_miss, flipped_miss) < sn_v3_dot(plain_miss, plain_miss) ? flipped : plain,
+                           order);
+}

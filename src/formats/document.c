@@ -1,0 +1,153 @@
+#include "formats/document.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "character/character.h"
+#include "formats/bvh/bvh.h"
+#include "formats/fbx/fbx.h"
+#include "formats/gltf/gltf.h"
+#include "formats/space_text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const sn_format *const formats[] = {&sn_fbx_format, &sn_gltf_format, &sn_bvh_format};
+
+typedef struct extension_list {
+    char text[128];
+} extension_list;
+
+static extension_list list_extensions(void) {
+    extension_list list = {""};
+    for (int i = 0; i < SN_COUNT(formats); i++) {
+        for (const char *const *extension = formats[i]->extensions; *extension; extension++) {
+            size_t used = strlen(list.text);
+            snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? ", " : "", *extension);
+        }
+    }
+    return list;
+}
+
+static const sn_format *format_by_extension(const char *path) {
+    for (int i = 0; i < SN_COUNT(formats); i++)
+        for (const char *const *extension = formats[i]->extensions; *extension; extension++)
+            if (sn_text_equal_folded(sn_path_extension(path), *extension)) return formats[i];
+    return NULL;
+}
+
+static const sn_format *format_by_content(sn_bytes bytes) {
+    for (int i = 0; i < SN_COUNT(formats); i++)
+        if (formats[i]->recognizes(bytes)) return formats[i];
+    return NULL;
+}
+
+static void explain_unknown_content(const char *path, sn_bytes bytes, sn_error *err) {
+    const sn_format *expected = format_by_extension(path);
+    if (bytes.size == 0)
+        sn_error_set(err, SN_ERR_INPUT, "%s: the file is empty", path);
+    else if (sn_bytes_start_with(bytes, "version https://git-lfs"))
+        sn_error_set(err, SN_ERR_INPUT, "%s: this is a Git LFS pointer; fetch the file with `git lfs pull`", path);
+    else if (expected)
+        sn_error_set(err, SN_ERR_INPUT, "%s: it does not begin as %s does; it is cut short or in another format", path,
+                     expected->name);
+    else
+        sn_error_set(err, SN_ERR_INPUT, "%s: not a format that sinew reads (%s)", path, list_extensions().text);
+}
+
+static void add_notes_about(sn_notes *notes, const char *path, const sn_notes *found) {
+    for (int i = 0; i < found->list.count; i++)
+        sn_notes_add(notes, found->list.items[i].kind, "%s: %s", path, found->list.items[i].text);
+}
+
+static sn_space relabelled(sn_space space, const sn_read_options *options) {
+    if (!isnan(options->metres_per_unit)) space.metres_per_unit = options->metres_per_unit;
+    /* An up axis that is right already keeps the file's own front. */
+    if (options->up == SN_UP_Y && space.up.y <= 0) return sn_space_y_up(space.metres_per_unit);
+    if (options->up == SN_UP_Z && space.up.z <= 0) return sn_space_z_up(space.metres_per_unit);
+    return space;
+}
+
+static void infer_space(sn_arena *arena, sn_scene *scene, const sn_read_options *options, sn_notes *notes) {
+    bool lacks_units = isnan(options->metres_per_unit), lacks_up = options->up == SN_UP_INFER;
+    scene->space = relabelled(lacks_units || lacks_up ? sn_infer_space(arena, scene) : sn_space_y_up(1), options);
+
+    const char *units = sn_units_name(arena, scene->space.metres_per_unit), *up = sn_axis_name(scene->space.up);
+    if (lacks_units && lacks_up)
+        sn_notes_add(notes, SN_NOTE_INFO, "inferred %s and %s up; --units and --up set them", units, up);
+    else if (lacks_units)
+        sn_notes_add(notes, SN_NOTE_INFO, "inferred %s; --units sets them", units);
+    else if (lacks_up)
+        sn_notes_add(notes, SN_NOTE_INFO, "inferred %s up; --up sets it", up);
+}
+
+sn_read_options sn_read_defaults(void) {
+    return (sn_read_options){.metres_per_unit = NAN, .up = SN_UP_INFER};
+}
+
+sn_write_options sn_write_defaults(void) {
+    return (sn_write_options){.encoding = SN_ENCODING_KEEP, .fbx_year = SN_NONE};
+}
+
+sn_document *sn_document_parse(sn_arena *arena, const char *path, sn_bytes bytes, sn_neighbours neighbours,
+                               const sn_read_options *options, sn_notes *notes, sn_error *err) {
+    const sn_format *format = format_by_content(bytes);
+    if (!format) {
+        explain_unknown_content(path, bytes, err);
+        return NULL;
+    }
+    sn_notes found = {.arena = arena};
+    sn_reading reading = {arena, sn_path_stem(arena, path), bytes, neighbours, &found};
+    sn_scene *scene = NULL;
+    const void *tree = NULL;
+    if (!format->read(&reading, &scene, &tree, err)) {
+        sn_error_locate(err, "%s", path);
+        return NULL;
+    }
+    const sn_format *expected = format_by_extension(path);
+    if (expected && expected != format)
+        sn_notes_add(&found, SN_NOTE_WARNING, "its name says %s, but it holds %s", expected->name, format->name);
+    if (!format->states_space) infer_space(arena, scene, options, &found);
+    add_notes_about(notes, path, &found);
+
+    sn_document *document = sn_document_wrap(arena, sn_scene_clone(arena, scene));
+    document->path = sn_text_copy(arena, path, strlen(path));
+    document->format = format;
+    document->source = (sn_source){bytes, tree, scene};
+    /* On the clone alone, so that a writer sees a contradicted file as edited. */
+    document->scene->space = relabelled(scene->space, options);
+    return document;
+}
+
+sn_document *sn_document_wrap(sn_arena *arena, sn_scene *scene) {
+    sn_document *document = SN_NEW(arena, sn_document);
+    document->scene = scene;
+    return document;
+}
+
+sn_document *sn_document_clone(sn_arena *arena, const sn_document *document) {
+    sn_document *clone = SN_COPY(arena, sn_document, document, 1);
+    clone->scene = sn_scene_clone(arena, document->scene);
+    return clone;
+}
+
+const sn_format *sn_format_for_output(const char *path, sn_error *err) {
+    const sn_format *format = format_by_extension(path);
+    if (!format) sn_error_set(err, SN_ERR_USAGE, "%s: the output must end in one of %s", path, list_extensions().text);
+    return format;
+}
+
+bool sn_document_encode(sn_arena *arena, const sn_document *document, const char *path, const sn_write_options *options,
+                        sn_notes *notes, sn_file_list *files, sn_error *err) {
+    const sn_format *format = sn_format_for_output(path, err);
+    if (!format) return false;
+
+    sn_notes found = {.arena = arena};
+    bool same_format = format == document->format;
+    if (!same_format && document->format && document->format->note_unread)
+        document->format->note_unread(&document->source, &found);
+    sn_writing writing = {arena, path, document->scene, same_format ? &document->source : NULL, *options, &found};
+    if (!format->write(&writing, files, err)) return sn_fail_in(err, "%s", path);
+    add_notes_about(notes, path, &found);
+    return true;
+}

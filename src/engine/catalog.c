@@ -1,0 +1,15 @@
+#include "engine/catalog.h"
+
+#include "engine/convert_op.h"
+#include "engine/info_op.h"
+#include "engine/sample_op.h"
+
+/* clang-format off */
+const sn_op *const sn_catalog[] = {
+    &sn_info_op,
+    &sn_sample_op,
+    &sn_convert_op,
+};
+/* clang-format on */
+
+const int sn_catalog_count = SN_COUNT(sn_catalog);

@@ -1,0 +1,27 @@
+/* One piece of work: an input, the steps to run on it, and where to save it. */
+#pragma once
+
+#include "engine/loading.h"
+#include "engine/plan.h"
+
+typedef struct sn_watcher {
+    void *self;
+    /* `done` runs from 0 to 1 over the job. Return false to cancel. May be NULL. */
+    bool (*progress)(void *self, double done);
+} sn_watcher;
+
+typedef struct sn_job {
+    const char *input;
+    const sn_plan *plan;
+    const char *output;     /* NULL saves nothing */
+    bool may_replace_input; /* the user named the output, so it may be a file that the job read */
+    sn_watcher watcher;
+} sn_job;
+
+/* What a job did, as far as it got. */
+typedef struct sn_outcome {
+    sn_notes notes;
+    SN_LIST(json_t *) results; /* one for each step */
+    sn_inputs inputs;          /* every file asked for, found or not; the job's input is first */
+    sn_stamp_list outputs;     /* the job's output is first */
+} sn_outcome;

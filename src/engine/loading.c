@@ -1,0 +1,53 @@
+#include "engine/loading.h"
+
+#include "base/path.h"
+#include "base/subpath.h"
+#include "base/text.h"
+
+#include <string.h>
+
+typedef struct neighbourhood {
+    sn_inputs *inputs;
+    const char *document_path;
+} neighbourhood;
+
+static bool read_input(sn_inputs *inputs, const char *path, const char *named_by, sn_bytes *out, sn_error *err) {
+    sn_input input = {.named_by = named_by};
+    bool found = sn_stamp_read(inputs->arena, sn_text_copy(inputs->arena, path, strlen(path)), out, &input.stamp, err);
+    SN_PUSH(inputs->arena, inputs->list, input);
+    return found;
+}
+
+bool sn_load_file(sn_inputs *inputs, const char *path, bool required, sn_bytes *out, sn_error *err) {
+    sn_error failure;
+    sn_file_info info;
+    *out = (sn_bytes){0};
+    if (read_input(inputs, path, NULL, out, &failure) || (!required && !sn_file_stat(path, &info))) return true;
+    *err = failure;
+    return false;
+}
+
+static bool links_out_of(sn_arena *arena, const char *folder, const char *path) {
+    const char *target = sn_file_resolve(arena, path);
+    if (!target) return false;
+    const char *home = sn_file_resolve(arena, *folder ? folder : ".");
+    return !home || !sn_path_under(home, target);
+}
+
+static bool read_neighbour(void *self, const char *relative_path, sn_bytes *out, sn_error *err) {
+    const neighbourhood *around = self;
+    sn_arena *arena = around->inputs->arena;
+    const char *folder = sn_path_folder(arena, around->document_path);
+    const char *path = sn_path_join(arena, folder, relative_path);
+    if (!sn_path_stays_inside(relative_path) || links_out_of(arena, folder, path))
+        return sn_fail(err, SN_ERR_INPUT, "\"%s\" lies outside the file's folder; move it there", relative_path);
+    return read_input(around->inputs, path, around->document_path, out, err);
+}
+
+sn_document *sn_load_document(sn_inputs *inputs, const char *path, const sn_read_options *options, sn_notes *notes,
+                              sn_error *err) {
+    sn_bytes bytes;
+    if (!sn_load_file(inputs, path, true, &bytes, err)) return NULL;
+    neighbourhood around = {inputs, SN_LAST(inputs->list)->stamp.path};
+    return sn_document_parse(inputs->arena, path, bytes, (sn_neighbours){&around, read_neighbour}, options, notes, err);
+}

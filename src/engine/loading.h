@@ -1,0 +1,23 @@
+/* Reads a job's files, and keeps a list of every one that was asked for. */
+#pragma once
+
+#include "engine/stamp.h"
+#include "formats/document.h"
+
+typedef struct sn_input {
+    sn_stamp stamp;
+    const char *named_by; /* for a buffer or picture, the scene file that refers to it; otherwise NULL */
+} sn_input;
+
+/* Start one as {.arena = arena}. */
+typedef struct sn_inputs {
+    sn_arena *arena; /* also holds what is read */
+    SN_LIST(sn_input) list;
+} sn_inputs;
+
+/* A missing file is an error if `required`, and otherwise gives NULL data. */
+bool sn_load_file(sn_inputs *inputs, const char *path, bool required, sn_bytes *out, sn_error *err);
+
+/* The files that the document names are read only from its own folder and below, wherever links may point. */
+sn_document *sn_load_document(sn_inputs *inputs, const char *path, const sn_read_options *options, sn_notes *notes,
+                              sn_error *err);

@@ -1,0 +1,113 @@
+#include "engine/plan.h"
+
+#include "base/text.h"
+#include "engine/operations.h"
+#include "formats/fbx/fbx.h"
+
+#include <string.h>
+
+static sn_plan empty_plan(void) {
+    return (sn_plan){.read = sn_read_defaults(), .write = sn_write_defaults()};
+}
+
+static bool add_step(sn_arena *arena, sn_plan *plan, const sn_op *op, const sn_arguments *arguments, sn_error *err) {
+    char *options = sn_alloc(arena, 1, op->options_size);
+    if (!sn_options_bind(arena, (sn_option_group){op->options, op->option_count}, arguments, options, err))
+        return false;
+    for (int i = 0; i < op->option_count; i++) {
+        const char *path = NULL;
+        if (op->options[i].type == SN_OPTION_FILE) memcpy(&path, options + op->options[i].offset, sizeof path);
+        if (path) SN_PUSH(arena, plan->files, path);
+    }
+    SN_PUSH(arena, plan->steps, (sn_planned_step){op, options});
+    return true;
+}
+
+static bool bind_job_options(sn_arena *arena, sn_plan *plan, const sn_arguments *arguments, sn_error *err) {
+    return sn_options_bind(arena, sn_read_group, arguments, &plan->read, err) &&
+           sn_options_bind(arena, sn_write_group, arguments, &plan->write, err);
+}
+
+bool sn_plan_op(sn_arena *arena, const sn_op *op, const sn_arguments *arguments, sn_plan *out, sn_error *err) {
+    *out = empty_plan();
+    out->product_only = op->product_suffix != NULL;
+    return add_step(arena, out, op, arguments, err) && bind_job_options(arena, out, arguments, err);
+}
+
+static bool gather_job_options(sn_option_group group, const json_t *step, json_t *gathered, sn_error *err) {
+    for (int i = 0; i < group.count; i++) {
+        const char *name = group.options[i].name;
+        json_t *value = json_object_get(step, name);
+        const json_t *earlier = json_object_get(gathered, name);
+        if (!value || json_is_null(value)) continue;
+        if (earlier && !json_equal(earlier, value))
+            return sn_fail(err, SN_ERR_USAGE, "\"%s\" holds for the whole job, and an earlier step gives another value",
+                           name);
+        json_object_set(gathered, name, value);
+    }
+    return true;
+}
+
+static bool check_product_is_new(const sn_plan *plan, const sn_op *op, sn_error *err) {
+    for (int i = 0; op->product_suffix && i < plan->steps.count; i++)
+        if (sn_text_equal(plan->steps.items[i].op->product_suffix, op->product_suffix))
+            return sn_fail(err, SN_ERR_USAGE, "step %d writes the %s file already", i + 1, op->product_suffix);
+    return true;
+}
+
+static bool add_json_step(sn_arena *arena, sn_plan *plan, const sn_op *op, const sn_arguments *step, json_t *gathered,
+                          sn_error *err) {
+    sn_option_groups groups = sn_op_groups(arena, op);
+    sn_text_list keys = sn_options_names(arena, &groups);
+    SN_PUSH(arena, keys, "op");
+    return sn_json_check_keys(arena, step->values, keys.items, keys.count, err) &&
+           check_product_is_new(plan, op, err) && add_step(arena, plan, op, step, err) &&
+           gather_job_options(sn_read_group, step->values, gathered, err) &&
+           gather_job_options(sn_write_group, step->values, gathered, err) &&
+           bind_job_options(arena, plan, &(sn_arguments){.values = gathered}, err);
+}
+
+bool sn_plan_steps(sn_arena *arena, const json_t *steps, const char *folder, sn_plan *out, sn_error *err) {
+    if (!json_is_array(steps))
+        return sn_fail(err, SN_ERR_USAGE, "\"steps\" must be a list, such as [{\"op\": \"convert\"}]");
+    *out = empty_plan();
+    json_t *gathered = sn_json_own(arena, json_object());
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        sn_arguments step = {.values = json_array_get(steps, i), .folder = folder};
+        const char *name = json_string_value(json_object_get(step.values, "op"));
+        if (!name)
+            return sn_fail(err, SN_ERR_USAGE, "step %zu: it must name its operation, as in {\"op\": \"convert\"}",
+                           i + 1);
+        const sn_op *op = sn_op_find(arena, name, err);
+        if (!op) return sn_fail_in(err, "step %zu", i + 1);
+        if (!add_json_step(arena, out, op, &step, gathered, err)) return sn_fail_in(err, "step %zu (%s)", i + 1, name);
+    }
+    return true;
+}
+
+static const char *product_extension(const sn_op *op) {
+    return strrchr(op->product_suffix, '.');
+}
+
+int sn_plan_product_step(const sn_plan *plan, const char *output) {
+    for (int i = 0; i < plan->steps.count; i++) {
+        const sn_op *op = plan->steps.items[i].op;
+        if (op->product_suffix && sn_text_ends_with_folded(output, product_extension(op))) return i;
+    }
+    return SN_NONE;
+}
+
+bool sn_plan_check_output(const sn_plan *plan, const char *output, sn_error *err) {
+    const sn_format *format = NULL;
+    if (output && sn_plan_product_step(plan, output) == SN_NONE) {
+        if (plan->product_only)
+            return sn_fail(err, SN_ERR_USAGE, "%s: the output must end in %s", output,
+                           product_extension(plan->steps.items[0].op));
+        format = sn_format_for_output(output, err);
+        if (!format) return false;
+    }
+    bool has_fbx_options = plan->write.encoding != SN_ENCODING_KEEP || plan->write.fbx_year != SN_NONE;
+    if (has_fbx_options && format != &sn_fbx_format)
+        return sn_fail(err, SN_ERR_USAGE, "the options encoding and fbx-version need an output that ends in .fbx");
+    return true;
+}

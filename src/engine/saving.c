@@ -1,0 +1,91 @@
+#include "engine/saving.h"
+
+#include "base/path.h"
+#include "formats/events_json.h"
+
+static bool has_events_to_report(const sn_plan *plan, const sn_scene *scene) {
+    for (int i = 0; i < plan->steps.count; i++)
+        if (plan->steps.items[i].op->tags_events) return true;
+    for (int i = 0; i < scene->takes.count; i++)
+        if (scene->takes.items[i].events.count > 0) return true;
+    return false;
+}
+
+static bool is_events_file(sn_arena *arena, const char *path) {
+    sn_bytes text;
+    sn_error ignored;
+    if (!sn_file_read(arena, path, &text, &ignored)) return false;
+    const json_t *report = sn_json_parse(arena, text, &ignored);
+    const json_t *first_take = json_array_get(json_object_get(report, "takes"), 0);
+    return json_object_size(report) == 1 && json_is_array(json_object_get(first_take, "events"));
+}
+
+/* A game would play the events of an earlier clip with this one. They are certainly that clip's only when it is
+ * the one being replaced, for clips that differ in extension alone share the name. */
+static bool replaces_stale_events(sn_arena *arena, const char *output, const char *events_path, sn_notes *notes) {
+    sn_file_info info;
+    if (!sn_file_stat(events_path, &info)) return false;
+    if (sn_file_stat(output, &info) && is_events_file(arena, events_path)) return true;
+    sn_notes_add(notes, SN_NOTE_WARNING, "%s: it has no events; the events file beside it is another clip's", output);
+    return false;
+}
+
+static void add_events_file(sn_arena *arena, const sn_job *job, const sn_scene *scene, sn_notes *notes,
+                            sn_file_list *files) {
+    const char *path = sn_path_with_suffix(arena, job->output, SN_EVENTS_SUFFIX);
+    if (!has_events_to_report(job->plan, scene) && !replaces_stale_events(arena, job->output, path, notes)) return;
+    json_t *report = sn_json_own(arena, json_object());
+    sn_events_report(arena, scene, report);
+    sn_buffer text = {.arena = arena};
+    sn_json_write(&text, report, true);
+    SN_PUSH(arena, *files, (sn_file){path, sn_buffer_bytes(&text)});
+}
+
+bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *document, const sn_bytes *products,
+                   sn_notes *notes, sn_file_list *files, sn_error *err) {
+    const sn_plan *plan = job->plan;
+    int product_step = sn_plan_product_step(plan, job->output);
+    if (product_step != SN_NONE) {
+        SN_PUSH(arena, *files, (sn_file){job->output, products[product_step]});
+        return true;
+    }
+    if (!sn_document_encode(arena, document, job->output, &plan->write, notes, files, err)) return false;
+    add_events_file(arena, job, document->scene, notes, files);
+    for (int i = 0; i < plan->steps.count; i++) {
+        const char *suffix = plan->steps.items[i].op->product_suffix;
+        if (suffix) SN_PUSH(arena, *files, (sn_file){sn_path_with_suffix(arena, job->output, suffix), products[i]});
+    }
+    return true;
+}
+
+static const sn_input *input_at(const sn_inputs *inputs, const char *path) {
+    sn_file_info info;
+    if (!sn_file_stat(path, &info)) return NULL;
+    for (int i = 0; i < inputs->list.count; i++) {
+        const sn_input *input = &inputs->list.items[i];
+        if (input->stamp.found && sn_file_same(input->stamp.path, path)) return input;
+    }
+    return NULL;
+}
+
+/* Saving a scene over itself takes its own buffers and pictures along. */
+static bool is_named_by_user(const sn_job *job, const sn_input *input, bool is_side_file) {
+    if (!job->may_replace_input) return false;
+    return !is_side_file || (input->named_by && sn_file_same(input->named_by, job->output));
+}
+
+bool sn_job_protect_inputs(const sn_job *job, const sn_inputs *inputs, sn_file_list *files, sn_error *err) {
+    int kept = 0;
+    for (int i = 0; i < files->count; i++) {
+        sn_file file = files->items[i];
+        const sn_input *input = input_at(inputs, file.path);
+        bool is_side_file = i > 0;
+        if (input && is_side_file && input->stamp.hash == sn_hash(file.content)) continue;
+        if (input && !is_named_by_user(job, input, is_side_file))
+            return sn_fail(err, SN_ERR_FILE, "%s: saving it would overwrite the input %s; choose another output",
+                           job->output, input->stamp.path);
+        files->items[kept++] = file;
+    }
+    files->count = kept;
+    return true;
+}

@@ -1,0 +1,13 @@
+/* Works out which files a job writes, and keeps them from harming those that it read. */
+#pragma once
+
+#include "engine/job.h"
+
+/* The output, then what goes beside it: the format's own side files, the events file and the steps' products.
+ * `products` has an entry for each step. */
+bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *document, const sn_bytes *products,
+                   sn_notes *notes, sn_file_list *files, sn_error *err);
+
+/* Fails if a file would replace an input that the user did not name as the output. A side file that is an input
+ * with the very same content leaves the list instead. */
+bool sn_job_protect_inputs(const sn_job *job, const sn_inputs *inputs, sn_file_list *files, sn_error *err);

@@ -1,0 +1,210 @@
+#include "op/options.h"
+
+#include "base/number.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+typedef union option_value {
+    bool flag;
+    int integer;
+    double number;
+    sn_numbers numbers;
+    const char *text;
+} option_value;
+
+static const size_t value_sizes[] = {
+    [SN_OPTION_FLAG] = sizeof(bool),         [SN_OPTION_INT] = sizeof(int),
+    [SN_OPTION_NUMBER] = sizeof(double),     [SN_OPTION_NUMBERS] = sizeof(sn_numbers),
+    [SN_OPTION_TEXT] = sizeof(const char *), [SN_OPTION_CHOICE] = sizeof(int),
+    [SN_OPTION_FILE] = sizeof(const char *),
+};
+
+static bool has_range(const sn_option *option) {
+    return option->least != 0 || option->most != 0;
+}
+
+static bool parse_flag(const char *text, bool *out) {
+    *out = sn_text_equal_folded(text, "true");
+    return *out || sn_text_equal_folded(text, "false");
+}
+
+static bool parse_number(const sn_option *option, const char *text, const char *end, double *out) {
+    while (text < end && *text == ' ')
+        text++;
+    while (end > text && end[-1] == ' ')
+        end--;
+    if (sn_parse_double(text, end, out) != end) return false;
+    return !has_range(option) || (*out >= option->least && *out <= option->most);
+}
+
+static bool parse_integer(const sn_option *option, const char *text, int *out) {
+    double number = 0;
+    if (!parse_number(option, text, strchr(text, 0), &number)) return false;
+    if (number != floor(number) || fabs(number) > INT_MAX) return false;
+    *out = (int)number;
+    return true;
+}
+
+static bool parse_numbers(sn_arena *arena, const sn_option *option, const char *text, sn_numbers *out) {
+    SN_LIST(double) numbers = {0};
+    for (bool more = true; more;) {
+        const char *end = text + strcspn(text, ",");
+        double number = 0;
+        if (!parse_number(option, text, end, &number)) return false;
+        SN_PUSH(arena, numbers, number);
+        more = *end == ',';
+        text = end + 1;
+    }
+    *out = (sn_numbers){numbers.items, numbers.count};
+    return true;
+}
+
+static bool parse_choice(const sn_option *option, const char *text, int *out) {
+    for (*out = 0; option->choices[*out]; ++*out)
+        if (sn_text_equal_folded(text, option->choices[*out])) return true;
+    return false;
+}
+
+static bool parse_value(sn_arena *arena, const sn_option *option, const char *text, option_value *out) {
+    switch (option->type) {
+    case SN_OPTION_FLAG: return parse_flag(text, &out->flag);
+    case SN_OPTION_INT: return parse_integer(option, text, &out->integer);
+    case SN_OPTION_NUMBER: return parse_number(option, text, strchr(text, 0), &out->number);
+    case SN_OPTION_NUMBERS: return parse_numbers(arena, option, text, &out->numbers);
+    case SN_OPTION_CHOICE: return parse_choice(option, text, &out->integer);
+    case SN_OPTION_TEXT:
+    case SN_OPTION_FILE: break;
+    }
+    out->text = sn_text_copy(arena, text, strlen(text));
+    return option->type == SN_OPTION_TEXT || *text;
+}
+
+static option_value default_value(sn_arena *arena, const sn_option *option) {
+    option_value value = {.numbers = {0}};
+    if (option->initial) {
+        bool valid = parse_value(arena, option, option->initial, &value);
+        assert(valid);
+        (void)valid;
+    } else if (option->type == SN_OPTION_INT || option->type == SN_OPTION_CHOICE) {
+        value.integer = SN_NONE;
+    } else if (option->type == SN_OPTION_NUMBER) {
+        value.number = NAN;
+    }
+    return value;
+}
+
+/* Every value is read from text, so that flags and recipes cannot disagree. NULL if its type cannot serve. */
+static const char *value_as_text(sn_arena *arena, const sn_option *option, const json_t *given) {
+    if (json_is_string(given)) return json_string_value(given);
+    if (option->type == SN_OPTION_TEXT || option->type == SN_OPTION_FILE) return NULL;
+    sn_buffer text = {.arena = arena};
+    if (option->type != SN_OPTION_NUMBERS || !json_is_array(given)) sn_json_write(&text, given, false);
+    for (size_t i = 0; option->type == SN_OPTION_NUMBERS && i < json_array_size(given); i++) {
+        if (i > 0) sn_buffer_add_text(&text, ",");
+        sn_json_write(&text, json_array_get(given, i), false);
+    }
+    return sn_buffer_text(&text);
+}
+
+static const char *expectation(sn_arena *arena, const sn_option *option) {
+    static const char *const kinds[] = {
+        [SN_OPTION_FLAG] = "true or false", [SN_OPTION_INT] = "a whole number",
+        [SN_OPTION_NUMBER] = "a number",    [SN_OPTION_NUMBERS] = "numbers with commas between them",
+        [SN_OPTION_TEXT] = "text",          [SN_OPTION_FILE] = "the path of a file",
+    };
+    if (option->type == SN_OPTION_CHOICE) {
+        sn_text_list choices = sn_option_choices(arena, option);
+        return sn_text_format(arena, "one of %s", sn_text_join(arena, choices.items, choices.count, choices.count));
+    }
+    const char *range = sn_option_range(arena, option);
+    return range ? sn_text_format(arena, "%s (%s)", kinds[option->type], range) : kinds[option->type];
+}
+
+static const char *spelled(sn_arena *arena, const sn_option *option, const sn_arguments *arguments) {
+    return sn_text_format(arena, arguments->are_flags ? "--%s" : "\"%s\"", option->name);
+}
+
+static bool refuse_value(sn_arena *arena, const sn_option *option, const sn_arguments *arguments, const json_t *given,
+                         sn_error *err) {
+    sn_buffer shown = {.arena = arena};
+    sn_json_write(&shown, given, false);
+    sn_text_list choices = sn_option_choices(arena, option);
+    const char *suggestion =
+        json_is_string(given) ? sn_text_suggestion(arena, json_string_value(given), choices.items, choices.count) : "";
+    return sn_fail(err, SN_ERR_USAGE, "%s takes %s, not %s%s", spelled(arena, option, arguments),
+                   expectation(arena, option), sn_buffer_text(&shown), suggestion);
+}
+
+static bool bind_option(sn_arena *arena, const sn_option *option, const sn_arguments *arguments, option_value *out,
+                        sn_error *err) {
+    const json_t *given = json_object_get(arguments->values, option->name);
+    *out = default_value(arena, option);
+    if (!given || json_is_null(given)) {
+        if (!option->required) return true;
+        return sn_fail(err, SN_ERR_USAGE, "%s is missing: it takes %s", spelled(arena, option, arguments),
+                       expectation(arena, option));
+    }
+    const char *text = value_as_text(arena, option, given);
+    if (!text || !parse_value(arena, option, text, out)) return refuse_value(arena, option, arguments, given, err);
+    if (option->type == SN_OPTION_FILE && arguments->folder)
+        out->text = sn_path_join(arena, arguments->folder, sn_path_normalize(arena, text));
+    return true;
+}
+
+bool sn_options_bind(sn_arena *arena, sn_option_group group, const sn_arguments *arguments, void *out, sn_error *err) {
+    for (int i = 0; i < group.count; i++) {
+        const sn_option *option = &group.options[i];
+        option_value value;
+        if (!bind_option(arena, option, arguments, &value, err)) return false;
+        memcpy((char *)out + option->offset, &value, value_sizes[option->type]);
+    }
+    return true;
+}
+
+const sn_option *sn_options_find(const sn_option_groups *groups, const char *name) {
+    for (int g = 0; g < groups->count; g++)
+        for (int i = 0; i < groups->items[g].count; i++)
+            if (sn_text_equal(groups->items[g].options[i].name, name)) return &groups->items[g].options[i];
+    return NULL;
+}
+
+sn_text_list sn_options_names(sn_arena *arena, const sn_option_groups *groups) {
+    sn_text_list names = {0};
+    for (int g = 0; g < groups->count; g++)
+        for (int i = 0; i < groups->items[g].count; i++)
+            SN_PUSH(arena, names, groups->items[g].options[i].name);
+    return names;
+}
+
+sn_text_list sn_option_choices(sn_arena *arena, const sn_option *option) {
+    sn_text_list choices = {0};
+    for (const char *const *choice = option->choices; choice && *choice; choice++)
+        SN_PUSH(arena, choices, *choice);
+    return choices;
+}
+
+const char *sn_option_range(sn_arena *arena, const sn_option *option) {
+    if (!has_range(option)) return NULL;
+    sn_buffer text = {.arena = arena};
+    sn_buffer_add_double(&text, option->least);
+    sn_buffer_add_text(&text, isinf(option->most) ? " or more" : " to ");
+    if (!isinf(option->most)) sn_buffer_add_double(&text, option->most);
+    return sn_buffer_text(&text);
+}
+
+json_t *sn_option_default(sn_arena *arena, const sn_option *option) {
+    option_value value = default_value(arena, option);
+    if (option->type == SN_OPTION_FLAG) return json_boolean(value.flag);
+    if (!option->initial) return json_null();
+    switch (option->type) {
+    case SN_OPTION_INT: return json_integer(value.integer);
+    case SN_OPTION_NUMBER: return sn_json_number(value.number);
+    case SN_OPTION_NUMBERS: return sn_json_numbers(value.numbers.values, value.numbers.count);
+    default: return sn_json_text(option->initial);
+    }
+}

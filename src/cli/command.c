@@ -1,0 +1,36 @@
+#include "cli/command.h"
+
+#include "base/text.h"
+#include "engine/catalog.h"
+
+sn_command_list sn_commands(sn_arena *arena) {
+    sn_command_list commands = {0};
+    for (int i = 0; i < sn_catalog_count; i++)
+        SN_PUSH(arena, commands, sn_op_command(arena, sn_catalog[i]));
+    SN_PUSH(arena, commands, sn_ops_command(arena));
+    SN_PUSH(arena, commands, sn_help_command(arena));
+    return commands;
+}
+
+const sn_command *sn_command_find(sn_arena *arena, const char *name, sn_error *err) {
+    sn_command_list commands = sn_commands(arena);
+    sn_text_list names = {0};
+    for (int i = 0; i < commands.count; i++) {
+        if (sn_text_equal(commands.items[i].about->name, name)) return &commands.items[i];
+        SN_PUSH(arena, names, commands.items[i].about->name);
+    }
+    sn_error_set(err, SN_ERR_USAGE, "no command \"%s\"%s", name,
+                 sn_text_suggestion(arena, name, names.items, names.count));
+    return NULL;
+}
+
+sn_command sn_command_of(sn_arena *arena, const sn_op *about, const char *operand,
+                         bool (*run)(const sn_call *call, sn_error *err)) {
+    sn_command command = {.about = about, .operand = operand, .run = run};
+    SN_PUSH(arena, command.groups, (sn_option_group){about->options, about->option_count});
+    return command;
+}
+
+bool sn_call_bind(const sn_call *call, void *options, sn_error *err) {
+    return sn_options_bind(call->arena, call->command->groups.items[0], &call->arguments, options, err);
+}

@@ -1,0 +1,40 @@
+/* The program's commands: one for each operation, and a few of its own that are described in the same way. */
+#pragma once
+
+#include "op/options.h"
+
+typedef struct sn_call sn_call;
+
+typedef struct sn_command {
+    const sn_op *about;  /* for the program's own commands, only the words and the options */
+    const char *operand; /* the word that stands for it in help */
+    bool operand_optional;
+    sn_option_groups groups;
+    bool (*run)(const sn_call *call, sn_error *err);
+} sn_command;
+
+struct sn_call {
+    sn_arena *arena;
+    const sn_command *command;
+    const char *operand; /* or NULL */
+    sn_arguments arguments;
+};
+
+typedef SN_LIST(sn_command) sn_command_list;
+
+sn_command_list sn_commands(sn_arena *arena);
+
+/* The error suggests the nearest name. */
+const sn_command *sn_command_find(sn_arena *arena, const char *name, sn_error *err);
+
+/* A command whose only options are those of `about`. */
+sn_command sn_command_of(sn_arena *arena, const sn_op *about, const char *operand,
+                         bool (*run)(const sn_call *call, sn_error *err));
+
+/* Binds those options. */
+bool sn_call_bind(const sn_call *call, void *options, sn_error *err);
+
+/* Each is defined in the file of its name. */
+sn_command sn_op_command(sn_arena *arena, const sn_op *op);
+sn_command sn_ops_command(sn_arena *arena);
+sn_command sn_help_command(sn_arena *arena);

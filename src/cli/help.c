@@ -1,0 +1,62 @@
+#include "cli/help.h"
+
+#include "base/layout.h"
+#include "cli/wording.h"
+#include "engine/catalog.h"
+#include "engine/operations.h"
+
+enum { INDENT = 2 };
+
+static void add_options(sn_buffer *out, const sn_option_group *groups, int count) {
+    sn_table table = {.arena = out->arena, .columns = "lw"};
+    for (int g = 0; g < count; g++) {
+        for (int i = 0; i < groups[g].count; i++) {
+            sn_table_add(&table, sn_flag_synopsis(out->arena, &groups[g].options[i]));
+            sn_table_add(&table, sn_flag_explanation(out->arena, &groups[g].options[i]));
+        }
+    }
+    sn_table_write(out, &table, INDENT);
+}
+
+void sn_help_overview(sn_buffer *out) {
+    sn_buffer_add_text(out, "sinew " SN_VERSION ": technical animation on FBX, BVH and glTF files\n\n"
+                            "Usage: sinew COMMAND FILE [options]\n\nCommands:\n");
+    sn_command_list commands = sn_commands(out->arena);
+    sn_table table = {.arena = out->arena, .columns = "lw"};
+    for (int i = 0; i < commands.count; i++) {
+        sn_table_add(&table, commands.items[i].about->name);
+        sn_table_add(&table, commands.items[i].about->summary);
+    }
+    sn_table_write(out, &table, INDENT);
+    sn_buffer_add_text(out, "\n`sinew help COMMAND` gives its options and examples.\n");
+}
+
+void sn_help_for_command(sn_buffer *out, const sn_command *command) {
+    sn_arena *arena = out->arena;
+    sn_buffer_format(out, "%s\n\nUsage: %s\n", command->about->summary, sn_command_synopsis(arena, command));
+    sn_text_list paragraphs = sn_lines_of(arena, command->about->help);
+    for (int i = 0; i < paragraphs.count; i++) {
+        sn_buffer_add_text(out, "\n");
+        sn_layout_wrap(out, paragraphs.items[i], 0);
+    }
+    if (sn_options_names(arena, &command->groups).count > 0) sn_buffer_add_text(out, "\nOptions:\n");
+    add_options(out, command->groups.items, command->groups.count);
+
+    sn_text_list examples = sn_lines_of(arena, command->about->example);
+    sn_buffer_add_text(out, examples.count == 1 ? "\nExample:\n" : "\nExamples:\n");
+    for (int i = 0; i < examples.count; i++)
+        sn_buffer_format(out, "  %s\n", examples.items[i]);
+}
+
+void sn_help_for_operations(sn_buffer *out) {
+    for (int i = 0; i < sn_catalog_count; i++) {
+        const sn_op *op = sn_catalog[i];
+        sn_buffer_format(out, "%s: %s\n", op->name, op->summary);
+        add_options(out, &(sn_option_group){op->options, op->option_count}, 1);
+        sn_buffer_add_text(out, "\n");
+    }
+    sn_buffer_add_text(out, "Every operation:\n");
+    add_options(out, &sn_read_group, 1);
+    sn_buffer_add_text(out, "\nEvery operation that saves a scene:\n");
+    add_options(out, &sn_write_group, 1);
+}

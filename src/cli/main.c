@@ -1,0 +1,67 @@
+#include "base/limits.h"
+#include "base/text.h"
+#include "cli/console.h"
+#include "cli/flags.h"
+#include "cli/help.h"
+
+#include <stdio.h>
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_WRONG_CALL };
+
+typedef struct program {
+    sn_arena *arena;
+    char *const *words; /* after the program's name */
+    int count;
+    const sn_command *command; /* once it is known */
+} program;
+
+static bool run_command(program *self, sn_error *err) {
+    char *const *rest = self->words + 1;
+    int count = self->count - 1;
+    self->command = sn_command_find(self->arena, self->words[0], err);
+    if (!self->command) return false;
+    if (sn_flags_ask_for_help(rest, count)) {
+        sn_buffer text = {.arena = self->arena};
+        sn_help_for_command(&text, self->command);
+        return sn_print_text(&text, err);
+    }
+    sn_call call;
+    return sn_flags_parse(self->arena, self->command, rest, count, &call, err) && self->command->run(&call, err);
+}
+
+static bool run_program(void *context, sn_error *err) {
+    program *self = context;
+    sn_buffer text = {.arena = self->arena};
+    if (self->count > 0 && sn_text_equal(self->words[0], "--version")) {
+        sn_buffer_add_text(&text, "sinew " SN_VERSION "\n");
+        return sn_print_text(&text, err);
+    }
+    if (self->count > 0 && !sn_flags_ask_for_help(self->words, 1)) return run_command(self, err);
+
+    sn_help_overview(&text);
+    if (self->count > 0) return sn_print_text(&text, err);
+    fprintf(stderr, "%s\n", sn_buffer_text(&text));
+    return sn_fail(err, SN_ERR_USAGE, "no command was given");
+}
+
+static int report_failure(const program *self, const sn_error *err) {
+    sn_say(self->arena, "sinew: %s", err->message);
+    if (err->status != SN_ERR_USAGE) return EXIT_FAILED;
+    if (self->command)
+        sn_say(self->arena, "See `sinew help %s`.", self->command->about->name);
+    else if (self->count > 0)
+        sn_say(self->arena, "See `sinew help`.");
+    return EXIT_WRONG_CALL;
+}
+
+int main(int argc, char **argv) {
+    program self = {sn_arena_root(SN_MAX_MEMORY), argv + 1, argc - 1};
+    if (!self.arena) {
+        fputs("sinew: out of memory\n", stderr);
+        return EXIT_FAILED;
+    }
+    sn_error err;
+    int status = sn_arena_guard(self.arena, run_program, &self, &err) ? EXIT_DONE : report_failure(&self, &err);
+    sn_arena_free(self.arena);
+    return status;
+}

@@ -1,0 +1,104 @@
+#include "cli/command.h"
+
+#include "base/limits.h"
+#include "base/terminal.h"
+#include "base/text.h"
+#include "cli/console.h"
+#include "engine/operations.h"
+#include "engine/session.h"
+
+typedef struct run_options {
+    const char *output;
+    bool json, quiet;
+} run_options;
+
+static const sn_option output_option = {.name = "output",
+                                        .type = SN_OPTION_FILE,
+                                        .offset = offsetof(run_options, output),
+                                        .help = "The file to write. Its extension picks the format."};
+
+static const sn_option printing_options[] = {
+    {.name = "json",
+     .type = SN_OPTION_FLAG,
+     .offset = offsetof(run_options, json),
+     .help = "Print the result as JSON."},
+    {.name = "quiet",
+     .type = SN_OPTION_FLAG,
+     .offset = offsetof(run_options, quiet),
+     .help = "Leave out all messages but warnings and errors."},
+};
+
+static const sn_option_group printing_group = {printing_options, SN_COUNT(printing_options)};
+
+static bool until_interrupted(void *self, double done) {
+    (void)self;
+    (void)done;
+    return !sn_interrupted();
+}
+
+static void release_session(void *session) {
+    sn_session_free(session);
+}
+
+static void say_written(sn_arena *arena, const sn_stamp *file) {
+    double kilobytes = (double)file->size / 1000;
+    if (kilobytes < 1000)
+        sn_say(arena, "wrote %s (%.1f kB)", file->path, kilobytes);
+    else
+        sn_say(arena, "wrote %s (%.1f MB)", file->path, kilobytes / 1000);
+}
+
+static bool print_result(const sn_call *call, const run_options *options, const json_t *result, sn_error *err) {
+    if (options->json) return sn_print_json(call->arena, result, err);
+    sn_buffer text = {.arena = call->arena};
+    if (call->command->about->describe) call->command->about->describe(result, &text);
+    return sn_print_text(&text, err);
+}
+
+static bool run_job(const sn_call *call, const sn_plan *plan, const run_options *options, sn_error *err) {
+    sn_session *session = sn_session_new(SN_MAX_MEMORY);
+    if (!session) return sn_fail(err, SN_ERR_LIMIT, "out of memory");
+    sn_arena_defer(call->arena, release_session, session);
+
+    sn_job job = {call->operand, plan, options->output, .may_replace_input = true,
+                  .watcher.progress = until_interrupted};
+    sn_outcome outcome;
+    sn_catch_interrupts();
+    bool done = sn_session_run(session, &job, &outcome, err);
+    for (int i = 0; i < outcome.notes.list.count; i++) {
+        const sn_note *note = &outcome.notes.list.items[i];
+        if (!options->quiet || note->kind != SN_NOTE_INFO) sn_say_note(call->arena, note);
+    }
+    done = done && print_result(call, options, outcome.results.items[0], err);
+    for (int i = 0; !options->quiet && i < outcome.outputs.count; i++)
+        say_written(call->arena, &outcome.outputs.items[i]);
+    return done;
+}
+
+static bool run_op(const sn_call *call, sn_error *err) {
+    const sn_op *op = call->command->about;
+    run_options options;
+    sn_plan plan;
+    if (!sn_plan_op(call->arena, op, &call->arguments, &plan, err) ||
+        !sn_options_bind(call->arena, (sn_option_group){&output_option, 1}, &call->arguments, &options, err) ||
+        !sn_options_bind(call->arena, printing_group, &call->arguments, &options, err))
+        return false;
+    if (op->output == SN_OUTPUT_REQUIRED && !options.output)
+        return sn_fail(err, SN_ERR_USAGE, "%s needs -o and the file to write", op->name);
+    return run_job(call, &plan, &options, err);
+}
+
+sn_command sn_op_command(sn_arena *arena, const sn_op *op) {
+    sn_command command = {.about = op, .operand = "FILE", .run = run_op};
+    if (op->output != SN_OUTPUT_NONE) {
+        sn_option *output = SN_COPY(arena, sn_option, &output_option, 1);
+        output->required = op->output == SN_OUTPUT_REQUIRED;
+        if (op->product_suffix) output->help = sn_text_format(arena, "The %s file to write.", op->product_suffix);
+        SN_PUSH(arena, command.groups, (sn_option_group){output, 1});
+    }
+    sn_option_groups own = sn_op_groups(arena, op);
+    for (int i = 0; i < own.count; i++)
+        SN_PUSH(arena, command.groups, own.items[i]);
+    SN_PUSH(arena, command.groups, printing_group);
+    return command;
+}

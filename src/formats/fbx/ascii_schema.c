@@ -1,0 +1,146 @@
+#include "formats/fbx/ascii_schema.h"
+
+#include "base/text.h"
+#include "formats/fbx/record_edit.h"
+
+enum { FIRST_VERSION_WITH_FLOAT_BITS = 7200 };
+
+const sn_fbx_escape sn_fbx_escapes[SN_FBX_ESCAPE_COUNT] = {{'"', "&quot;"}, {'\r', "&cr;"}, {'\n', "&lf;"}};
+
+/* A `*` at either end of a pattern stands for any text. Each table ends with a row for all other names. */
+typedef struct rule {
+    const char *pattern;
+    char type;
+} rule;
+
+static const rule ARRAYS[] = {
+    {"KeyTime", 'l'},   {"KeyValueFloat", 'f'}, {"KeyAttrDataFloat", 'f'},
+    {"KeyAttr*", 'i'},  {"*Index", 'i'},        {"*Indexes", 'i'},
+    {"Edges", 'i'},     {"Materials", 'i'},     {"Smoothing", 'i'},
+    {"TextureId", 'i'}, {"PolygonGroup", 'i'},  {"Multiplicity*", 'i'},
+    {"Hole", 'b'},      {"Visibility", 'b'},    {"*", 'd'},
+};
+
+/* N is text that names an object, R is base64, and ? goes by the looks of the numbers. */
+static const rule RECORDS[] = {
+    {"C", 'L'},
+    {"Version", 'I'},
+    {"Default", 'D'},
+    {"Node", 'L'},
+    {"RootNode", 'L'},
+    {"Document", 'L'},
+    {"LocalTime", 'L'},
+    {"ReferenceTime", 'L'},
+    {"DeformPercent", 'D'},
+    {"Link_DeformAcuracy", 'D'},
+    {"Position", 'D'},
+    {"Up", 'D'},
+    {"LookAt", 'D'},
+    {"AudioColor", 'D'},
+    {"CameraOrthoZoom", 'D'},
+    {"ModelUV*", 'D'},
+    {"Alphas", 'D'},
+    {"*OFFSETX", 'D'},
+    {"*OFFSETY", 'D'},
+    {"*OFFSETZ", 'D'},
+    {"AXISLEN", 'D'},
+    {"MIN", 'D'},
+    {"MAX", 'D'},
+    {"PRE", 'D'},
+    {"POST", 'D'},
+    {"SceneInfo", 'N'},
+    {"TextureName", 'N'},
+    {"Media", 'N'},
+    {"Content", 'R'},
+    {"BinaryData", 'R'},
+    {"*", '?'},
+};
+
+/* By a property's type. */
+static const rule PROPERTIES[] = {
+    {"Lcl*", 'D'},   {"Vector*", 'D'}, {"Number", 'D'}, {"double", 'D'},    {"bool", 'I'},
+    {"Bool", 'I'},   {"enum", 'I'},    {"Enum", 'I'},   {"int", 'I'},       {"*Integer", 'I'},
+    {"Action", 'I'}, {"Blob", 'I'},    {"KTime", 'L'},  {"*LongLong", 'L'}, {"Visibility Inheritance", 'I'},
+    {"*Short", 'Y'}, {"float", 'F'},   {"Float", 'F'},  {"Distance", 'F'},  {"*", 'D'},
+};
+
+static bool matches(sn_bytes name, const char *pattern) {
+    size_t size = strlen(pattern) - 1;
+    if (pattern[0] == '*')
+        return size == 0 || (name.size >= size && memcmp(name.data + name.size - size, pattern + 1, size) == 0);
+    if (pattern[size] == '*') return name.size >= size && memcmp(name.data, pattern, size) == 0;
+    return sn_fbx_spells(name, pattern);
+}
+
+static char look_up(const rule *rules, sn_bytes name) {
+    while (!matches(name, rules->pattern))
+        rules++;
+    return rules->type;
+}
+
+char sn_fbx_array_type(sn_bytes name) {
+    return look_up(ARRAYS, name);
+}
+
+bool sn_fbx_spells_float_bits(sn_bytes name, int version) {
+    return version >= FIRST_VERSION_WITH_FLOAT_BITS && sn_fbx_spells(name, "KeyAttrDataFloat");
+}
+
+/* `Class::name` is split at its first pair of colons, since the name may hold more. */
+static void settle_name(sn_arena *arena, sn_fbx_value *value) {
+    sn_bytes text = value->bytes;
+    for (size_t i = 0; value->type == 'S' && i + 1 < text.size; i++) {
+        if (text.data[i] != ':' || text.data[i + 1] != ':') continue;
+        *value = sn_fbx_object_name(arena, (sn_bytes){text.data + i + 2, text.size - i - 2}, (sn_bytes){text.data, i});
+        return;
+    }
+}
+
+static int settle_base64(sn_arena *arena, sn_fbx_value *values, int count) {
+    sn_buffer joined = {.arena = arena};
+    for (int i = 0; i < count; i++) {
+        sn_bytes piece;
+        if (!sn_base64_decode(arena, values[i].bytes, &piece)) return SN_NONE;
+        sn_buffer_add(&joined, piece.data, piece.size);
+    }
+    values[0] = sn_fbx_raw(sn_buffer_bytes(&joined));
+    return 1;
+}
+
+static bool fits(int64_t integer, char type) {
+    if (type == 'Y') return integer >= INT16_MIN && integer <= INT16_MAX;
+    return type != 'I' || (integer >= INT32_MIN && integer <= INT32_MAX);
+}
+
+/* A number that the type cannot hold keeps the wide type of its looks. */
+static void settle_numbers(sn_fbx_value *values, int count, char type) {
+    for (int i = 0; i < count; i++) {
+        bool is_whole = values[i].type == 'L', is_fraction = values[i].type == 'D';
+        if ((is_whole && fits(values[i].integer, type)) || (is_fraction && type == 'F')) values[i].type = type;
+    }
+}
+
+static char type_by_looks(const sn_fbx_value *values, int count) {
+    for (int i = 0; i < count; i++)
+        if (values[i].type == 'D') return 'D';
+    return 'I';
+}
+
+int sn_fbx_settle_types(sn_arena *arena, sn_bytes parent, sn_bytes name, sn_fbx_value *values, int count) {
+    if (count == 0) return 0;
+    if (count > 1 && (sn_fbx_spells(name, "P") || sn_fbx_spells(name, "Property"))) {
+        settle_numbers(values, count, look_up(PROPERTIES, values[1].bytes));
+        return count;
+    }
+    if (sn_fbx_spells(parent, "Objects")) {
+        settle_name(arena, &values[count > 1 && values[0].type != 'S' ? 1 : 0]);
+        return count;
+    }
+    char type = look_up(RECORDS, name);
+    if (type == 'R') return values[0].type == 'S' ? settle_base64(arena, values, count) : count;
+    if (type == 'N')
+        settle_name(arena, &values[0]);
+    else
+        settle_numbers(values, count, type == '?' ? type_by_looks(values, count) : type);
+    return count;
+}

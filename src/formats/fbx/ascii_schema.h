@@ -1,0 +1,22 @@
+/* What ASCII files leave unsaid: the binary type of each value. The Autodesk SDK misreads many under any other. */
+#pragma once
+
+#include "formats/fbx/record.h"
+
+typedef struct sn_fbx_escape {
+    char character;
+    const char *spelling;
+} sn_fbx_escape;
+
+enum { SN_FBX_ESCAPE_COUNT = 3 };
+extern const sn_fbx_escape sn_fbx_escapes[SN_FBX_ESCAPE_COUNT];
+
+/* The type of an array in a record of that name. */
+char sn_fbx_array_type(sn_bytes name);
+
+/* Whether such an array's floats are written as the integers that have the same bits. */
+bool sn_fbx_spells_float_bits(sn_bytes name, int version);
+
+/* Turns a record's values, parsed as L, D, C and S by their looks, into those that a binary file would hold.
+ * Returns their new count, or SN_NONE if what should be base64 is not. */
+int sn_fbx_settle_types(sn_arena *arena, sn_bytes parent, sn_bytes name, sn_fbx_value *values, int count);

@@ -1,0 +1,166 @@
+#include "render/preview_op.h"
+
+#include "base/number.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "motion/cast.h"
+#include "render/contact_sheet.h"
+#include "render/trail.h"
+
+typedef struct preview_options {
+    const char *take, *focus;
+    double start, end;
+    int frames, columns, size, view;
+    bool skeleton, fixed_view;
+} preview_options;
+
+/* In the order of sn_angle. */
+static const char *const VIEWS[] = {"three-quarter", "front", "side", "back", "top", NULL};
+
+#define FIELD(field) .offset = offsetof(preview_options, field)
+static const sn_option OPTIONS[] = {
+    {"take", SN_OPTION_TEXT, FIELD(take), .unit = "NAME", .help = "The take to show, in place of the first."},
+    {"frames", SN_OPTION_INT, FIELD(frames), .initial = "12", .least = 1, .most = 400,
+     .help = "How many frames to show, evenly spaced."},
+    {"start", SN_OPTION_NUMBER, FIELD(start), .unit = "frame", .help = "The first frame, in place of the take's."},
+    {"end", SN_OPTION_NUMBER, FIELD(end), .unit = "frame", .help = "The last frame, in place of the take's."},
+    {"columns", SN_OPTION_INT, FIELD(columns), .initial = "6", .least = 1, .most = 400, .help = "Frames in each row."},
+    {"size", SN_OPTION_INT, FIELD(size), .unit = "pixels", .initial = "320", .least = 120, .most = 2160,
+     .help = "The height of each frame."},
+    {"view", SN_OPTION_CHOICE, FIELD(view), .initial = "three-quarter", .choices = VIEWS,
+     .help = "Where the camera stands, relative to the way that the character faces."},
+    {"fixed-view", SN_OPTION_FLAG, FIELD(fixed_view),
+     .help = "Keep the first frame's view direction when the character turns."},
+    {"skeleton", SN_OPTION_FLAG, FIELD(skeleton), .help = "Draw the bones over the skin."},
+    {"focus", SN_OPTION_TEXT, FIELD(focus), .unit = "JOINT", .help = "Follow this joint in close-up."},
+};
+
+/* Frame numbers on the take's own clock. */
+typedef struct frame_range {
+    int64_t first, last;
+} frame_range;
+
+static bool choose_take(sn_step *step, const char *name, const sn_take **out, sn_error *err) {
+    const sn_scene *scene = step->document->scene;
+    int index = name ? sn_scene_find_take(step->arena, scene, name, err) : 0;
+    if (index == SN_NONE) return false;
+    *out = scene->takes.count ? &scene->takes.items[index] : NULL;
+    if (!name && scene->takes.count > 1)
+        sn_notes_add(step->notes, SN_NOTE_INFO, "showing \"%s\", the first of %d takes; --take picks another",
+                     scene->takes.items[0].name, scene->takes.count);
+    return true;
+}
+
+static bool choose_range(const preview_options *options, const sn_take *take, sn_rate rate, frame_range *out,
+                         sn_error *err) {
+    double first = take ? round(sn_ticks_to_frames(rate, take->start)) : 0;
+    double last = take ? fmax(round(sn_ticks_to_frames(rate, take->stop)), first) : 0;
+    double start = isnan(options->start) ? first : round(options->start);
+    double end = isnan(options->end) ? last : round(options->end);
+    if (start > last || end < first)
+        return sn_fail(err, SN_ERR_INPUT, "no frame lies between --start and --end; the frames run from %.0f to %.0f",
+                       first, last);
+    if (start > end) return sn_fail(err, SN_ERR_USAGE, "--start %.0f comes after --end %.0f", start, end);
+    *out = (frame_range){(int64_t)fmax(start, first), (int64_t)fmin(end, last)};
+    return true;
+}
+
+static sn_frames spread_frames(sn_arena *arena, frame_range range, int wanted, sn_rate rate) {
+    int64_t span = range.last - range.first;
+    int count = (int)SN_MIN(span + 1, wanted), gaps = SN_MAX(count - 1, 1);
+    sn_ticks *times = SN_ARRAY(arena, sn_ticks, count);
+    for (int i = 0; i < count; i++)
+        times[i] = sn_frame_to_ticks(rate, range.first + (span * i + gaps / 2) / gaps);
+    return (sn_frames){times, count};
+}
+
+/* A scene that holds no humanoid is drawn all the same, and what was inferred about one is not this step's news. */
+static const sn_character *find_character(const sn_step *step) {
+    sn_step quiet = *step;
+    quiet.notes = NULL;
+    sn_character *character = SN_NEW(step->arena, sn_character);
+    sn_error ignored;
+    return sn_step_characterize(&quiet, step->document, NULL, character, &ignored) ? character : NULL;
+}
+
+static const char *details_of(sn_arena *arena, const sn_sheet *sheet, const sn_figure *figure, frame_range range) {
+    sn_buffer text = {.arena = arena};
+    if (figure->take) {
+        sn_buffer_format(&text, "frames %lld to %lld at ", (long long)range.first, (long long)range.last);
+        sn_buffer_add_double(&text, round(sn_rate_fps(figure->scene->rate) * 100) / 100);
+        sn_buffer_add_text(&text, " fps, ");
+    }
+    sn_buffer_format(&text, "%s view", VIEWS[sheet->framing.angle]);
+    if (sheet->framing.focus != SN_NONE)
+        sn_buffer_format(&text, " of %s",
+                         sn_name_without_namespace(figure->scene->nodes.items[sheet->framing.focus].name));
+    if (sheet->framing.floor_height != 0) {
+        sn_buffer_add_text(&text, ", floor moved to ");
+        sn_buffer_add_fixed(&text, sheet->framing.floor_height, 2);
+        sn_buffer_add_text(&text, " m");
+    }
+    return sn_buffer_text(&text);
+}
+
+static void report(json_t *result, const sn_sheet *sheet, const sn_figure *figure, const sn_image *image) {
+    json_t *frames = json_array();
+    for (int i = 0; i < sheet->frames.count; i++)
+        json_array_append_new(frames,
+                              json_integer(llround(sn_ticks_to_frames(figure->scene->rate, sheet->frames.times[i]))));
+    json_object_set_new(result, "take", sn_json_text(figure->take ? figure->take->name : NULL));
+    json_object_set_new(result, "frames", frames);
+    json_object_set_new(result, "width", json_integer(image->width));
+    json_object_set_new(result, "height", json_integer(image->height));
+    json_object_set_new(result, "floor", sn_json_number(sheet->framing.floor_height));
+}
+
+static bool run_preview(sn_step *step, const void *given, sn_error *err) {
+    const preview_options *options = given;
+    const sn_scene *scene = step->document->scene;
+    sn_arena *arena = step->arena;
+    const sn_take *take;
+    frame_range range;
+    if (!choose_take(step, options->take, &take, err) || !choose_range(options, take, scene->rate, &range, err))
+        return false;
+    int focus = options->focus ? sn_scene_find_node(arena, scene, options->focus, err) : SN_NONE;
+    if (options->focus && focus == SN_NONE) return false;
+
+    sn_figure figure = sn_figure_new(arena, scene, take, find_character(step));
+    sn_subject subject = sn_subject_new(arena, figure, options->skeleton, step->notes);
+    sn_sheet sheet = {.title = step->document->path ? sn_path_name(step->document->path) : "",
+                      .subtitle = take ? take->name : "rest pose",
+                      .frames = spread_frames(arena, range, options->frames, scene->rate),
+                      .start = sn_frame_to_ticks(scene->rate, range.first),
+                      .stop = sn_frame_to_ticks(scene->rate, range.last),
+                      .columns = options->columns,
+                      .framing = {.angle = (sn_angle)options->view,
+                                  .holds_direction = options->fixed_view,
+                                  .focus = focus,
+                                  .height = options->size,
+                                  .floor_height = sn_floor_height(arena, &subject)}};
+    sheet.details = details_of(arena, &sheet, &figure, range);
+    sn_image image;
+    if (!sn_sheet_draw(arena, &sheet, &subject, step->host, &image, err)) return false;
+    report(step->result, &sheet, &figure, &image);
+    return sn_image_to_png(arena, &image, &step->product, err);
+}
+
+const sn_op sn_preview_op = {
+    .name = "preview",
+    .summary = "Draw a clip as a PNG contact sheet.",
+    .help = "Shows evenly spaced frames at one scale: the shaded skin if there is one, and otherwise the skeleton. "
+            "Footprints mark the take's footstep events, blue for left and orange for right. Below the frames are "
+            "the path from above and a time line.\n"
+            "The floor is at height 0, and what sinks through it turns red. If the whole take plays far above or "
+            "below that, the floor moves to its lowest point and the header says so. A file without takes is shown "
+            "in its rest pose.",
+    .example = "sinew preview walk.fbx -o walk.png\n"
+               "sinew preview walk.fbx --focus foot_l --view side --start 10 --end 21 -o foot.png",
+    .revision = 1,
+    .output = SN_OUTPUT_REQUIRED,
+    .product_suffix = ".png",
+    .options = OPTIONS,
+    .option_count = SN_COUNT(OPTIONS),
+    .options_size = sizeof(preview_options),
+    .run = run_preview,
+};

@@ -1,0 +1,75 @@
+#include "render/subject.h"
+
+enum { MOST_OUTLINE_POINTS = 4096 };
+
+static const double SMALLEST_SIZE = 1e-6; /* metres; anything smaller is drawn as a point in a scene a metre wide */
+
+static bool is_framed(const sn_subject *subject, const sn_surface *surface) {
+    bool scenery_counts = !subject->has_body && subject->bones.count == 0;
+    return (surface->is_body || scenery_counts) && sn_surface_is_visible(surface, &subject->figure);
+}
+
+static void add_outline_point(sn_arena *arena, sn_outline *outline, sn_vec3 point) {
+    sn_bounds_add(&outline->bounds, point);
+    SN_PUSH(arena, outline->points, point);
+}
+
+static void add_outline_facets(sn_arena *arena, sn_outline *outline, const sn_facets *facets) {
+    int stride = 1 + facets->count / (MOST_OUTLINE_POINTS / 3);
+    for (int i = 0; i < facets->count; i++)
+        for (int corner = 0; corner < 3; corner++) {
+            sn_vec3 point = sn_v3_load(facets->items[i].points[corner]);
+            sn_bounds_add(&outline->bounds, point);
+            if (i % stride == 0) SN_PUSH(arena, outline->points, point);
+        }
+}
+
+sn_outline sn_subject_outline(sn_arena *arena, const sn_subject *subject) {
+    sn_outline outline = {.bounds = sn_bounds_empty()};
+    sn_arena *scratch = sn_arena_child(arena);
+    sn_facets facets = {0};
+    for (int i = 0; i < subject->surfaces.count; i++)
+        if (is_framed(subject, &subject->surfaces.items[i]))
+            sn_surface_add_facets(scratch, &subject->surfaces.items[i], &subject->figure, &facets);
+    add_outline_facets(arena, &outline, &facets);
+    sn_arena_free(scratch);
+
+    for (int i = 0; subject->shows_bones && i < subject->bones.count; i++)
+        add_outline_point(arena, &outline, subject->figure.world[subject->bones.items[i].to].origin);
+    if (sn_bounds_is_empty(&outline.bounds)) add_outline_point(arena, &outline, sn_v3(0, 0, 0));
+    sn_vec3 center = sn_bounds_center(&outline.bounds);
+    SN_PUSH(arena, outline.points, sn_v3(center.x, outline.bounds.low.y, center.z));
+    SN_PUSH(arena, outline.points, sn_v3(center.x, outline.bounds.high.y, center.z));
+    return outline;
+}
+
+sn_bounds sn_subject_joint_bounds(const sn_subject *subject) {
+    sn_bounds bounds = sn_bounds_empty();
+    for (int i = 0; i < subject->bones.count; i++)
+        sn_bounds_add(&bounds, subject->figure.world[subject->bones.items[i].to].origin);
+    for (int i = 0; subject->bones.count == 0 && i < subject->surfaces.count; i++)
+        sn_bounds_add(&bounds, subject->figure.world[subject->surfaces.items[i].node].origin);
+    return bounds;
+}
+
+sn_subject sn_subject_new(sn_arena *arena, sn_figure figure, bool wants_bones, sn_notes *notes) {
+    sn_subject subject = {
+        .figure = figure, .surfaces = sn_surfaces_of(arena, &figure, notes), .bones = sn_bones_of(arena, &figure)};
+    for (int i = 0; i < subject.surfaces.count && !subject.has_body; i++)
+        subject.has_body =
+            subject.surfaces.items[i].is_body && sn_surface_is_visible(&subject.surfaces.items[i], &figure);
+    subject.shows_bones = wants_bones || !subject.has_body;
+    sn_outline outline = sn_subject_outline(arena, &subject);
+    double size = sn_bounds_longest_side(&outline.bounds);
+    subject.size = size > SMALLEST_SIZE ? size : 1;
+    return subject;
+}
+
+void sn_subject_add_to_stage(sn_arena *arena, const sn_subject *subject, sn_stage *stage) {
+    for (int i = 0; i < subject->surfaces.count; i++)
+        if (sn_surface_is_visible(&subject->surfaces.items[i], &subject->figure))
+            sn_surface_add_facets(arena, &subject->surfaces.items[i], &subject->figure, &stage->solids);
+    if (subject->shows_bones)
+        sn_bones_add_facets(arena, &subject->bones, &subject->figure, subject->size,
+                            subject->has_body ? &stage->overlay : &stage->solids);
+}

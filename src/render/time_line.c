@@ -1,0 +1,123 @@
+#include "base/text.h"
+#include "render/label.h"
+#include "render/overview.h"
+#include "render/palette.h"
+
+/* In pixels. */
+static const double SIDE_MARGIN = 22, TOP_MARGIN = 40, RULER_HEIGHT = 26, EVENT_ROW_HEIGHT = 22;
+static const double LABEL_HEIGHT = 9, LEAST_TICK_GAP = 56;
+
+static const double LEAST_LIFT = 0.05; /* of the subject's size, so that noise is not blown up to fill the chart */
+
+typedef struct chart {
+    const sn_image *image;
+    const sn_overview *overview;
+    sn_ticks start, stop;
+    double ruler_y, events_y, floor_y;
+} chart;
+
+static double x_of(const chart *c, sn_ticks time) {
+    return sn_lerp(SIDE_MARGIN, c->image->width - SIDE_MARGIN,
+                   (double)(time - c->start) / (double)(c->stop - c->start));
+}
+
+static void paint_upright(const chart *c, sn_ticks time, double top, double bottom, double width, sn_rgb rgb) {
+    double x = floor(x_of(c, time)) + 0.5;
+    sn_paint_line(c->image, (sn_spot){x, top}, (sn_spot){x, bottom}, width, rgb);
+}
+
+static void paint_level(const chart *c, double y) {
+    sn_paint_line(c->image, (sn_spot){SIDE_MARGIN, y}, (sn_spot){c->image->width - SIDE_MARGIN, y}, 1, SN_RGB_RULE);
+}
+
+static void paint_ruler(sn_arena *arena, const chart *c) {
+    sn_rate rate = c->overview->subject->figure.scene->rate;
+    double first = round(sn_ticks_to_frames(rate, c->start)), last = round(sn_ticks_to_frames(rate, c->stop));
+    int64_t step = (int64_t)sn_round_step(fmax((last - first) * LEAST_TICK_GAP / c->image->width, 1));
+    paint_level(c, c->ruler_y);
+    for (int64_t frame = (int64_t)ceil(first / (double)step) * step; frame <= (int64_t)last; frame += step) {
+        sn_ticks time = sn_frame_to_ticks(rate, frame);
+        paint_upright(c, time, c->ruler_y, c->ruler_y + 4, 1, SN_RGB_QUIET_TEXT);
+        sn_paint_label(c->image, (sn_spot){x_of(c, time), c->ruler_y + 9 + LABEL_HEIGHT},
+                       sn_text_format(arena, "%lld", (long long)frame),
+                       (sn_label_style){LABEL_HEIGHT, SN_RGB_QUIET_TEXT, SN_ALIGN_CENTER});
+    }
+    for (int i = 0; i < c->overview->shown.count; i++) {
+        sn_ticks time = c->overview->shown.items[i].time;
+        paint_upright(c, time, TOP_MARGIN, c->ruler_y, 0.6, SN_RGB_RULE);
+        paint_upright(c, time, c->ruler_y, c->ruler_y, 4.5, SN_RGB_TEXT);
+    }
+}
+
+/* A foot's height above the floor, or with SN_NONE that of the lowest joint. */
+static double lift_at(const sn_overview *overview, int waypoint, int side) {
+    const sn_waypoint *at = &overview->trail.items[waypoint];
+    return (side == SN_NONE ? at->lowest : at->soles[side]) - overview->floor_height;
+}
+
+static void paint_lifts(const chart *c, const int *sides, int side_count) {
+    const sn_overview *overview = c->overview;
+    double highest = LEAST_LIFT * overview->subject->size;
+    for (int i = 0; i < overview->trail.count; i++)
+        for (int k = 0; k < side_count; k++)
+            highest = fmax(highest, lift_at(overview, i, sides[k]));
+    double scale = (c->floor_y - TOP_MARGIN) / highest;
+    paint_level(c, c->floor_y);
+    for (int k = 0; k < side_count; k++) {
+        sn_spot last = {0};
+        for (int i = 0; i < overview->trail.count; i++) {
+            sn_spot spot = {x_of(c, overview->trail.items[i].time),
+                            c->floor_y - lift_at(overview, i, sides[k]) * scale};
+            if (i > 0) sn_paint_line(c->image, last, spot, 1.5, sn_side_rgb(sides[k]));
+            last = spot;
+        }
+    }
+}
+
+/* A footstep is a bar, and any other event a dot. */
+static void paint_events(const chart *c) {
+    const sn_figure *figure = &c->overview->subject->figure;
+    for (int i = 0; i < figure->take->events.count; i++) {
+        const sn_event *event = &figure->take->events.items[i];
+        if (event->time < c->start || event->time > c->stop) continue;
+        double half_height = sn_event_is_footstep(event) ? 4 : 0;
+        paint_upright(c, event->time, c->events_y - half_height, c->events_y + half_height, 4,
+                      sn_side_rgb(sn_event_side(event, figure)));
+    }
+}
+
+static void paint_legend(const sn_image *image, bool has_feet, bool has_events) {
+    const struct {
+        bool applies;
+        const char *text;
+        sn_rgb rgb;
+    } words[] = {{true, "Height of the ", SN_RGB_QUIET_TEXT},
+                 {!has_feet, "lowest joint", SN_RGB_NO_SIDE},
+                 {has_feet, "left", SN_RGB_LEFT},
+                 {has_feet, " and ", SN_RGB_QUIET_TEXT},
+                 {has_feet, "right", SN_RGB_RIGHT},
+                 {has_feet, " foot", SN_RGB_QUIET_TEXT},
+                 {has_events, ", with footsteps (bars) and other events (dots)", SN_RGB_QUIET_TEXT}};
+    sn_spot pen = {10, 10 + LABEL_HEIGHT};
+    for (int i = 0; i < SN_COUNT(words); i++)
+        if (words[i].applies)
+            pen.x += sn_paint_label(image, pen, words[i].text, (sn_label_style){LABEL_HEIGHT, words[i].rgb});
+}
+
+void sn_paint_time_line(sn_arena *arena, const sn_image *image, const sn_overview *overview) {
+    const sn_figure *figure = &overview->subject->figure;
+    chart c = {.image = image,
+               .overview = overview,
+               .start = overview->trail.items[0].time,
+               .stop = SN_LAST(overview->trail)->time,
+               .ruler_y = image->height - RULER_HEIGHT - 0.5};
+    c.events_y = c.ruler_y - EVENT_ROW_HEIGHT / 2;
+    c.floor_y = c.ruler_y - EVENT_ROW_HEIGHT;
+    paint_ruler(arena, &c);
+    if (figure->character)
+        paint_lifts(&c, (int[]){SN_LEFT, SN_RIGHT}, 2);
+    else
+        paint_lifts(&c, (int[]){SN_NONE}, 1);
+    paint_events(&c);
+    paint_legend(image, figure->character != NULL, figure->take->events.count > 0);
+}

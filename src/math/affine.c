@@ -123,3 +123,11 @@ double sn_affine_shear(const sn_affine *m) {
     sn_vec3 x = sn_v3_unit(m->axes[0]), y = sn_v3_unit(m->axes[1]), z = sn_v3_unit(m->axes[2]);
     return fmax(fabs(sn_v3_dot(x, y)), fmax(fabs(sn_v3_dot(y, z)), fabs(sn_v3_dot(z, x))));
 }
+
+/* The cofactors are the inverse transpose times the determinant, and exist for a flattened transform too. */
+sn_vec3 sn_affine_normal(const sn_affine *m, sn_vec3 normal) {
+    sn_affine cofactors = {.axes = {sn_v3_cross(m->axes[1], m->axes[2]), sn_v3_cross(m->axes[2], m->axes[0]),
+                                    sn_v3_cross(m->axes[0], m->axes[1])}};
+    double sign = sn_v3_dot(m->axes[0], cofactors.axes[0]) < 0 ? -1 : 1;
+    return sn_v3_scale(sn_v3_unit(sn_affine_vector(&cofactors, normal)), sign);
+}

@@ -42,3 +42,6 @@ sn_trs sn_affine_to_trs(const sn_affine *m);
 
 /* The largest cosine between two axes: 0 if sn_affine_to_trs loses nothing. */
 double sn_affine_shear(const sn_affine *m);
+
+/* The unit normal of a surface that had `normal` before the transform. */
+sn_vec3 sn_affine_normal(const sn_affine *m, sn_vec3 normal);

@@ -43,6 +43,9 @@ static inline bool sn_v3_equal(sn_vec3 a, sn_vec3 b) {
 static inline bool sn_v3_is_zero(sn_vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }
+static inline bool sn_v3_is_even(sn_vec3 v) {
+    return v.x == v.y && v.y == v.z;
+}
 static inline sn_vec3 sn_v3_add(sn_vec3 a, sn_vec3 b) {
     return sn_v3(a.x + b.x, a.y + b.y, a.z + b.z);
 }

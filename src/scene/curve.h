@@ -47,5 +47,12 @@ const sn_curve *sn_curve_linear(sn_arena *arena, const sn_ticks *times, const do
 /* `cursor` remembers the last key, which makes playing forward cost the same at any length. Start it at 0. */
 double sn_curve_value(const sn_curve *curve, sn_ticks time, int *cursor);
 
+/* The last key at or before `time`, or else the first. `cursor` as above. */
+int sn_curve_key_at(const sn_curve *curve, sn_ticks time, int *cursor);
+
+static inline sn_interpolation sn_curve_interpolation(const sn_curve *curve, int key) {
+    return curve->segments ? curve->segments[key].interpolation : SN_LINEAR;
+}
+
 /* The curve's values, and so its slopes, times a factor. */
 const sn_curve *sn_curve_scaled(sn_arena *arena, const sn_curve *curve, double factor);

@@ -86,3 +86,6 @@ typedef struct sn_triangle {
 
 /* Cuts each polygon, concave ones too, into triangles, in face order. Returns their number. */
 int sn_mesh_triangulate(sn_arena *arena, const sn_mesh *mesh, sn_triangle **out);
+
+/* The sum of a point's skin weights. Unless it is positive, the point follows its node. */
+double sn_mesh_total_weight(const sn_mesh *mesh, int point);

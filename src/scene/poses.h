@@ -25,5 +25,7 @@ enum { SN_COMMIT_ROTATION = 1, SN_COMMIT_TRANSLATION = 2 };
 /* Keys the channels that `channels` marks for each node, so that the take shows these poses. The buffer must hold
  * those nodes and their parents, and its times must outlive the scene. The tracks go to the first layer and leave
  * the others. This is the one place that takes out pivots and pre- and post-rotation. Rotations stay quaternions
- * until a writer needs angles, so the steps of a recipe make no trip through Euler keys. */
+ * until a writer needs angles, so the steps of a recipe make no trip through Euler keys.
+ * A muted first layer stays as it is, behind a new one. Each node is keyed against its parent as the take then shows
+ * it, so it reaches its pose even if the parent is not marked. */
 void sn_poses_commit(sn_scene *scene, sn_take *take, const sn_poses *poses, const unsigned char *channels);

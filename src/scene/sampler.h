@@ -12,11 +12,16 @@ sn_sampler *sn_sampler_new(sn_arena *arena, const sn_scene *scene, const sn_take
 void sn_sampler_world(sn_sampler *sampler, sn_ticks time, sn_affine *world);
 
 /* Each node as a plain child of its parent: pivots, pre- and post-rotation and the inherit mode are folded in.
- * Returns the largest shear that had to be dropped (see sn_affine_shear). */
+ * Returns the largest shear that had to be dropped (see sn_affine_shear). The nodes below a sheared one make up for
+ * the loss, so every node keeps its position in the world. */
 double sn_sampler_local(sn_sampler *sampler, sn_ticks time, sn_trs *local);
 
-/* One property with all layers applied: as many components as the channel has, and 0 for the others. */
+/* One property with all layers applied: as many components as the channel has, and 0 for the others.
+ * Either form of rotation gives Euler angles. */
 sn_vec3 sn_sampler_value(sn_sampler *sampler, sn_ticks time, int node, sn_channel channel, int index);
+
+/* A node's rotation property with all layers applied, before pre- and post-rotation. */
+sn_quat sn_sampler_rotation(sn_sampler *sampler, sn_ticks time, int node);
 
 /* The rest pose's world matrices. */
 sn_affine *sn_scene_rest_world(sn_arena *arena, const sn_scene *scene);

@@ -91,6 +91,9 @@ sn_space sn_space_z_up(double metres_per_unit); /* front is -Y */
 /* From the space's numbers to canonical ones. */
 sn_affine sn_space_to_canonical(const sn_space *space);
 
+/* Whether it has a pivot or an offset, so that turning or scaling moves the node. */
+bool sn_transform_has_pivots(const sn_transform *transform);
+
 /* Empty, in canonical space, at 30 fps. */
 sn_scene *sn_scene_new(sn_arena *arena);
 

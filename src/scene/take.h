@@ -51,6 +51,8 @@ typedef struct sn_take {
     SN_LIST(sn_event) events; /* in time order */
 } sn_take;
 
+#define SN_BASE_LAYER_NAME "BaseLayer"
+
 /* Adds a layer of full weight. */
 sn_layer *sn_take_add_layer(sn_arena *arena, sn_take *take, const char *name);
 
@@ -64,6 +66,11 @@ typedef struct sn_frames {
 
 /* Every frame from the take's start to the one nearest its stop. Fails past SN_MAX_FRAMES. */
 bool sn_take_frames(sn_arena *arena, const sn_take *take, sn_rate rate, sn_frames *out, sn_error *err);
+
+int sn_channel_width(sn_channel channel); /* components; a custom property may use fewer */
+
+/* Tracks with equal keys drive one property. The two forms of rotation count as one. */
+int64_t sn_property_key(int node, sn_channel channel, int index);
 
 /* `cursor` as in sn_curve_value. */
 sn_quat sn_track_quaternion(const sn_track *track, sn_ticks time, int *cursor);

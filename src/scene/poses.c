@@ -1,0 +1,153 @@
+#include "scene/poses.h"
+
+#include "scene/hierarchy.h"
+#include "scene/keying.h"
+#include "scene/placement.h"
+
+#include <string.h>
+
+/* One of the nodes that a pass works out. */
+typedef struct step {
+    int node;
+    sn_driver driver;
+    const sn_placement *parent;
+    sn_placement placement;
+    sn_keying rotation, translation; /* for a commit; a width of 0 means that the channel is left alone */
+} step;
+
+/* Some nodes and their ancestors, parents first, in canonical space. */
+typedef struct pass {
+    step *steps;
+    int count;
+} pass;
+
+static pass plan_pass(sn_arena *arena, const sn_scene *scene, const sn_take *take, const bool *wanted) {
+    sn_hierarchy tree = sn_hierarchy_of(arena, scene);
+    bool *needed = SN_ARRAY(arena, bool, tree.count);
+    int needed_count = 0;
+    for (int place = tree.count - 1; place >= 0; place--) {
+        int node = tree.order[place];
+        needed[node] |= !wanted || wanted[node];
+        needed_count += needed[node];
+        if (tree.parent[node] != SN_NONE) needed[tree.parent[node]] |= needed[node];
+    }
+
+    sn_mixer mixer = take ? sn_mixer_of(arena, take) : (sn_mixer){0};
+    sn_affine to_canonical = sn_space_to_canonical(&scene->space);
+    sn_placement *world = SN_NEW(arena, sn_placement);
+    *world = sn_placement_of_world(&to_canonical);
+    const sn_placement **placements = SN_ARRAY(arena, const sn_placement *, tree.count);
+    pass plan = {.steps = SN_ARRAY(arena, step, needed_count)};
+    for (int place = 0; place < tree.count; place++) {
+        int node = tree.order[place];
+        if (!needed[node]) continue;
+        step *added = &plan.steps[plan.count++];
+        added->node = node;
+        added->driver = sn_driver_of(scene, &mixer, node);
+        added->parent = tree.parent[node] == SN_NONE ? world : placements[tree.parent[node]];
+        placements[node] = &added->placement;
+    }
+    return plan;
+}
+
+sn_poses sn_poses_sample(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_frames frames,
+                         const bool *wanted) {
+    sn_poses poses = {frames, scene->nodes.count,
+                      SN_ARRAY_UNSET(arena, sn_trs, (size_t)frames.count * (size_t)scene->nodes.count)};
+    sn_arena *scratch = sn_arena_child(arena);
+    pass plan = plan_pass(scratch, scene, take, wanted);
+    for (int frame = 0; frame < frames.count; frame++) {
+        sn_trs *pose = sn_poses_frame(&poses, frame);
+        for (step *at = plan.steps; at < plan.steps + plan.count; at++) {
+            sn_trs local = sn_driver_local(&at->driver, frames.times[frame]);
+            sn_place_child(at->parent, at->driver.transform->inherit, &local, &at->placement);
+            pose[at->node] = sn_placement_pose(&at->placement);
+        }
+    }
+    sn_arena_free(scratch);
+    return poses;
+}
+
+static void start_keys(sn_arena *arena, step *at, unsigned char channels, sn_frames frames) {
+    if (channels & SN_COMMIT_TRANSLATION) {
+        at->translation = sn_keying_start(arena, at->node, SN_CHANNEL_TRANSLATION, 0, 3, frames);
+        at->driver.translation = NULL;
+    }
+    if (channels & SN_COMMIT_ROTATION) {
+        at->rotation = sn_keying_start(arena, at->node, SN_CHANNEL_QUATERNION, 0, 4, frames);
+        at->driver.rotation = NULL;
+    }
+}
+
+static void key_rotation(step *at, int frame, sn_quat pose, sn_trs *local) {
+    const sn_driver *driver = &at->driver;
+    sn_vec3 translation = sn_v3_sub(local->position, sn_driver_pivot_shift(driver, local->rotation, local->scale));
+    sn_turn_child_to(at->parent, driver->transform->inherit, pose, local);
+    local->rotation = sn_q_unit(local->rotation);
+    local->position = sn_v3_add(translation, sn_driver_pivot_shift(driver, local->rotation, local->scale));
+    sn_quat key = local->rotation;
+    if (driver->has_pre_or_post) key = sn_q_mul(sn_q_relative(driver->pre_rotation, key), driver->post_rotation);
+    sn_keying_set(&at->rotation, frame, key.at);
+}
+
+static void key_translation(step *at, int frame, sn_vec3 position, sn_trs *local) {
+    sn_move_child_to(at->parent, position, local);
+    sn_vec3 key = sn_v3_sub(local->position, sn_driver_pivot_shift(&at->driver, local->rotation, local->scale));
+    sn_keying_set(&at->translation, frame, key.at);
+}
+
+static void key_frame(const pass *plan, const sn_poses *poses, int frame) {
+    const sn_trs *pose = sn_poses_frame(poses, frame);
+    for (step *at = plan->steps; at < plan->steps + plan->count; at++) {
+        sn_trs local = sn_driver_local(&at->driver, poses->frames.times[frame]);
+        if (at->rotation.width) key_rotation(at, frame, pose[at->node].rotation, &local);
+        if (at->translation.width) key_translation(at, frame, pose[at->node].position, &local);
+        sn_place_child(at->parent, at->driver.transform->inherit, &local, &at->placement);
+    }
+}
+
+static bool is_replaced(const sn_track *track, const unsigned char *channels) {
+    if (track->channel == SN_CHANNEL_TRANSLATION) return channels[track->node] & SN_COMMIT_TRANSLATION;
+    bool is_rotation = track->channel == SN_CHANNEL_EULER || track->channel == SN_CHANNEL_QUATERNION;
+    return is_rotation && (channels[track->node] & SN_COMMIT_ROTATION);
+}
+
+static void drop_replaced_tracks(sn_layer *layer, const unsigned char *channels) {
+    int kept = 0;
+    for (int index = 0; index < layer->tracks.count; index++)
+        if (!is_replaced(&layer->tracks.items[index], channels))
+            layer->tracks.items[kept++] = layer->tracks.items[index];
+    layer->tracks.count = kept;
+}
+
+/* Returns a first layer that is heard, with the marked channels cleared from all that are. */
+static sn_layer *clear_for_commit(sn_arena *arena, sn_take *take, const unsigned char *channels) {
+    if (take->layers.count == 0 || take->layers.items[0].muted) {
+        sn_layer base = *sn_take_add_layer(arena, take, take->layers.count ? "Poses" : SN_BASE_LAYER_NAME);
+        memmove(take->layers.items + 1, take->layers.items, (size_t)(take->layers.count - 1) * sizeof base);
+        take->layers.items[0] = base;
+    }
+    for (int layer = 0; layer < take->layers.count; layer++)
+        if (!take->layers.items[layer].muted) drop_replaced_tracks(&take->layers.items[layer], channels);
+    return &take->layers.items[0];
+}
+
+void sn_poses_commit(sn_scene *scene, sn_take *take, const sn_poses *poses, const unsigned char *channels) {
+    if (poses->frames.count == 0) return;
+    sn_arena *scratch = sn_arena_child(scene->arena);
+    bool *marked = SN_ARRAY(scratch, bool, scene->nodes.count);
+    for (int node = 0; node < scene->nodes.count; node++)
+        marked[node] = channels[node] != 0;
+    pass plan = plan_pass(scratch, scene, take, marked);
+    for (step *at = plan.steps; at < plan.steps + plan.count; at++)
+        start_keys(scene->arena, at, channels[at->node], poses->frames);
+    for (int frame = 0; frame < poses->frames.count; frame++)
+        key_frame(&plan, poses, frame);
+
+    sn_layer *layer = clear_for_commit(scene->arena, take, channels);
+    for (const step *at = plan.steps; at < plan.steps + plan.count; at++) {
+        if (at->translation.width) SN_PUSH(scene->arena, layer->tracks, at->translation.track);
+        if (at->rotation.width) SN_PUSH(scene->arena, layer->tracks, at->rotation.track);
+    }
+    sn_arena_free(scratch);
+}

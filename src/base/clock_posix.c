@@ -1,8 +1,4 @@
-#ifdef _WIN32
-#include <windows.h>
-#else
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): the C library's own switch */
-#endif
 
 #include "base/clock.h"
 
@@ -11,13 +7,9 @@
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
 double sn_clock_seconds(void) {
-#ifdef _WIN32
-    return (double)GetTickCount64() / 1000;
-#else
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / NANOSECONDS_PER_SECOND;
-#endif
 }
 
 int64_t sn_clock_file_time(void) {

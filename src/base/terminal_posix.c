@@ -1,42 +1,18 @@
-#ifdef _WIN32
-#include <io.h>
-#include <windows.h>
-#else
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): the C library's own switch */
-#include <signal.h>
-#include <stdatomic.h>
-#include <unistd.h>
-#endif
 
 #include "base/terminal.h"
 
 #include "base/text.h"
 
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { INTERRUPTS_THAT_KILL = 3 };
 
 /* A signal handler has no argument to carry a context, so the count has to be global. */
-#ifdef _WIN32
-
-static volatile LONG interrupts;
-
-static BOOL WINAPI count_interrupt(DWORD event) {
-    (void)event;
-    return InterlockedIncrement(&interrupts) < INTERRUPTS_THAT_KILL;
-}
-
-void sn_catch_interrupts(void) {
-    SetConsoleCtrlHandler(count_interrupt, TRUE);
-}
-
-bool sn_terminal_is_live(void) {
-    return _isatty(_fileno(stderr));
-}
-
-#else
-
 static atomic_int interrupts;
 
 static void count_interrupt(int number) {
@@ -55,8 +31,6 @@ void sn_catch_interrupts(void) {
 bool sn_terminal_is_live(void) {
     return isatty(STDERR_FILENO) && !sn_text_equal(getenv("TERM"), "dumb");
 }
-
-#endif
 
 bool sn_interrupted(void) {
     return interrupts > 0;

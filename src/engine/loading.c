@@ -30,7 +30,7 @@ bool sn_load_file(sn_inputs *inputs, const char *path, bool required, sn_bytes *
 static bool links_out_of(sn_arena *arena, const char *folder, const char *path) {
     const char *target = sn_file_resolve(arena, path);
     if (!target) return false;
-    const char *home = sn_file_resolve(arena, *folder ? folder : ".");
+    const char *home = sn_file_resolve(arena, folder);
     return !home || !sn_path_under(home, target);
 }
 

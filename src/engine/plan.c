@@ -17,7 +17,7 @@ static bool add_step(sn_arena *arena, sn_plan *plan, const sn_op *op, const sn_a
     for (int i = 0; i < op->option_count; i++) {
         const char *path = NULL;
         if (op->options[i].type == SN_OPTION_FILE) memcpy(&path, options + op->options[i].offset, sizeof path);
-        if (path) SN_PUSH(arena, plan->files, path);
+        if (path) SN_PUSH(arena, plan->files, (sn_step_file){path, plan->steps.count});
     }
     SN_PUSH(arena, plan->steps, (sn_planned_step){op, options});
     return true;

@@ -9,12 +9,17 @@ typedef struct sn_planned_step {
     const void *options;
 } sn_planned_step;
 
+typedef struct sn_step_file {
+    const char *path;
+    int step;
+} sn_step_file;
+
 typedef struct sn_plan {
     SN_LIST(sn_planned_step) steps;
     sn_read_options read;
     sn_write_options write;
-    sn_text_list files; /* that the steps' options name */
-    bool product_only;  /* an operation that makes a product is run alone, so it saves no scene */
+    SN_LIST(sn_step_file) files; /* that the steps' options name */
+    bool product_only;           /* an operation that makes a product is run alone, so it saves no scene */
 } sn_plan;
 
 /* One operation, run alone. */

@@ -6,10 +6,10 @@ const char *sn_note_kind_name(sn_note_kind kind) {
     return names[kind];
 }
 
-json_t *sn_job_report(const sn_text_list *outputs, const sn_notes *notes, const char *error) {
+json_t *sn_job_report(const sn_stamp_list *outputs, const sn_notes *notes, const char *error) {
     json_t *paths = json_array(), *texts = json_array();
     for (int i = 0; i < outputs->count; i++)
-        json_array_append_new(paths, sn_json_text(outputs->items[i]));
+        json_array_append_new(paths, sn_json_text(outputs->items[i].path));
     for (int i = 0; i < notes->list.count; i++) {
         const sn_note *note = &notes->list.items[i];
         json_array_append_new(

@@ -108,7 +108,7 @@ void sn_session_free(sn_session *session) {
 }
 
 bool sn_session_run(sn_session *session, const sn_job *job, sn_outcome *outcome, sn_error *err) {
-    if (session->job_arena) sn_arena_free(session->job_arena);
+    sn_arena_free(session->job_arena);
     session->job_arena = NULL;
     sn_document_cache_trim(&session->documents);
 

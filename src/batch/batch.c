@@ -1,0 +1,80 @@
+#include "batch/batch.h"
+
+#include "base/map.h"
+#include "base/thread.h"
+#include "batch/record.h"
+#include "engine/report.h"
+
+/* Files as they are now. Every clip asks after the same character, which is looked at once. */
+typedef struct file_survey {
+    sn_arena *arena;
+    sn_stamp_list stamps;
+    sn_map stamp_of_path;
+} file_survey;
+
+static const sn_stamp *current_stamp(file_survey *survey, const sn_stamp *recorded) {
+    int index = sn_map_get_text(&survey->stamp_of_path, recorded->path);
+    if (index != SN_NONE) return &survey->stamps.items[index];
+    sn_map_put_text(survey->arena, &survey->stamp_of_path, recorded->path, survey->stamps.count);
+    SN_PUSH(survey->arena, survey->stamps, sn_stamp_again(survey->arena, recorded));
+    return SN_LAST(survey->stamps);
+}
+
+/* A file that was only touched gets its new time, so that the next run need not read it. */
+static bool confirm_stamps(file_survey *survey, sn_stamp_list *recorded) {
+    for (int i = 0; i < recorded->count; i++) {
+        const sn_stamp *now = current_stamp(survey, &recorded->items[i]);
+        if (!sn_stamp_same_content(now, &recorded->items[i])) return false;
+        recorded->items[i].modified_ns = now->modified_ns;
+    }
+    return recorded->count > 0;
+}
+
+static void mark_up_to_date(sn_arena *arena, sn_clip_list *clips, const sn_batch_watcher *watcher) {
+    file_survey survey = {.arena = sn_arena_child(arena)};
+    for (int i = 0; i < clips->count && !watcher->wants_to_stop(watcher->self); i++) {
+        sn_clip *clip = &clips->items[i];
+        if (confirm_stamps(&survey, &clip->build.inputs) && confirm_stamps(&survey, &clip->build.outputs))
+            clip->state = SN_CLIP_UP_TO_DATE;
+    }
+    sn_arena_free(survey.arena);
+}
+
+bool sn_batch_run(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, sn_batch *out,
+                  sn_error *err) {
+    *out = (sn_batch){.notes.arena = arena};
+    sn_recipe recipe;
+    if (!sn_recipe_load(arena, recipe_path, &recipe, err) || !sn_clips_find(arena, &recipe, &out->clips, err))
+        return false;
+    sn_record_load(arena, &recipe, &out->clips);
+    if (!settings->force) mark_up_to_date(arena, &out->clips, &settings->watcher);
+
+    int worker_count = settings->worker_count == SN_NONE ? sn_core_count() : settings->worker_count;
+    sn_workers_build(arena, &recipe.plan, &out->clips, worker_count, &settings->watcher);
+    for (int i = 0; i < out->clips.count; i++)
+        out->counts[out->clips.items[i].state]++;
+
+    sn_error unsaved;
+    if (!sn_record_save(arena, &recipe, &out->clips, &unsaved))
+        sn_notes_add(&out->notes, SN_NOTE_WARNING, "%s; the next run will build these clips again", unsaved.message);
+    return true;
+}
+
+json_t *sn_batch_to_json(sn_arena *arena, const sn_batch *batch) {
+    static const char *const state_names[] = {[SN_CLIP_WAITING] = "waiting",
+                                              [SN_CLIP_UP_TO_DATE] = "up_to_date",
+                                              [SN_CLIP_BUILT] = "built",
+                                              [SN_CLIP_FAILED] = "failed"};
+    json_t *report = sn_json_own(arena, json_object()), *clips = json_array();
+    for (int state = 0; state < SN_CLIP_STATE_COUNT; state++)
+        json_object_set_new(report, state_names[state], json_integer(batch->counts[state]));
+    json_object_set_new(report, "clips", clips);
+    for (int i = 0; i < batch->clips.count; i++) {
+        const sn_clip *clip = &batch->clips.items[i];
+        sn_stamp_list outputs = clip->state == SN_CLIP_WAITING ? (sn_stamp_list){0} : clip->build.outputs;
+        json_t *entry = json_pack("{so ss}", "input", sn_json_text(clip->input), "state", state_names[clip->state]);
+        json_object_update_new(entry, sn_job_report(&outputs, &clip->notes, clip->error));
+        json_array_append_new(clips, entry);
+    }
+    return report;
+}

@@ -1,0 +1,109 @@
+#include "batch/clips.h"
+
+#include "base/map.h"
+#include "base/path.h"
+#include "base/subpath.h"
+#include "base/text.h"
+#include "batch/pattern.h"
+
+/* Where inputs and outputs lie once links are followed, so that equal text means one file. */
+typedef struct real_places {
+    const char *rootdir;
+    const char *output_folder; /* the part that all outputs share; NULL if it does not exist yet */
+    const char *output_rest;   /* the pattern from there on */
+} real_places;
+
+static real_places find_real_places(sn_arena *arena, const sn_recipe *recipe) {
+    size_t fixed = sn_pattern_fixed_length(recipe->output);
+    const char *output_folder = sn_path_join(arena, recipe->folder, sn_text_copy(arena, recipe->output, fixed));
+    const char *rootdir = sn_file_resolve(arena, recipe->rootdir);
+    return (real_places){rootdir ? rootdir : recipe->rootdir, sn_file_resolve(arena, output_folder),
+                         recipe->output + fixed};
+}
+
+static const char *real_output(sn_arena *arena, const real_places *places, const char *name) {
+    return sn_path_join(arena, places->output_folder, sn_pattern_expand(arena, places->output_rest, name));
+}
+
+static bool has_extension(const sn_recipe *recipe, const char *name) {
+    for (int i = 0; i < recipe->extensions.count; i++)
+        if (sn_text_ends_with_folded(name, recipe->extensions.items[i])) return true;
+    return false;
+}
+
+/* If a clip could be its own output, no later run could tell the two kinds apart. */
+static bool check_outputs_differ(sn_arena *arena, const sn_recipe *recipe, const real_places *places, sn_error *err) {
+    const char *extension = sn_path_extension(recipe->output), *name = sn_text_format(arena, "clip%s", extension);
+    if (!places->output_folder || !has_extension(recipe, name)) return true;
+    if (!sn_text_equal(real_output(arena, places, name), sn_path_join(arena, places->rootdir, name))) return true;
+    return sn_fail(err, SN_ERR_INPUT, "\"output\" would overwrite the %s files in rootdir; give it a folder of its own",
+                   extension);
+}
+
+static sn_map files_that_are_no_clips(sn_arena *arena, const sn_recipe *recipe, const real_places *places,
+                                      const sn_text_list *names) {
+    sn_map excluded = {0};
+    for (int i = 0; i < recipe->plan.files.count; i++) {
+        const char *real = sn_file_resolve(arena, recipe->plan.files.items[i].path);
+        if (real) sn_map_put_text(arena, &excluded, real, 0);
+    }
+    for (int i = 0; places->output_folder && i < names->count; i++)
+        if (has_extension(recipe, names->items[i]))
+            sn_map_put_text(arena, &excluded, real_output(arena, places, names->items[i]), 0);
+    return excluded;
+}
+
+/* This also finds outputs whose clips are gone. */
+static bool is_in_output_folder(const sn_recipe *recipe, const real_places *places, const char *real) {
+    const char *below_rootdir = places->output_folder ? sn_path_under(places->rootdir, places->output_folder) : NULL;
+    return below_rootdir && *below_rootdir && sn_path_under(places->output_folder, real) &&
+           sn_text_ends_with_folded(real, sn_path_extension(recipe->output));
+}
+
+/* Letter case is ignored, as on Windows, so that a recipe is sound on every machine of a team or on none. */
+static bool check_outputs_unique(sn_arena *arena, const sn_clip_list *clips, sn_error *err) {
+    sn_map writers = {0};
+    for (int i = 0; i < clips->count; i++) {
+        const sn_clip *clip = &clips->items[i];
+        const char *key = sn_text_lower(arena, clip->output);
+        int other = sn_map_get_text(&writers, key);
+        if (other != SN_NONE)
+            return sn_fail(err, SN_ERR_INPUT,
+                           "%s and %s would both write %s; rename one, or keep folders apart with {folder}/{stem}",
+                           clips->items[other].input, clip->input, clip->output);
+        sn_map_put_text(arena, &writers, key, i);
+    }
+    return true;
+}
+
+static bool list_clips(sn_arena *arena, sn_arena *scratch, const sn_recipe *recipe, sn_clip_list *out, sn_error *err) {
+    real_places places = find_real_places(scratch, recipe);
+    sn_text_list names = {0};
+    if (!check_outputs_differ(scratch, recipe, &places, err) ||
+        !sn_folder_list(scratch, recipe->rootdir, true, &names, err))
+        return false;
+
+    sn_map excluded = files_that_are_no_clips(scratch, recipe, &places, &names);
+    for (int i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (!has_extension(recipe, name)) continue;
+        const char *real = sn_path_join(scratch, places.rootdir, name);
+        if (sn_map_get_text(&excluded, real) != SN_NONE || is_in_output_folder(recipe, &places, real)) continue;
+        const char *output = sn_path_join(arena, recipe->folder, sn_pattern_expand(arena, recipe->output, name));
+        const char *input = sn_path_join(arena, recipe->rootdir, sn_text_format(arena, "%s", name));
+        SN_PUSH(arena, *out, (sn_clip){input, output});
+    }
+    if (out->count > 0) return check_outputs_unique(scratch, out, err);
+    const sn_text_list *extensions = &recipe->extensions;
+    return sn_fail(err, SN_ERR_INPUT, "there are no clips (%s) under %s",
+                   sn_text_join(scratch, extensions->items, extensions->count, extensions->count),
+                   *recipe->rootdir ? recipe->rootdir : ".");
+}
+
+bool sn_clips_find(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *out, sn_error *err) {
+    sn_arena *scratch = sn_arena_child(arena);
+    *out = (sn_clip_list){0};
+    bool found = list_clips(arena, scratch, recipe, out, err);
+    sn_arena_free(scratch);
+    return found || sn_fail_in(err, "%s", recipe->path);
+}

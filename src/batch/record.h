@@ -1,0 +1,11 @@
+/* What each clip was last built from, kept in .sinew/<recipe's name>.record beside the recipe. */
+#pragma once
+
+#include "batch/clips.h"
+
+/* Gives the clips their latest builds. A record that is missing, damaged, of another version or made with other
+ * steps gives none. */
+void sn_record_load(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips);
+
+/* Writes the clips' builds, unless the record holds just those already. */
+bool sn_record_save(sn_arena *arena, const sn_recipe *recipe, const sn_clip_list *clips, sn_error *err);

@@ -9,11 +9,13 @@
 void sn_scene_convert_space(sn_scene *scene, const sn_space *space);
 
 /* Reduces the scene to what plain formats hold. Every node is left with translation, rotation and scale alone, by
- * plain inheritance; a geometric transform goes into a mesh without a skin. Every take is left with one layer, whose
+ * plain inheritance; a geometric transform goes into its mesh. Every take is left with one layer, whose
  * rotations are quaternion tracks, and each of whose tracks has one array of times within the take, one kind of
  * interpolation (linear, hold, or cubic with even weights) and no extrapolation. Tracks that are in that form
- * already, on nodes that are plain already, stay untouched; the others are keyed on every frame. */
+ * already, on nodes that are plain already, stay untouched; the others are keyed on every frame, or only at both ends
+ * if they turn out still. A node below one that inherits a scale in another mode does not count as plain. */
 bool sn_scene_flatten(sn_scene *scene, sn_notes *notes, sn_error *err);
 
-/* Gives the scene another frame rate, and each take one layer with a key on every frame. Durations are kept. */
+/* Gives the scene another frame rate, and each take one layer with a key on every frame. Durations are kept, to the
+ * nearest frame. */
 bool sn_scene_resample(sn_scene *scene, sn_rate rate, sn_error *err);

@@ -54,5 +54,10 @@ static inline sn_interpolation sn_curve_interpolation(const sn_curve *curve, int
     return curve->segments ? curve->segments[key].interpolation : SN_LINEAR;
 }
 
+static inline bool sn_curve_steps_after(const sn_curve *curve, int key) {
+    sn_interpolation interpolation = sn_curve_interpolation(curve, key);
+    return interpolation == SN_HOLD || interpolation == SN_HOLD_NEXT;
+}
+
 /* The curve's values, and so its slopes, times a factor. */
 const sn_curve *sn_curve_scaled(sn_arena *arena, const sn_curve *curve, double factor);

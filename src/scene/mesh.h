@@ -89,3 +89,7 @@ int sn_mesh_triangulate(sn_arena *arena, const sn_mesh *mesh, sn_triangle **out)
 
 /* The sum of a point's skin weights. Unless it is positive, the point follows its node. */
 double sn_mesh_total_weight(const sn_mesh *mesh, int point);
+
+/* A copy with its points, normals and morphs transformed, which shares all that stays the same. A reflection reverses
+ * the faces' corners, so that the outside stays outside. */
+const sn_mesh *sn_mesh_transformed(sn_arena *arena, const sn_mesh *mesh, const sn_affine *change);

@@ -15,7 +15,7 @@ sn_driver sn_driver_of(const sn_scene *scene, const sn_mixer *mixer, int node) {
         .pre_rotation = sn_euler_to_quat(transform->pre_rotation, SN_XYZ),
         .post_rotation = sn_euler_to_quat(transform->post_rotation, SN_XYZ),
         .has_pivots = sn_transform_has_pivots(transform),
-        .has_pre_or_post = !sn_v3_is_zero(transform->pre_rotation) || !sn_v3_is_zero(transform->post_rotation),
+        .has_pre_or_post = sn_transform_has_pre_or_post(transform),
     };
     driver.rest_rotation = with_pre_and_post(&driver, sn_euler_to_quat(transform->rotation, transform->order));
     return driver;

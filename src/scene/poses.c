@@ -108,8 +108,7 @@ static void key_frame(const pass *plan, const sn_poses *poses, int frame) {
 
 static bool is_replaced(const sn_track *track, const unsigned char *channels) {
     if (track->channel == SN_CHANNEL_TRANSLATION) return channels[track->node] & SN_COMMIT_TRANSLATION;
-    bool is_rotation = track->channel == SN_CHANNEL_EULER || track->channel == SN_CHANNEL_QUATERNION;
-    return is_rotation && (channels[track->node] & SN_COMMIT_ROTATION);
+    return sn_channel_is_rotation(track->channel) && (channels[track->node] & SN_COMMIT_ROTATION);
 }
 
 static void drop_replaced_tracks(sn_layer *layer, const unsigned char *channels) {

@@ -120,8 +120,7 @@ sn_vec3 sn_sampler_value(sn_sampler *sampler, sn_ticks time, int node, sn_channe
     const sn_node *settings = &sampler->scene->nodes.items[node];
     sn_mix *mix = sn_mixer_find(&sampler->mixer, node, channel, index);
     sn_vec3 rest = rest_value(settings, channel, index);
-    if (channel == SN_CHANNEL_EULER || channel == SN_CHANNEL_QUATERNION)
-        return sn_mix_angles(mix, time, rest, settings->transform.order);
+    if (sn_channel_is_rotation(channel)) return sn_mix_angles(mix, time, rest, settings->transform.order);
     return sn_mix_value(mix, time, rest);
 }
 

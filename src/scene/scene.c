@@ -28,6 +28,10 @@ bool sn_transform_has_pivots(const sn_transform *transform) {
            !sn_v3_is_zero(transform->scale_offset) || !sn_v3_is_zero(transform->scale_pivot);
 }
 
+bool sn_transform_has_pre_or_post(const sn_transform *transform) {
+    return !sn_v3_is_zero(transform->pre_rotation) || !sn_v3_is_zero(transform->post_rotation);
+}
+
 sn_scene *sn_scene_new(sn_arena *arena) {
     sn_scene scene = {.arena = arena, .space = sn_space_y_up(1), .rate = {DEFAULT_FPS, 1}};
     return SN_COPY(arena, sn_scene, &scene, 1);

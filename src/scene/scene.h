@@ -93,6 +93,7 @@ sn_affine sn_space_to_canonical(const sn_space *space);
 
 /* Whether it has a pivot or an offset, so that turning or scaling moves the node. */
 bool sn_transform_has_pivots(const sn_transform *transform);
+bool sn_transform_has_pre_or_post(const sn_transform *transform);
 
 /* Empty, in canonical space, at 30 fps. */
 sn_scene *sn_scene_new(sn_arena *arena);

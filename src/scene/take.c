@@ -4,9 +4,6 @@
 
 #include <stdlib.h>
 
-/* Files round their times, so a key within this share of a frame counts as lying on it. */
-#define ON_FRAME 0.05
-
 enum { CHANNEL_COUNT = SN_CHANNEL_PROPERTY + 1 };
 
 sn_layer *sn_take_add_layer(sn_arena *arena, sn_take *take, const char *name) {
@@ -59,7 +56,7 @@ int sn_channel_width(sn_channel channel) {
 }
 
 int64_t sn_property_key(int node, sn_channel channel, int index) {
-    int64_t kind = channel == SN_CHANNEL_QUATERNION ? SN_CHANNEL_EULER : channel;
+    int64_t kind = sn_channel_is_rotation(channel) ? SN_CHANNEL_EULER : channel;
     return ((int64_t)node * CHANNEL_COUNT + kind) << 32 | (uint32_t)index;
 }
 
@@ -86,11 +83,6 @@ sn_quat sn_track_quaternion(const sn_track *track, sn_ticks time, int *cursor) {
     return sn_q_unit(q);
 }
 
-static bool is_stepped(const sn_curve *curve, int key) {
-    sn_interpolation interpolation = sn_curve_interpolation(curve, key);
-    return interpolation == SN_HOLD || interpolation == SN_HOLD_NEXT;
-}
-
 static bool is_still(const sn_track *track, int key) {
     for (int part = 0; part < 4; part++)
         if (track->curves[part]->values[key] != track->curves[part]->values[key + 1]) return false;
@@ -108,9 +100,10 @@ static frame_span frames_after_key(const sn_track *track, int key, sn_rate rate)
     if (key + 1 == curve->key_count) return (frame_span){0};
     double from = sn_ticks_to_frames(rate, curve->times[key] - curve->times[0]);
     double to = sn_ticks_to_frames(rate, curve->times[key + 1] - curve->times[0]);
-    if (to - from < 1 + 2 * ON_FRAME || to > SN_MAX_FRAMES || is_stepped(curve, key) || is_still(track, key))
+    if (to - from < 1 + 2 * SN_ON_FRAME || to > SN_MAX_FRAMES || sn_curve_steps_after(curve, key) ||
+        is_still(track, key))
         return (frame_span){0};
-    int64_t first = (int64_t)ceil(from + ON_FRAME), last = (int64_t)floor(to - ON_FRAME);
+    int64_t first = (int64_t)ceil(from + SN_ON_FRAME), last = (int64_t)floor(to - SN_ON_FRAME);
     return (frame_span){first, (int)(last - first + 1)};
 }
 
@@ -121,7 +114,7 @@ static sn_curve euler_keys(sn_arena *arena, const sn_track *track, sn_rate rate)
     bool has_steps = false;
     for (int key = 0; key < source->key_count; key++) {
         keys.key_count += frames_after_key(track, key, rate).count;
-        has_steps |= is_stepped(source, key);
+        has_steps |= sn_curve_steps_after(source, key);
     }
     keys.segments = NULL;
     if (keys.key_count == source->key_count && !has_steps) return keys;
@@ -129,7 +122,7 @@ static sn_curve euler_keys(sn_arena *arena, const sn_track *track, sn_rate rate)
     sn_ticks *times = SN_ARRAY_UNSET(arena, sn_ticks, keys.key_count);
     sn_segment *segments = has_steps ? SN_ARRAY(arena, sn_segment, keys.key_count) : NULL;
     for (int key = 0, filled = 0; key < source->key_count; key++) {
-        if (segments && is_stepped(source, key)) segments[filled] = source->segments[key];
+        if (segments && sn_curve_steps_after(source, key)) segments[filled] = source->segments[key];
         times[filled++] = source->times[key];
         frame_span added = frames_after_key(track, key, rate);
         for (int frame = 0; frame < added.count; frame++)

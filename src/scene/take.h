@@ -59,6 +59,9 @@ sn_layer *sn_take_add_layer(sn_arena *arena, sn_take *take, const char *name);
 /* Orders the events by time, keeping the order of those at one time. */
 void sn_take_sort_events(sn_arena *arena, sn_take *take);
 
+/* Files round their times, so a time within this share of a frame counts as lying on it. */
+#define SN_ON_FRAME 0.05
+
 typedef struct sn_frames {
     const sn_ticks *times;
     int count;
@@ -66,6 +69,10 @@ typedef struct sn_frames {
 
 /* Every frame from the take's start to the one nearest its stop. Fails past SN_MAX_FRAMES. */
 bool sn_take_frames(sn_arena *arena, const sn_take *take, sn_rate rate, sn_frames *out, sn_error *err);
+
+static inline bool sn_channel_is_rotation(sn_channel channel) {
+    return channel == SN_CHANNEL_EULER || channel == SN_CHANNEL_QUATERNION;
+}
 
 int sn_channel_width(sn_channel channel); /* components; a custom property may use fewer */
 

@@ -39,6 +39,9 @@ typedef enum sn_reference {
     SN_REFERENCE_MOTION, /* none of those stands, so it was worked out from the takes */
 } sn_reference;
 
+/* "bind", "rest", "zero" or "motion". */
+const char *sn_reference_name(sn_reference reference);
+
 typedef struct sn_character {
     sn_joint_map joints;
     sn_reference reference; /* what the T-pose was made from */

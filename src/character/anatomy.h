@@ -1,0 +1,40 @@
+/* The stages that fill a joint map, in the order in which they run. Each needs the roles of those before it. */
+#pragma once
+
+#include "character/character.h"
+#include "character/survey.h"
+
+/* Finds the three long joints of the legs, and of the arms if there are any, and tells left from right. It looks
+ * under `within`, or everywhere for SN_NONE. False if nothing looks like a pair of legs. */
+bool sn_find_limbs(const sn_survey *survey, int within, sn_joint_map *map);
+
+/* Whether the "arms" are front legs. */
+bool sn_is_four_legged(const sn_survey *survey, const sn_joint_map *map);
+
+/* Hips, spine, neck, head and collars. */
+void sn_find_trunk(const sn_survey *survey, sn_joint_map *map);
+
+/* Toes, fingers and twist joints. */
+void sn_find_extremities(const sn_survey *survey, sn_joint_map *map);
+
+/* The descendant of a foot that lies furthest from it, and so shows where it points, or SN_NONE. */
+int sn_find_foot_tip(const sn_survey *survey, const sn_limb *leg);
+
+static inline double sn_limb_length(const sn_trs *pose, const sn_limb *limb) {
+    return sn_pose_distance(pose, limb->upper, limb->middle) + sn_pose_distance(pose, limb->middle, limb->end);
+}
+
+/* The point between the two hip joints or shoulders. */
+static inline sn_vec3 sn_limbs_centre(const sn_trs *pose, const sn_limb pair[2]) {
+    return sn_pose_midpoint(pose, pair[SN_LEFT].upper, pair[SN_RIGHT].upper);
+}
+
+/* The direction from the right hip joint or shoulder to the left one. */
+static inline sn_vec3 sn_limbs_leftward(const sn_trs *pose, const sn_limb pair[2]) {
+    return sn_pose_direction(pose, pair[SN_RIGHT].upper, pair[SN_LEFT].upper);
+}
+
+/* The direction from the ankles to the hips, which is up for anything that stands. */
+static inline sn_vec3 sn_legs_upward(const sn_trs *pose, const sn_limb legs[2]) {
+    return sn_v3_direction(sn_pose_midpoint(pose, legs[SN_LEFT].end, legs[SN_RIGHT].end), sn_limbs_centre(pose, legs));
+}

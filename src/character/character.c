@@ -1,0 +1,106 @@
+#include "character/character.h"
+
+#include "character/joint_map.h"
+#include "character/soles.h"
+#include "character/t_pose.h"
+
+static const char HOW_TO_CORRECT[] = "name the joints in a character file (see `sinew help characterize`)";
+
+const char *sn_reference_name(sn_reference reference) {
+    static const char *const names[] = {[SN_REFERENCE_BIND] = "bind",
+                                        [SN_REFERENCE_REST] = "rest",
+                                        [SN_REFERENCE_ZERO] = "zero",
+                                        [SN_REFERENCE_MOTION] = "motion"};
+    return names[reference];
+}
+
+static bool check_lengths(const sn_survey *survey, const sn_limb *limb, sn_error *err) {
+    const int joints[] = {limb->upper, limb->middle, limb->end};
+    for (int i = 1; i < SN_COUNT(joints) && limb->upper != SN_NONE; i++) {
+        double length = sn_pose_distance(survey->rest, joints[i - 1], joints[i]);
+        if (!(length > 0 && isfinite(length)))
+            return sn_fail(err, SN_ERR_INPUT, "the bone from \"%s\" has no length",
+                           survey->scene->nodes.items[joints[i - 1]].name);
+    }
+    return true;
+}
+
+static bool check_limbs(const sn_survey *survey, const sn_joint_map *map, sn_error *err) {
+    if (!sn_joint_map_check_limbs(survey->scene, &survey->tree, map, err)) return false;
+    for (int side = 0; side < 2; side++)
+        if (!check_lengths(survey, &map->legs[side], err) || !check_lengths(survey, &map->arms[side], err))
+            return false;
+    return true;
+}
+
+/* The corrections are laid over each stage, so that the stages after it build on them. */
+static bool map_joints(const sn_survey *survey, const json_t *corrections, sn_joint_map *map, sn_error *err) {
+    sn_arena *arena = survey->arena;
+    const sn_scene *scene = survey->scene;
+    sn_joint_map given = sn_joint_map_empty();
+    if (!sn_joint_map_correct(arena, scene, corrections, &given, err)) return false;
+
+    *map = sn_joint_map_empty();
+    bool legs_given = given.legs[SN_LEFT].upper != SN_NONE;
+    if (!sn_find_limbs(survey, given.hips, map) && !legs_given)
+        return sn_fail(err, SN_ERR_INPUT,
+                       "cannot map the skeleton: no two of its chains mirror each other as legs do; %s",
+                       HOW_TO_CORRECT);
+    if (!sn_joint_map_correct(arena, scene, corrections, map, err) || !check_limbs(survey, map, err)) return false;
+    if (!legs_given && sn_is_four_legged(survey, map))
+        return sn_fail(err, SN_ERR_INPUT, "cannot map the skeleton: it stands on four legs; if it is a humanoid, %s",
+                       HOW_TO_CORRECT);
+    sn_find_trunk(survey, map);
+    sn_find_extremities(survey, map);
+    return sn_joint_map_correct(arena, scene, corrections, map, err) && check_limbs(survey, map, err) &&
+           sn_joint_map_check_body(arena, scene, &survey->tree, map, err);
+}
+
+/* Finds the top joint of a limb whose parent is in the `wrong` part of the trunk, and anchors it to the right one. */
+static void anchor_limb(const sn_hierarchy *tree, int joint, const sn_int_list *wrong, int right, int *anchors) {
+    for (; joint != SN_NONE && joint != right; joint = tree->parent[joint]) {
+        for (int i = 0; i < wrong->count; i++) {
+            if (tree->parent[joint] != wrong->items[i] || !sn_hierarchy_contains(tree, right, joint)) continue;
+            anchors[joint] = right;
+            return;
+        }
+    }
+}
+
+static const int *find_anchors(const sn_survey *survey, const sn_joint_map *map) {
+    int *anchors = SN_COPY(survey->arena, int, survey->tree.parent, survey->tree.count);
+    for (int side = 0; side < 2; side++) {
+        anchor_limb(&survey->tree, map->legs[side].upper, &map->spine, map->hips, anchors);
+        anchor_limb(&survey->tree, map->arms[side].upper, &map->neck, sn_joint_map_chest(map), anchors);
+    }
+    return anchors;
+}
+
+static void note_surprises(const sn_survey *survey, const sn_character *character, sn_notes *notes) {
+    int thigh = character->joints.legs[SN_LEFT].upper;
+    if (survey->bones[thigh].hint.side < 0)
+        sn_notes_add(notes, SN_NOTE_WARNING, "\"%s\" is taken as the left thigh, since the knees and feet put it there",
+                     survey->scene->nodes.items[thigh].name);
+    if (character->upright.w < 1)
+        sn_notes_add(notes, SN_NOTE_WARNING,
+                     "the character does not stand along the file's up axis; its own up is used");
+}
+
+bool sn_characterize(sn_arena *arena, const sn_scene *scene, const json_t *corrections, sn_notes *notes,
+                     sn_character *out, sn_error *err) {
+    sn_survey survey = sn_survey_of(arena, scene);
+    sn_joint_map *map = &out->joints;
+    if (!map_joints(&survey, corrections, map, err)) return false;
+
+    sn_stance stance = sn_stance_of(&survey, map);
+    out->reference = stance.reference;
+    out->upright = stance.upright;
+    out->facing = stance.facing;
+    out->anchors = find_anchors(&survey, map);
+    sn_trs *t_pose = sn_build_t_pose(&survey, map, &stance, out->anchors);
+    sn_stand_on_soles(&survey, map, &stance, t_pose, out->soles);
+    out->t_pose = t_pose;
+    out->leg_length = (sn_limb_length(t_pose, &map->legs[SN_LEFT]) + sn_limb_length(t_pose, &map->legs[SN_RIGHT])) / 2;
+    note_surprises(&survey, out, notes);
+    return true;
+}

@@ -1,0 +1,216 @@
+/* Picks the legs and the arms among the mirrored chains. Scores are rough log-likelihoods: they add up, and no one
+ * piece of evidence decides alone. */
+#include "character/anatomy.h"
+#include "character/twins.h"
+
+enum { SHORTLIST = 24, POSES_JUDGED = 4, FEWEST_FINGERS = 2 };
+
+static const double SIZE_WEIGHT = 3;      /* for each factor of e in length: limbs are the longest mirrored chains */
+static const double TYPICAL_RATIO = 1.07; /* of the upper bone to the lower */
+static const double RATIO_SPREAD = 0.25;  /* of its logarithm */
+static const double BEND_SPREAD = 40 * SN_RADIANS, MOST_BEND_COST = 1.5;
+static const double BETWEEN_COST = 0.7;                        /* each joint that would have to be a twist joint */
+static const double DETOUR_COST = 20;                          /* such joints lie on the bone */
+static const double STRETCH_COST = 15;                         /* bones keep their length */
+static const double LEAD_IN_COST = 1.5;                        /* a limb starts near the trunk */
+static const double LEFTOVER_COST = 2, TYPICAL_LEFTOVER = 0.4; /* and ends in no more than a hand or a foot */
+static const double CROWDING_COST = 4; /* collars and pelvis bones start on the midline; limbs do not */
+static const double FINGERS_BONUS = 2.5;
+static const double ACTIVE_BONUS = 1;
+static const double NAME_BONUS = 1.2, WRONG_NAME_COST = 1.5;
+static const double ARMS_BONUS = 8;  /* a body with arms, over one without */
+static const double ORDER_BONUS = 2; /* legs branch off nearer the root than arms */
+static const double WORST_LEGS = -6;
+
+typedef struct limb_kind {
+    sn_part parts[3];
+    double least_separation; /* between the two upper joints, in limb lengths */
+    bool has_fingers;
+} limb_kind;
+
+static const limb_kind LEG = {{SN_PART_THIGH, SN_PART_SHIN, SN_PART_FOOT}, 0.15, false};
+static const limb_kind ARM = {{SN_PART_UPPER_ARM, SN_PART_FOREARM, SN_PART_HAND}, 0.35, true};
+
+typedef struct candidate {
+    const sn_twin_limbs *twins;
+    double fit;  /* how much it looks like the kind of limb */
+    double rank; /* with its size */
+} candidate;
+
+typedef struct shortlist {
+    candidate items[SHORTLIST];
+    int count;
+} shortlist;
+
+static double square(double value) {
+    return value * value;
+}
+
+static double bone_cost(const sn_survey *survey, int from, int to) {
+    double cost = 0, way = 0, length = sn_pose_distance(sn_survey_shape(survey), from, to);
+    for (int node = to; node != from; node = survey->tree.parent[node]) {
+        way += survey->bones[node].length;
+        if (node != to && !survey->bones[node].hint.is_twist) cost += BETWEEN_COST;
+    }
+    double stretch = 0;
+    for (int i = 1; i < POSES_JUDGED; i++) {
+        const sn_trs *pose = sn_poses_frame(&survey->shapes, i * survey->shapes.frames.count / POSES_JUDGED);
+        stretch = fmax(stretch, fabs(sn_pose_distance(pose, from, to) / length - 1));
+    }
+    return cost + DETOUR_COST * (way / length - 1) + STRETCH_COST * stretch;
+}
+
+static double bend_cost(const sn_survey *survey, const int joints[3]) {
+    const sn_trs *poses[] = {sn_survey_shape(survey), survey->rest, survey->zero};
+    double straightest = -1;
+    for (int i = 0; i < SN_COUNT(poses); i++)
+        straightest = fmax(straightest, sn_v3_dot(sn_pose_direction(poses[i], joints[0], joints[1]),
+                                                  sn_pose_direction(poses[i], joints[1], joints[2])));
+    return fmin(square(acos(fmin(straightest, 1)) / BEND_SPREAD), MOST_BEND_COST);
+}
+
+/* What arms and legs have in common. */
+static double shape_fit(const sn_survey *survey, const sn_twin_limbs *twins) {
+    const sn_trs *pose = sn_survey_shape(survey);
+    const int *joints = twins->joints[0];
+    double ratio = sn_pose_distance(pose, joints[0], joints[1]) / sn_pose_distance(pose, joints[1], joints[2]);
+    double lead_in = sn_pose_distance(pose, twins->branch, joints[0]) / twins->length;
+    double leftover = fmin(survey->bones[joints[2]].reach, survey->bones[twins->joints[1][2]].reach) / twins->length;
+    return ACTIVE_BONUS * (survey->bones[joints[0]].leads_to_active + survey->bones[joints[1]].leads_to_active - 1) -
+           square(log(ratio / TYPICAL_RATIO) / RATIO_SPREAD) / 2 - bend_cost(survey, joints) -
+           bone_cost(survey, joints[0], joints[1]) - bone_cost(survey, joints[1], joints[2]) - LEAD_IN_COST * lead_in -
+           LEFTOVER_COST * sn_clamp(leftover - TYPICAL_LEFTOVER, 0, 1);
+}
+
+static double name_fit(const sn_name_hint *hint, sn_part part) {
+    if (hint->is_helper || hint->is_twist || hint->is_end) return -WRONG_NAME_COST;
+    if (!hint->parts) return 0;
+    return hint->parts & part ? NAME_BONUS : -WRONG_NAME_COST;
+}
+
+/* Fingers are short chains; a forearm's children, which are a hand and twist joints, are one chain at most. */
+static bool branches_into_fingers(const sn_survey *survey, int node, double limb_length) {
+    int chains = 0;
+    for (int child = survey->tree.first_child[node]; child != SN_NONE; child = survey->tree.next_sibling[child]) {
+        int next = survey->tree.first_child[child];
+        chains += next != SN_NONE && survey->scene->nodes.items[next].kind != SN_NODE_TIP &&
+                  survey->bones[child].length < limb_length / 3;
+    }
+    return chains >= FEWEST_FINGERS;
+}
+
+static double kind_fit(const sn_survey *survey, const sn_twin_limbs *twins, const limb_kind *kind) {
+    double separation =
+        sn_pose_distance(sn_survey_shape(survey), twins->joints[0][0], twins->joints[1][0]) / twins->length;
+    double fit = -CROWDING_COST * fmax(1 - separation / kind->least_separation, 0);
+    for (int twin = 0; twin < 2; twin++)
+        for (int i = 0; i < 3; i++)
+            fit += name_fit(&survey->bones[twins->joints[twin][i]].hint, kind->parts[i]) / 2;
+    if (kind->has_fingers && branches_into_fingers(survey, twins->joints[0][2], twins->length)) fit += FINGERS_BONUS;
+    return fit;
+}
+
+static void consider(shortlist *list, const sn_twin_limbs *twins, double fit) {
+    candidate entry = {.twins = twins, .fit = fit, .rank = fit + SIZE_WEIGHT * log(twins->length)};
+    int at = list->count;
+    for (; at > 0 && list->items[at - 1].rank < entry.rank; at--)
+        if (at < SHORTLIST) list->items[at] = list->items[at - 1];
+    if (at < SHORTLIST) list->items[at] = entry;
+    list->count = SN_MIN(list->count + 1, SHORTLIST);
+}
+
+static bool overlap(const sn_hierarchy *tree, const sn_twin_limbs *a, const sn_twin_limbs *b) {
+    for (int i = 0; i < 2; i++)
+        for (int k = 0; k < 2; k++)
+            if (sn_hierarchy_contains(tree, a->joints[i][0], b->joints[k][0]) ||
+                sn_hierarchy_contains(tree, b->joints[k][0], a->joints[i][0]))
+                return true;
+    return false;
+}
+
+/* What these arms add to a body with these legs; not above 0 if they cannot be its arms. */
+static double arms_score(const sn_survey *survey, const sn_twin_limbs *legs, const candidate *arms) {
+    const sn_hierarchy *tree = &survey->tree;
+    int hips = sn_hierarchy_common_ancestor(tree, legs->branch, arms->twins->branch);
+    if (hips == SN_NONE || overlap(tree, legs, arms->twins)) return 0;
+    const sn_trs *pose = sn_survey_shape(survey);
+    sn_vec3 pelvis = sn_pose_midpoint(pose, legs->joints[0][0], legs->joints[1][0]);
+    double trunk = sn_v3_distance(pelvis, sn_pose_midpoint(pose, arms->twins->joints[0][0], arms->twins->joints[1][0]));
+    if (trunk < legs->length / 4 || trunk > legs->length * 4) return 0;
+    int deeper = tree->depth[arms->twins->branch] - tree->depth[legs->branch];
+    return ARMS_BONUS + arms->fit + SIZE_WEIGHT * log(arms->twins->length / legs->length) +
+           ORDER_BONUS * sn_clamp(deeper, -1, 1) -
+           LEAD_IN_COST * sn_v3_distance(pelvis, pose[hips].position) / legs->length;
+}
+
+static void assign(sn_limb pair[2], const sn_twin_limbs *twins) {
+    for (int twin = 0; twin < 2; twin++) {
+        pair[twin].upper = twins->joints[twin][0];
+        pair[twin].middle = twins->joints[twin][1];
+        pair[twin].end = twins->joints[twin][2];
+    }
+}
+
+static void swap_sides(sn_limb pair[2]) {
+    sn_limb left = pair[SN_LEFT];
+    pair[SN_LEFT] = pair[SN_RIGHT];
+    pair[SN_RIGHT] = left;
+}
+
+/* Positive if the legs are on the sides that the map has them on: knees and toes point forward. */
+static double side_evidence(const sn_survey *survey, const sn_limb legs[2]) {
+    static const double NAME_WEIGHT = 0.2, CONVENTION_WEIGHT = 0.05;
+    double body = 0;
+    for (int side = 0; side < 2; side++) {
+        const sn_limb *leg = &legs[side];
+        int tip = sn_find_foot_tip(survey, leg);
+        for (int frame = 0; frame < survey->shapes.frames.count; frame++) {
+            const sn_trs *pose = sn_poses_frame(&survey->shapes, frame);
+            sn_vec3 shin = sn_pose_direction(pose, leg->middle, leg->end);
+            sn_vec3 hinge = sn_v3_cross(sn_pose_direction(pose, leg->upper, leg->middle), shin);
+            if (tip != SN_NONE) hinge = sn_v3_add(hinge, sn_v3_cross(sn_pose_direction(pose, leg->end, tip), shin));
+            body += sn_v3_dot(hinge, sn_limbs_leftward(pose, legs)) / (2 * survey->shapes.frames.count);
+        }
+    }
+    int named = survey->bones[legs[SN_LEFT].upper].hint.side - survey->bones[legs[SN_RIGHT].upper].hint.side;
+    return body + NAME_WEIGHT * named + CONVENTION_WEIGHT * sn_limbs_leftward(survey->rest, legs).x;
+}
+
+static void tell_sides(const sn_survey *survey, sn_joint_map *map) {
+    if (side_evidence(survey, map->legs) < 0) swap_sides(map->legs);
+    if (map->arms[SN_LEFT].upper == SN_NONE) return;
+    double agreement = 0;
+    for (int frame = 0; frame < survey->shapes.frames.count; frame++) {
+        const sn_trs *pose = sn_poses_frame(&survey->shapes, frame);
+        agreement += sn_v3_dot(sn_limbs_leftward(pose, map->arms), sn_limbs_leftward(pose, map->legs));
+    }
+    if (agreement < 0) swap_sides(map->arms);
+}
+
+bool sn_find_limbs(const sn_survey *survey, int within, sn_joint_map *map) {
+    sn_twin_list all = sn_find_twin_limbs(survey, within);
+    shortlist legs = {.count = 0}, arms = {.count = 0};
+    for (int i = 0; i < all.count; i++) {
+        const sn_twin_limbs *twins = &all.items[i];
+        double shape = shape_fit(survey, twins), as_legs = shape + kind_fit(survey, twins, &LEG);
+        if (as_legs > WORST_LEGS) consider(&legs, twins, as_legs);
+        consider(&arms, twins, shape + kind_fit(survey, twins, &ARM));
+    }
+    if (legs.count == 0) return false;
+
+    const sn_twin_limbs *best_legs = legs.items[0].twins, *best_arms = NULL;
+    double best = legs.items[0].rank;
+    for (int i = 0; i < legs.count; i++) {
+        for (int k = 0; k < arms.count; k++) {
+            double score = legs.items[i].rank + arms_score(survey, legs.items[i].twins, &arms.items[k]);
+            if (!(score > best)) continue;
+            best = score;
+            best_legs = legs.items[i].twins;
+            best_arms = arms.items[k].twins;
+        }
+    }
+    assign(map->legs, best_legs);
+    if (best_arms) assign(map->arms, best_arms);
+    tell_sides(survey, map);
+    return true;
+}

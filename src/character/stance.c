@@ -1,0 +1,96 @@
+#include "character/stance.h"
+
+static const double UP_SNAP = 35 * SN_RADIANS, SIDE_SNAP = 10 * SN_RADIANS;
+static const double AGREEMENT = 0.7; /* cosine between the reference pose's up and the motion's */
+
+typedef struct strictness {
+    double leg_angle; /* between a leg's bones and the trunk */
+    double asymmetry; /* legs */
+} strictness;
+
+/* An artist means a bind pose to be neutral, even a crouching one. Other poses have to show it. */
+static const strictness MEANT = {65 * SN_RADIANS, 0.3}, UNKNOWN = {35 * SN_RADIANS, 0.08};
+
+sn_vec3 sn_snap_to_axis(sn_vec3 direction, double angle) {
+    direction = sn_v3_unit(direction);
+    for (int axis = 0; axis < 3; axis++) {
+        if (fabs(direction.at[axis]) < cos(angle)) continue;
+        sn_vec3 snapped = sn_v3(0, 0, 0);
+        snapped.at[axis] = copysign(1, direction.at[axis]);
+        return snapped;
+    }
+    return direction;
+}
+
+static bool has_both_arms(const sn_joint_map *map) {
+    return map->arms[SN_LEFT].upper != SN_NONE && map->arms[SN_RIGHT].upper != SN_NONE;
+}
+
+sn_vec3 sn_trunk_upward(const sn_trs *pose, const sn_joint_map *map) {
+    sn_vec3 pelvis = sn_limbs_centre(pose, map->legs);
+    if (has_both_arms(map)) return sn_v3_direction(pelvis, sn_limbs_centre(pose, map->arms));
+    if (map->head != SN_NONE) return sn_v3_direction(pelvis, pose[map->head].position);
+    return sn_legs_upward(pose, map->legs);
+}
+
+/* How far the worst joint of a pair of limbs is from the mirror image of its twin, in legs. */
+static double asymmetry(const sn_trs *pose, const sn_joint_map *map, const sn_limb pair[2]) {
+    sn_vec3 centre = sn_limbs_centre(pose, map->legs), normal = sn_limbs_leftward(pose, map->legs);
+    const int twins[][2] = {
+        {pair[0].upper, pair[1].upper}, {pair[0].middle, pair[1].middle}, {pair[0].end, pair[1].end}};
+    double worst = 0;
+    for (int i = 0; i < SN_COUNT(twins); i++) {
+        sn_vec3 left = pose[twins[i][0]].position;
+        sn_vec3 mirrored = sn_v3_add_scaled(left, normal, -2 * sn_v3_dot(sn_v3_sub(left, centre), normal));
+        worst = fmax(worst, sn_v3_distance(mirrored, pose[twins[i][1]].position));
+    }
+    return worst / sn_limb_length(pose, map->legs);
+}
+
+static bool stands(const sn_trs *pose, const sn_joint_map *map, strictness limits) {
+    sn_vec3 up = sn_trunk_upward(pose, map);
+    for (int side = 0; side < 2; side++) {
+        const sn_limb *leg = &map->legs[side];
+        if (sn_v3_dot(sn_pose_direction(pose, leg->middle, leg->upper), up) < cos(limits.leg_angle)) return false;
+        if (sn_v3_dot(sn_pose_direction(pose, leg->end, leg->middle), up) < cos(limits.leg_angle)) return false;
+    }
+    if (!(asymmetry(pose, map, map->legs) < limits.asymmetry)) return false;
+    if (!has_both_arms(map)) return true;
+    return asymmetry(pose, map, map->arms) < limits.asymmetry &&
+           sn_v3_dot(sn_limbs_leftward(pose, map->arms), sn_limbs_leftward(pose, map->legs)) > AGREEMENT;
+}
+
+static sn_stance choose_reference(const sn_survey *survey, const sn_joint_map *map) {
+    if (survey->bind && stands(survey->bind, map, MEANT)) return (sn_stance){SN_REFERENCE_BIND, survey->bind};
+    if (stands(survey->rest, map, survey->is_animated ? UNKNOWN : MEANT))
+        return (sn_stance){SN_REFERENCE_REST, survey->rest};
+    if (stands(survey->zero, map, UNKNOWN)) return (sn_stance){SN_REFERENCE_ZERO, survey->zero};
+    return (sn_stance){SN_REFERENCE_MOTION, NULL};
+}
+
+static sn_vec3 motion_upward(const sn_survey *survey, const sn_joint_map *map) {
+    sn_vec3 sum = sn_v3(0, 0, 0);
+    for (int frame = 0; frame < survey->motion.frames.count; frame++)
+        sum = sn_v3_add(sum, sn_legs_upward(sn_poses_frame(&survey->motion, frame), map->legs));
+    return sn_v3_scale(sum, 1.0 / survey->motion.frames.count);
+}
+
+sn_stance sn_stance_of(const sn_survey *survey, const sn_joint_map *map) {
+    const sn_vec3 y = sn_v3(0, 1, 0), x = sn_v3(1, 0, 0);
+    sn_stance stance = choose_reference(survey, map);
+    stance.to_standard = stance.upright = sn_q_identity();
+    stance.facing = sn_v3(0, 0, 1);
+    if (!stance.pose) return stance;
+
+    sn_vec3 up =
+        sn_snap_to_axis(sn_v3_add(sn_legs_upward(stance.pose, map->legs), sn_trunk_upward(stance.pose, map)), UP_SNAP);
+    sn_vec3 left = sn_snap_to_axis(sn_limbs_leftward(stance.pose, map->legs), SIDE_SNAP);
+    stance.to_standard = sn_q_between_frames(up, left, y, x);
+    if (up.y < AGREEMENT) {
+        /* The file is wrong about up only if its motion says so too: a reference pose alone may lie any way. */
+        if (sn_v3_dot(motion_upward(survey, map), up) > AGREEMENT) stance.upright = stance.to_standard;
+    } else if (fabs(left.x) == 1 || fabs(left.z) == 1) {
+        stance.facing = sn_v3_cross(left, y);
+    }
+    return stance;
+}

@@ -1,0 +1,165 @@
+#include "character/t_pose.h"
+
+#include "character/neutral.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+static const double CLEAR_BEND = 0.2;                  /* the sine of a bend that shows a hinge's axis */
+static const double HINGE_TOLERANCE = 12 * SN_RADIANS; /* below these, the reference pose is taken at its word */
+static const double PALM_TOLERANCE = 25 * SN_RADIANS, THUMB_TOLERANCE = 70 * SN_RADIANS;
+static const double SOLE_TOLERANCE = 6 * SN_RADIANS;
+static const double MOST_SOLE_ERROR = 30 * SN_RADIANS; /* past this, the feet are not standing in the motion */
+static const double MOST_SOLE_GUESS = 60 * SN_RADIANS; /* the same, when the mean pose is all that there is */
+static const double MOST_WRIST_BEND = 50 * SN_RADIANS;
+static const double NEAR_ZERO_POSE = 75 * SN_RADIANS;
+
+typedef struct builder {
+    const sn_survey *survey;
+    const sn_joint_map *map;
+    const sn_stance *stance;
+    sn_trs *pose;
+} builder;
+
+/* Bone offsets come from the rest pose, since those are what a clip without translation keys will show. */
+static sn_trs *lay_out(const sn_survey *survey, int hips, const sn_quat *rotations, const int *anchors) {
+    const sn_trs *rest = survey->rest;
+    sn_trs *pose = SN_COPY(survey->arena, sn_trs, rest, survey->tree.count);
+    pose[hips].rotation = rotations[hips];
+    for (int i = 1; i < survey->tree.size[hips]; i++) {
+        int node = survey->tree.order[survey->tree.place[hips] + i], anchor = anchors[node];
+        sn_vec3 offset = sn_q_unrotate(rest[anchor].rotation, sn_v3_sub(rest[node].position, rest[anchor].position));
+        pose[node].position = sn_v3_add(pose[anchor].position, sn_q_rotate(rotations[anchor], offset));
+        pose[node].rotation = rotations[node];
+    }
+    return pose;
+}
+
+/* Turns a joint about itself, with all that hangs from it. */
+static void turn(builder *b, int joint, sn_quat rotation) {
+    const sn_hierarchy *tree = &b->survey->tree;
+    sn_vec3 pivot = b->pose[joint].position;
+    for (int i = 0; i < tree->size[joint]; i++) {
+        sn_trs *node = &b->pose[tree->order[tree->place[joint] + i]];
+        node->position = sn_v3_add(pivot, sn_q_rotate(rotation, sn_v3_sub(node->position, pivot)));
+        node->rotation = sn_q_unit(sn_q_mul(rotation, node->rotation));
+    }
+}
+
+static void set_rotation(builder *b, int joint, sn_quat rotation) {
+    turn(b, joint, sn_q_mul(rotation, sn_q_inverse(b->pose[joint].rotation)));
+}
+
+static void aim(builder *b, int joint, int child, sn_vec3 direction) {
+    turn(b, joint, sn_q_between(sn_pose_direction(b->pose, joint, child), direction));
+}
+
+/* Rolls a joint about `axis` so that `now` points to `wanted`, unless it is within the tolerance. */
+static void roll(builder *b, int joint, sn_vec3 axis, sn_vec3 now, sn_vec3 wanted, double tolerance) {
+    double angle = atan2(sn_v3_dot(sn_v3_cross(now, wanted), axis), sn_v3_dot(now, wanted));
+    if (fabs(angle) > tolerance) turn(b, joint, sn_q_axis_angle(axis, angle));
+}
+
+/* A mean pose holds the actor's habits. Most rigs have these joints neutral at zero, even if the rest is not. */
+static void prefer_zero(builder *b, int joint) {
+    if (b->stance->pose || joint == SN_NONE) return;
+    int parent = b->survey->tree.parent[joint];
+    sn_quat local = sn_q_relative(b->survey->zero[parent].rotation, b->survey->zero[joint].rotation);
+    sn_quat at_zero = sn_q_mul(b->pose[parent].rotation, local);
+    if (sn_q_angle(at_zero, b->pose[joint].rotation) < NEAR_ZERO_POSE) set_rotation(b, joint, at_zero);
+}
+
+/* Lays a limb along `direction`, rolled so that its middle joint would bend about `hinge`. */
+static void straighten(builder *b, const sn_limb *limb, sn_vec3 direction, sn_vec3 hinge) {
+    aim(b, limb->upper, limb->middle, direction);
+    sn_vec3 bent_about = sn_v3_cross(direction, sn_pose_direction(b->pose, limb->middle, limb->end));
+    if (sn_v3_length(bent_about) > CLEAR_BEND && sn_v3_dot(bent_about, hinge) > (b->stance->pose ? 0 : -1))
+        roll(b, limb->upper, direction, bent_about, hinge, 0);
+    aim(b, limb->middle, limb->end, direction);
+    prefer_zero(b, limb->middle);
+
+    /* Some skeletons have the elbow's hinge rolled against the hand. Only the upper bone takes that roll. */
+    sn_vec3 moved_about = sn_q_rotate(b->pose[limb->upper].rotation, sn_mean_hinge(&b->survey->shapes, limb));
+    if (b->stance->pose && !b->survey->bind && sn_v3_length(moved_about) > CLEAR_BEND &&
+        sn_v3_dot(moved_about, hinge) > 0) {
+        sn_quat lower = b->pose[limb->middle].rotation;
+        roll(b, limb->upper, direction, moved_about, hinge, HINGE_TOLERANCE);
+        set_rotation(b, limb->middle, lower);
+    }
+    aim(b, limb->middle, limb->end, direction);
+}
+
+static sn_vec3 knuckle(const builder *b, const sn_limb *arm, int finger) {
+    const sn_int_list *joints = &arm->fingers[finger];
+    /* A thumb's first joint may sit in the wrist, where it shows no direction. */
+    return sn_v3_sub(b->pose[finger == 0 ? *SN_LAST(*joints) : joints->items[0]].position, b->pose[arm->end].position);
+}
+
+/* Puts the palm down and the thumb forward, as far as the fingers show them. */
+static void pose_hand(builder *b, const sn_limb *arm, sn_vec3 outward) {
+    const sn_vec3 forward = sn_v3(0, 0, 1);
+    int first = SN_NONE, last = SN_NONE;
+    for (int finger = 1; finger < SN_FINGER_COUNT; finger++) {
+        if (!arm->fingers[finger].count) continue;
+        if (first == SN_NONE) first = finger;
+        last = finger;
+    }
+    prefer_zero(b, arm->end);
+    if (first == SN_NONE) return;
+    sn_vec3 along = sn_v3_add(knuckle(b, arm, first), knuckle(b, arm, last));
+    if (!b->stance->pose || sn_v3_angle(along, outward) < MOST_WRIST_BEND)
+        turn(b, arm->end, sn_q_between(along, outward));
+    if (first != last)
+        roll(b, arm->end, outward, sn_v3_sub(knuckle(b, arm, first), knuckle(b, arm, last)), forward,
+             b->stance->pose ? PALM_TOLERANCE : 0);
+    else if (arm->fingers[0].count)
+        roll(b, arm->end, outward, knuckle(b, arm, 0), forward, THUMB_TOLERANCE);
+}
+
+/* Tilts a foot or a toe to lie as it does when the motion has it on the ground. */
+static void level(builder *b, sn_side side, int joint) {
+    const sn_vec3 y = sn_v3(0, 1, 0);
+    sn_vec3 local_up;
+    if (joint == SN_NONE ||
+        !sn_standing_up(b->survey, b->map->legs, side, joint, sn_q_unrotate(b->stance->upright, y), &local_up))
+        return;
+    sn_vec3 up = sn_q_rotate(b->pose[joint].rotation, local_up);
+    double error = sn_v3_angle(up, y);
+    if (getenv("SN_DEBUG"))
+        fprintf(stderr, "level %s: %.1f (x %.1f z %.1f)\n", b->survey->scene->nodes.items[joint].name,
+                error / SN_RADIANS, up.x / SN_RADIANS, up.z / SN_RADIANS);
+    if (b->stance->pose ? error > SOLE_TOLERANCE && error < MOST_SOLE_ERROR : error < MOST_SOLE_GUESS)
+        turn(b, joint, sn_q_between(up, y));
+}
+
+static void pose_leg(builder *b, sn_side side) {
+    const sn_limb *leg = &b->map->legs[side];
+    const sn_vec3 down = sn_v3(0, -1, 0);
+    sn_quat planted = b->pose[leg->end].rotation;
+    straighten(b, leg, down, sn_v3(1, 0, 0));
+    /* An artist keeps the soles flat however the legs are spread; a mocap skeleton's feet follow its legs. */
+    if (b->stance->pose && (b->survey->bind || !b->survey->is_animated)) set_rotation(b, leg->end, planted);
+    if (b->stance->reference == SN_REFERENCE_BIND) return;
+    level(b, side, leg->end);
+    int tip = sn_find_foot_tip(b->survey, leg);
+    if (!b->stance->pose && tip != SN_NONE)
+        roll(b, leg->end, down, sn_pose_direction(b->pose, leg->end, tip), sn_v3(0, 0, 1), 0);
+    level(b, side, leg->toe);
+}
+
+sn_trs *sn_build_t_pose(const sn_survey *survey, const sn_joint_map *map, const sn_stance *stance, const int *anchors) {
+    sn_quat *rotations =
+        stance->pose ? SN_ARRAY_UNSET(survey->arena, sn_quat, survey->tree.count) : sn_neutral_rotations(survey, map);
+    for (int node = 0; stance->pose && node < survey->tree.count; node++)
+        rotations[node] = sn_q_mul(stance->to_standard, stance->pose[node].rotation);
+
+    builder b = {
+        .survey = survey, .map = map, .stance = stance, .pose = lay_out(survey, map->hips, rotations, anchors)};
+    for (int side = 0; side < 2; side++) {
+        pose_leg(&b, (sn_side)side);
+        if (map->arms[side].upper == SN_NONE) continue;
+        sn_vec3 outward = sn_v3(side == SN_LEFT ? 1 : -1, 0, 0);
+        straighten(&b, &map->arms[side], outward, sn_v3_cross(outward, sn_v3(0, 0, 1)));
+        pose_hand(&b, &map->arms[side], outward);
+    }
+    return b.pose;
+}

@@ -18,7 +18,7 @@ static const sn_rate pose_rate = {30, 1};
 
 /* Tools round a frame time or cut it off, so few digits fit many rates: 0.017 is 60 fps, though 59 is nearer. */
 static sn_rate rate_of_frame_time(double seconds, sn_bvh_span text) {
-    static const int usual_rates[] = {30, 60, 120, 24, 25, 50, 100, 48, 90, 240, 15, 12};
+    static const int usual_rates[] = {30, 60, 120, 24, 25, 50, 100, 48, 90, 240, 15};
     double fps = 1 / seconds, digit = pow(10, sn_bvh_last_digit_place(text));
     bool is_whole = fabs(fps - round(fps)) <= fps * LEAST_RATE_TOLERANCE;
     for (int i = 0; i < SN_COUNT(usual_rates) && !is_whole; i++) {
@@ -93,18 +93,18 @@ static bool parse_row(sn_bvh_scanner *scanner, double *values, size_t stride, in
 }
 
 /* Whole files may lack their last line end too, so a cut shows only in the digits: the last number is shorter than
- * all in the two rows before it. Where frames are missing as well, shorter than the one above it is proof enough. */
-static bool ends_inside_number(const sn_bvh_scanner *scanner, const char *row_above, int column_count,
+ * all others in the last two rows. Where frames are missing as well, shorter than the one above it is proof enough. */
+static bool ends_inside_number(const sn_bvh_scanner *scanner, const char *last_rows, int column_count,
                                bool lacks_frames) {
     if (sn_bvh_is_space(scanner->text.end[-1])) return false;
-    int coarsest = INT_MIN, above = 0;
-    sn_bvh_span word = sn_bvh_word_at(scanner, row_above);
+    int coarsest = INT_MIN, above = INT_MAX;
+    sn_bvh_span word = sn_bvh_word_at(scanner, last_rows);
     for (int i = 0; word.end < scanner->text.end; i++, word = sn_bvh_word_at(scanner, word.end)) {
         int place = sn_bvh_last_digit_place(word);
         coarsest = SN_MAX(coarsest, place);
         if (i == column_count - 1) above = place;
     }
-    return sn_bvh_last_digit_place(word) > (lacks_frames ? above : coarsest);
+    return sn_bvh_last_digit_place(word) > (lacks_frames ? SN_MIN(above, coarsest) : coarsest);
 }
 
 static void attach_columns(sn_bvh_tree *tree, const double *values, size_t stride) {
@@ -127,7 +127,9 @@ static bool parse_rows(sn_bvh_scanner *scanner, sn_bvh_tree *tree, double stated
         if (!parse_row(scanner, values + tree->frame_count++, stride, tree->column_count)) return false;
     }
     if (!row) return sn_bvh_fail_at(scanner, tree->frame_time_text.end, "no frames follow the header");
-    if (row_above && ends_inside_number(scanner, row_above, tree->column_count, tree->frame_count < stated_count))
+    bool lacks_frames = tree->frame_count < stated_count;
+    if ((row_above || lacks_frames) &&
+        ends_inside_number(scanner, row_above ? row_above : row, tree->column_count, lacks_frames))
         return sn_bvh_fail_at(scanner, scanner->text.end,
                               "the file is cut short inside its last number; if it is whole, end its last line");
     attach_columns(tree, values, stride);

@@ -1,0 +1,173 @@
+/* A foot lands when its heel or ball stops travelling with the body and has no further to fall. Both tests look only
+ * at the moments around, so nothing depends on where the floor is. */
+#include "solve/contacts.h"
+
+#include "solve/contacts_samples.h"
+
+/* Lengths are in legs, and times in seconds. */
+#define STILL_SPEED 0.3       /* under a body at rest, a slower sole is still */
+#define HIP_SPEED_SHARE 0.5   /* a planted foot has none of the hip's speed, and a swinging one at least all of it */
+#define GIVE 0.01             /* shoe and flesh let a sole sink this far after it touches, */
+#define GIVE_TIME 0.04        /* and further by the time that they take to stop it */
+#define HIGHEST_FOOTHOLD 0.12 /* above the other feet: less than a stair */
+#define STEEPEST_SLOPE 0.4    /* rise over run */
+#define SURE_STRIDE 0.25      /* a foot that goes this far has stepped, however low it stayed */
+#define SHORT_STRIDE 0.08     /* one that goes this far has stepped if it cleared the ground */
+#define LEAST_CLEARANCE 0.01
+#define CLEARANCE_ON_THE_SPOT 0.05 /* more than the error of a captured foot in a deep crouch */
+#define LEAST_SWING_TIME 0.1       /* anything quicker is a glitch */
+
+enum { FALL_SAMPLES = 15 }; /* a quarter of a second */
+
+/* A time in which a foot is at rest, on the ground or not. */
+typedef struct rest {
+    int first, last; /* samples */
+    sn_contact times;
+} rest;
+
+typedef struct foot {
+    const sn_leg_samples *all;
+    const sn_leg_sample *samples;
+} foot;
+
+static double height(const foot *f, int sample, int point) {
+    return f->samples[sample].sole[point].position.y;
+}
+
+/* These three are ratios: a test is met below 1. */
+static double speed_ratio(const foot *f, int sample, int point) {
+    const sn_leg_sample *leg = &f->samples[sample];
+    return sn_v3_length(leg->sole[point].velocity) / (STILL_SPEED + HIP_SPEED_SHARE * sn_v3_length(leg->hip.velocity));
+}
+
+static double fall_ratio(const foot *f, int sample, int point) {
+    double lowest = height(f, sample, point);
+    for (int i = sample + 1; i <= sample + FALL_SAMPLES && i < f->all->count; i++)
+        lowest = SN_MIN(lowest, height(f, i, point));
+    double sinking = fmax(-f->samples[sample].sole[point].velocity.y, 0);
+    return (height(f, sample, point) - lowest) / (GIVE + GIVE_TIME * sinking);
+}
+
+static double landing_ratio(const foot *f, int sample) {
+    double least = INFINITY;
+    for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
+        least = fmin(least, fmax(speed_ratio(f, sample, point), fall_ratio(f, sample, point)));
+    return least;
+}
+
+/* A foot stays while either point does, which covers rolling and pivoting. Height catches a very slow lift. */
+static double staying_ratio(const foot *f, int sample, int landing) {
+    double least = INFINITY;
+    for (int point = 0; point < SN_SOLE_POINT_COUNT; point++) {
+        double climb = fabs(height(f, sample, point) - height(f, landing, point));
+        least = fmin(least, fmax(speed_ratio(f, sample, point), climb / HIGHEST_FOOTHOLD));
+    }
+    return least;
+}
+
+/* When a ratio passed through 1, on its way from the sample before to this one. */
+static double crossing_time(const foot *f, int sample, double before, double now) {
+    double share = (before - 1) * (now - 1) < 0 ? (before - 1) / (before - now) : 1;
+    return f->all->start + (sample - 1 + share) * f->all->interval;
+}
+
+/* Finds the first rest from a sample on. */
+static bool find_rest(const foot *f, int from, rest *found) {
+    int count = f->all->count, first = from;
+    while (first < count && !(landing_ratio(f, first) < 1))
+        first++;
+    if (first == count) return false;
+    int after = first + 1;
+    while (after < count && staying_ratio(f, after, first) < 1)
+        after++;
+
+    *found = (rest){first, after - 1, {-INFINITY, INFINITY}};
+    if (first > 0) found->times.touch = crossing_time(f, first, landing_ratio(f, first - 1), landing_ratio(f, first));
+    if (after < count)
+        found->times.lift = crossing_time(f, after, staying_ratio(f, after - 1, first), staying_ratio(f, after, first));
+    return true;
+}
+
+static sn_vec3 lower_point(const sn_leg_sample *leg) {
+    sn_vec3 heel = leg->sole[SN_HEEL].position, ball = leg->sole[SN_BALL].position;
+    return heel.y < ball.y ? heel : ball;
+}
+
+static bool is_above_other_foot(const foot *f, int sample, double slope) {
+    for (int leg = 0; leg < f->all->leg_count; leg++) {
+        sn_vec3 apart = sn_v3_sub(lower_point(&f->samples[sample]), lower_point(&f->all->legs[leg][sample]));
+        if (apart.y > HIGHEST_FOOTHOLD + slope * hypot(apart.x, apart.z)) return true;
+    }
+    return false;
+}
+
+/* A foot on a stair is above the others at first, but they come up to it. They never come up to a kick. Where the
+ * clip ends before they can, a slope gets the benefit of the doubt. */
+static bool is_held_in_air(const foot *f, const rest *r) {
+    double slope = isinf(r->times.lift) ? STEEPEST_SLOPE : 0;
+    for (int i = r->first; i <= r->last; i++)
+        if (!is_above_other_foot(f, i, slope)) return false;
+    return true;
+}
+
+/* Whether a point was carried from one rest to the next, rather than slid or shaken. `from` is NULL at the start of
+ * the clip, where the lift is out of sight. */
+static bool point_swings(const foot *f, int point, const rest *from, const rest *to) {
+    int since = from ? from->last : 0;
+    sn_vec3 start = f->samples[since].sole[point].position, place = f->samples[to->first].sole[point].position;
+    double highest = start.y, settled = place.y;
+    for (int i = since; i <= to->first; i++)
+        highest = fmax(highest, height(f, i, point));
+    for (int i = to->first; i <= SN_MIN(to->first + FALL_SAMPLES, to->last); i++)
+        settled = fmin(settled, height(f, i, point));
+
+    double stride = hypot(place.x - start.x, place.z - start.z), descent = highest - settled;
+    if (stride >= SURE_STRIDE || descent >= HIGHEST_FOOTHOLD) return true;
+    bool was_lifted =
+        !from || (highest - start.y >= LEAST_CLEARANCE && to->times.touch - from->times.lift >= LEAST_SWING_TIME);
+    return was_lifted && descent >= (stride >= SHORT_STRIDE ? LEAST_CLEARANCE : CLEARANCE_ON_THE_SPOT);
+}
+
+/* Rests with no swing between them are one contact. */
+static sn_contact_list find_foot_contacts(sn_arena *arena, const foot *f) {
+    sn_contact_list contacts = {0};
+    rest previous = {0};
+    for (rest r = {.last = -1}; find_rest(f, r.last + 1, &r);) {
+        if (is_held_in_air(f, &r)) continue;
+        const rest *from = contacts.count > 0 ? &previous : NULL;
+        if (point_swings(f, SN_HEEL, from, &r) && point_swings(f, SN_BALL, from, &r))
+            SN_PUSH(arena, contacts, r.times);
+        else if (from)
+            SN_LAST(contacts)->lift = r.times.lift;
+        else
+            SN_PUSH(arena, contacts, (sn_contact){-INFINITY, r.times.lift});
+        previous = r;
+    }
+    return contacts;
+}
+
+/* Leaves out what was found in the margins of a loop. */
+static sn_contact_list contacts_within(sn_arena *arena, sn_contact_list found, double end) {
+    sn_contact_list kept = {0};
+    for (int i = 0; i < found.count; i++) {
+        sn_contact contact = found.items[i];
+        if (contact.lift <= 0 || contact.touch > end) continue;
+        if (contact.touch <= 0) contact.touch = -INFINITY;
+        if (contact.lift > end) contact.lift = INFINITY;
+        SN_PUSH(arena, kept, contact);
+    }
+    return kept;
+}
+
+sn_contact_list *sn_find_contacts(sn_arena *arena, const sn_leg_paths *paths) {
+    sn_contact_list *contacts = SN_ARRAY(arena, sn_contact_list, paths->leg_count);
+    if (paths->frame_count < 2) return contacts;
+    sn_arena *scratch = sn_arena_child(arena);
+    sn_leg_samples samples = sn_sample_legs(scratch, paths);
+    for (int leg = 0; leg < paths->leg_count; leg++) {
+        sn_contact_list found = find_foot_contacts(scratch, &(foot){&samples, samples.legs[leg]});
+        contacts[leg] = contacts_within(arena, found, samples.end);
+    }
+    sn_arena_free(scratch);
+    return contacts;
+}

@@ -1,0 +1,34 @@
+/* When feet are on the ground, from their paths alone. The ground may be uneven, or slide as it does under a cycle
+ * that is played on the spot. */
+#pragma once
+
+#include "base/list.h"
+#include "math/vec.h"
+
+#define SN_CONTACTS_LEAST_FPS 5 /* a step can fall between frames that lie further apart */
+
+enum { SN_HEEL, SN_BALL, SN_SOLE_POINT_COUNT };
+
+/* A position for each frame: world space, Y up, in leg lengths. */
+typedef struct sn_leg_path {
+    const sn_vec3 *hip;
+    const sn_vec3 *sole[SN_SOLE_POINT_COUNT];
+} sn_leg_path;
+
+typedef struct sn_leg_paths {
+    const sn_leg_path *legs;
+    int leg_count, frame_count;
+    double fps; /* at least SN_CONTACTS_LEAST_FPS */
+} sn_leg_paths;
+
+/* Seconds from the first frame, which may fall between frames. */
+typedef struct sn_contact {
+    double touch; /* -INFINITY if the foot is down at the start */
+    double lift;  /* INFINITY if it is still down at the end */
+} sn_contact;
+
+typedef SN_LIST(sn_contact) sn_contact_list;
+
+/* A list for each leg, in time order. A foot that stops well above all the others is taken to be held in the air, so
+ * pass together only legs that share their ground, such as the front pair of a quadruped. */
+sn_contact_list *sn_find_contacts(sn_arena *arena, const sn_leg_paths *paths);

@@ -1,0 +1,173 @@
+#include "solve/contacts_samples.h"
+
+#include <stdlib.h>
+
+/* Lengths are in legs, and times in seconds. */
+#define SAMPLE_RATE 60.0       /* a speed then spans 33 ms: short beside a landing, long beside a marker's jitter */
+#define STRAY_DISTANCE 0.03    /* a first frame is a stray pose if it lies this far from the second, */
+#define STRAY_RATIO 4.0        /* and this many times as far as the second from the third */
+#define STRAY_SMEAR 0.04       /* filtering spreads such a pose over the frames within this time */
+#define FROZEN_GAP 1e-6        /* between frames that only repeat a pose */
+#define LOOP_GAP 0.01          /* between the first and last pose of a loop */
+#define LOOP_MARGIN 0.5        /* holds the swing before a step at the start, and the stance after one at the end */
+#define ON_THE_SPOT_SPEED 0.25 /* hips slower than this go nowhere */
+#define LEVEL_SPEED 0.3        /* a sole that rises or falls more slowly may be riding on the ground */
+
+enum { GROUND_BLOCK = 15, GROUND_REACH = 30 }; /* samples that share a ground velocity, and those to each side */
+
+static sn_vec3 travel(const sn_vec3 *path, int from, int to) {
+    return sn_v3_sub(path[to], path[from]);
+}
+
+/* The furthest that any sole moves between two frames, apart from `shift`. */
+static double pose_gap(const sn_leg_paths *paths, int from, int to, sn_vec3 shift) {
+    double gap = 0;
+    for (int leg = 0; leg < paths->leg_count; leg++)
+        for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
+            gap = fmax(gap, sn_v3_distance(travel(paths->legs[leg].sole[point], from, to), shift));
+    return gap;
+}
+
+/* Some libraries put a T-pose in front of each capture. */
+static int first_true_frame(const sn_leg_paths *paths) {
+    sn_vec3 none = sn_v3(0, 0, 0);
+    int after_stray = 1 + (int)(STRAY_SMEAR * paths->fps);
+    bool has_stray = after_stray + 1 < paths->frame_count &&
+                     pose_gap(paths, 0, 1, none) > fmax(STRAY_DISTANCE, STRAY_RATIO * pose_gap(paths, 1, 2, none));
+    return has_stray ? after_stray : 0;
+}
+
+/* Whether the soles come into one frame as they go out of another. */
+static bool flows_into(const sn_leg_paths *paths, int last, int first) {
+    double agreement = 0;
+    for (int leg = 0; leg < paths->leg_count; leg++)
+        for (int point = 0; point < SN_SOLE_POINT_COUNT; point++) {
+            const sn_vec3 *path = paths->legs[leg].sole[point];
+            agreement += sn_v3_dot(travel(path, last - 1, last), travel(path, first, first + 1));
+        }
+    return agreement > 0;
+}
+
+/* The frame at which a loop comes back to its first pose, or SN_NONE. A take that outlasts its keys freezes in
+ * mid-stride, unlike a character that comes to a stand. */
+static int loop_end(const sn_leg_paths *paths, int first) {
+    int last = paths->frame_count - 1;
+    while (last > first + 1 && pose_gap(paths, last - 1, last, sn_v3(0, 0, 0)) < FROZEN_GAP)
+        last--;
+    if (!flows_into(paths, last, first)) last = paths->frame_count - 1;
+    return pose_gap(paths, first, last, travel(paths->legs[0].hip, first, last)) < LOOP_GAP ? last : SN_NONE;
+}
+
+typedef struct timeline {
+    int first, last; /* frames */
+    int intervals;   /* between the samples from the first frame to the last */
+    int margin;      /* samples before and after those */
+} timeline;
+
+/* Outside the frames the path repeats, each lap starting where the last one ended. */
+static sn_vec3 position_at(const sn_vec3 *path, const timeline *line, int sample) {
+    double laps = (double)(sample - line->margin) / line->intervals, whole_laps = floor(laps);
+    double frame = sn_lerp(line->first, line->last, laps - whole_laps);
+    int before = SN_MIN((int)frame, line->last - 1);
+    sn_vec3 position = sn_v3_lerp(path[before], path[before + 1], frame - before);
+    return sn_v3_add_scaled(position, travel(path, line->first, line->last), whole_laps);
+}
+
+static void set_velocity(sn_point_sample *point, const sn_point_sample *before, const sn_point_sample *after,
+                         double seconds) {
+    point->velocity = sn_v3_scale(sn_v3_sub(after->position, before->position), 1 / seconds);
+}
+
+static sn_leg_sample *sample_leg(sn_arena *arena, const sn_leg_path *path, const timeline *line,
+                                 const sn_leg_samples *samples) {
+    sn_leg_sample *leg = SN_ARRAY_UNSET(arena, sn_leg_sample, samples->count);
+    for (int i = 0; i < samples->count; i++) {
+        leg[i].hip.position = position_at(path->hip, line, i);
+        for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
+            leg[i].sole[point].position = position_at(path->sole[point], line, i);
+    }
+    for (int i = 0; i < samples->count; i++) {
+        int before = SN_MAX(i - 1, 0), after = SN_MIN(i + 1, samples->count - 1);
+        double seconds = (after - before) * samples->interval;
+        set_velocity(&leg[i].hip, &leg[before].hip, &leg[after].hip, seconds);
+        for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
+            set_velocity(&leg[i].sole[point], &leg[before].sole[point], &leg[after].sole[point], seconds);
+    }
+    return leg;
+}
+
+static const sn_point_sample *lowest_point(const sn_leg_samples *samples, int sample) {
+    const sn_point_sample *lowest = &samples->legs[0][sample].sole[0];
+    for (int leg = 0; leg < samples->leg_count; leg++)
+        for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
+            if (samples->legs[leg][sample].sole[point].position.y < lowest->position.y)
+                lowest = &samples->legs[leg][sample].sole[point];
+    return lowest;
+}
+
+static int compare_numbers(const void *a, const void *b) {
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+static double median(double *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, compare_numbers);
+    return values[count / 2];
+}
+
+/* Under a body that goes nowhere, the ground moves as the lowest sole mostly does: a treadmill, or not at all. */
+static sn_vec3 ground_velocity(const sn_leg_samples *samples, int block_start) {
+    int first = SN_MAX(block_start - GROUND_REACH, 0);
+    int last = SN_MIN(block_start + GROUND_BLOCK + GROUND_REACH, samples->count) - 1;
+    sn_vec3 progress = sn_v3_sub(samples->legs[0][last].hip.position, samples->legs[0][first].hip.position);
+    if (hypot(progress.x, progress.z) > ON_THE_SPOT_SPEED * (last - first) * samples->interval) return sn_v3(0, 0, 0);
+
+    double x[GROUND_BLOCK + 2 * GROUND_REACH], z[SN_COUNT(x)];
+    int count = 0;
+    for (int i = first; i <= last; i++) {
+        sn_vec3 velocity = lowest_point(samples, i)->velocity;
+        if (fabs(velocity.y) >= LEVEL_SPEED) continue;
+        x[count] = velocity.x;
+        z[count++] = velocity.z;
+    }
+    return count > 0 ? sn_v3(median(x, count), 0, median(z, count)) : sn_v3(0, 0, 0);
+}
+
+static void subtract(sn_point_sample *point, const sn_point_sample *ground) {
+    point->position = sn_v3_sub(point->position, ground->position);
+    point->velocity = sn_v3_sub(point->velocity, ground->velocity);
+}
+
+static void see_from_ground(sn_arena *arena, sn_leg_samples *samples) {
+    sn_vec3 *velocities = SN_ARRAY_UNSET(arena, sn_vec3, samples->count / GROUND_BLOCK + 1);
+    for (int i = 0; i < samples->count; i += GROUND_BLOCK)
+        velocities[i / GROUND_BLOCK] = ground_velocity(samples, i);
+    sn_point_sample ground = {0};
+    for (int i = 0; i < samples->count; i++) {
+        ground.velocity = velocities[i / GROUND_BLOCK];
+        ground.position = sn_v3_add_scaled(ground.position, ground.velocity, samples->interval);
+        for (int leg = 0; leg < samples->leg_count; leg++) {
+            subtract(&samples->legs[leg][i].hip, &ground);
+            for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
+                subtract(&samples->legs[leg][i].sole[point], &ground);
+        }
+    }
+}
+
+sn_leg_samples sn_sample_legs(sn_arena *arena, const sn_leg_paths *paths) {
+    int first = first_true_frame(paths), end = loop_end(paths, first);
+    timeline line = {.first = first, .last = end == SN_NONE ? paths->frame_count - 1 : end};
+    double duration = (line.last - line.first) / paths->fps;
+    line.intervals = (int)fmax(round(duration * SAMPLE_RATE), 1);
+    line.margin = end == SN_NONE ? 0 : (int)(LOOP_MARGIN * SAMPLE_RATE);
+
+    sn_leg_samples samples = {.leg_count = paths->leg_count, .count = line.intervals + 1 + 2 * line.margin};
+    samples.interval = duration / line.intervals;
+    samples.start = line.first / paths->fps - line.margin * samples.interval;
+    samples.end = line.last / paths->fps;
+    samples.legs = SN_ARRAY(arena, sn_leg_sample *, paths->leg_count);
+    for (int leg = 0; leg < paths->leg_count; leg++)
+        samples.legs[leg] = sample_leg(arena, &paths->legs[leg], &line, &samples);
+    see_from_ground(arena, &samples);
+    return samples;
+}

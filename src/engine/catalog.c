@@ -3,12 +3,14 @@
 #include "engine/convert_op.h"
 #include "engine/info_op.h"
 #include "engine/sample_op.h"
+#include "motion/footsteps_op.h"
 
 /* clang-format off */
 const sn_op *const sn_catalog[] = {
     &sn_info_op,
     &sn_sample_op,
     &sn_convert_op,
+    &sn_footsteps_op,
 };
 /* clang-format on */
 

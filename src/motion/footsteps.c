@@ -1,0 +1,95 @@
+#include "motion/footsteps.h"
+
+#include "base/text.h"
+#include "scene/poses.h"
+#include "solve/contacts.h"
+
+#define TOGETHER_TIME 0.1          /* seconds: feet that land closer than this come down from one jump */
+#define LEAST_DOUBLE_SUPPORT 0.025 /* seconds: contacts are found a little long, so a slow jog's can just overlap */
+
+enum { LEG_COUNT = 2 };
+
+static const char *const step_names[LEG_COUNT] = {[SN_LEFT] = SN_LEFT_FOOTSTEP, [SN_RIGHT] = SN_RIGHT_FOOTSTEP};
+
+/* The path of a point that rides on a joint: upright, and in legs. */
+static const sn_vec3 *trace(sn_arena *arena, const sn_poses *poses, const sn_character *character, int node,
+                            sn_vec3 offset) {
+    sn_vec3 *path = SN_ARRAY_UNSET(arena, sn_vec3, poses->frames.count);
+    for (int frame = 0; frame < poses->frames.count; frame++) {
+        const sn_trs *joint = &sn_poses_frame(poses, frame)[node];
+        sn_vec3 point = sn_v3_add(joint->position, sn_q_rotate(joint->rotation, offset));
+        path[frame] = sn_v3_scale(sn_q_rotate(character->upright, point), 1 / character->leg_length);
+    }
+    return path;
+}
+
+static const sn_contact_list *find_contacts(sn_arena *arena, const sn_scene *scene, const sn_take *take,
+                                            sn_frames frames, const sn_character *character) {
+    const sn_limb *limbs = character->joints.legs;
+    bool *wanted = SN_ARRAY(arena, bool, scene->nodes.count);
+    for (int side = 0; side < LEG_COUNT; side++)
+        wanted[limbs[side].upper] = wanted[limbs[side].end] = true;
+    sn_poses poses = sn_poses_sample(arena, scene, take, frames, wanted);
+
+    sn_leg_path legs[LEG_COUNT];
+    for (int side = 0; side < LEG_COUNT; side++) {
+        legs[side].hip = trace(arena, &poses, character, limbs[side].upper, sn_v3(0, 0, 0));
+        legs[side].sole[SN_HEEL] = trace(arena, &poses, character, limbs[side].end, character->soles[side].heel);
+        legs[side].sole[SN_BALL] = trace(arena, &poses, character, limbs[side].end, character->soles[side].ball);
+    }
+    return sn_find_contacts(arena, &(sn_leg_paths){legs, LEG_COUNT, frames.count, sn_rate_fps(scene->rate)});
+}
+
+/* In a walk the other foot still bears the body when this one lands. `cursor` follows the steps through time. */
+static bool is_walking(const sn_contact_list *other, double touch, int *cursor) {
+    while (*cursor < other->count && other->items[*cursor].lift < touch + LEAST_DOUBLE_SUPPORT)
+        ++*cursor;
+    return *cursor < other->count && other->items[*cursor].touch < touch - TOGETHER_TIME;
+}
+
+static void remove_own_events(sn_take *take) {
+    int kept = 0;
+    for (int i = 0; i < take->events.count; i++) {
+        const char *name = take->events.items[i].name;
+        if (!sn_text_equal(name, SN_LEFT_FOOTSTEP) && !sn_text_equal(name, SN_RIGHT_FOOTSTEP) &&
+            !sn_text_equal(name, SN_CLOTH))
+            take->events.items[kept++] = take->events.items[i];
+    }
+    take->events.count = kept;
+}
+
+static void add_event(sn_scene *scene, sn_take *take, const char *name, int node, double seconds) {
+    sn_ticks time = take->start + sn_seconds_to_ticks(seconds);
+    SN_PUSH(scene->arena, take->events, (sn_event){name, node, SN_MIN(time, take->stop)});
+}
+
+static void add_steps(sn_scene *scene, sn_take *take, const sn_contact_list *contacts, int side, int foot,
+                      sn_cloth_delays delays) {
+    int cursor = 0;
+    for (int i = 0; i < contacts[side].count; i++) {
+        double touch = contacts[side].items[i].touch;
+        if (isinf(touch)) continue;
+        double delay = is_walking(&contacts[1 - side], touch, &cursor) ? delays.walk : delays.run;
+        add_event(scene, take, step_names[side], foot, touch);
+        add_event(scene, take, SN_CLOTH, foot, touch + delay);
+    }
+}
+
+bool sn_tag_footsteps(sn_scene *scene, sn_take *take, const sn_character *character, sn_cloth_delays delays,
+                      sn_error *err) {
+    if (sn_rate_fps(scene->rate) < SN_CONTACTS_LEAST_FPS)
+        return sn_fail(err, SN_ERR_INPUT, "its frame rate is too low to show footsteps; they need at least %d fps",
+                       SN_CONTACTS_LEAST_FPS);
+    sn_arena *scratch = sn_arena_child(scene->arena);
+    sn_frames frames;
+    bool sampled = sn_take_frames(scratch, take, scene->rate, &frames, err);
+    if (sampled) {
+        const sn_contact_list *contacts = find_contacts(scratch, scene, take, frames, character);
+        remove_own_events(take);
+        for (int side = 0; side < LEG_COUNT; side++)
+            add_steps(scene, take, contacts, side, character->joints.legs[side].end, delays);
+        sn_take_sort_events(scratch, take);
+    }
+    sn_arena_free(scratch);
+    return sampled;
+}

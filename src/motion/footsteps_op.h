@@ -1,0 +1,6 @@
+/* The `footsteps` operation. */
+#pragma once
+
+#include "op/op.h"
+
+extern const sn_op sn_footsteps_op;

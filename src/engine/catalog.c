@@ -3,6 +3,7 @@
 #include "engine/convert_op.h"
 #include "engine/info_op.h"
 #include "engine/sample_op.h"
+#include "render/preview_op.h"
 #include "motion/footsteps_op.h"
 
 /* clang-format off */
@@ -11,6 +12,7 @@ const sn_op *const sn_catalog[] = {
     &sn_sample_op,
     &sn_convert_op,
     &sn_footsteps_op,
+    &sn_preview_op,
 };
 /* clang-format on */
 

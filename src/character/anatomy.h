@@ -4,9 +4,14 @@
 #include "character/character.h"
 #include "character/survey.h"
 
+typedef struct sn_limb_search {
+    bool found; /* false if nothing looks like a pair of legs */
+    int rival;  /* where the legs of a second body part, or SN_NONE */
+} sn_limb_search;
+
 /* Finds the three long joints of the legs, and of the arms if there are any, and tells left from right. It looks
- * under `within`, or everywhere for SN_NONE. False if nothing looks like a pair of legs. */
-bool sn_find_limbs(const sn_survey *survey, int within, sn_joint_map *map);
+ * under `within`, or everywhere for SN_NONE. */
+sn_limb_search sn_find_limbs(const sn_survey *survey, int within, sn_joint_map *map);
 
 /* Whether the "arms" are front legs. */
 bool sn_is_four_legged(const sn_survey *survey, const sn_joint_map *map);

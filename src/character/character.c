@@ -34,7 +34,8 @@ static bool check_limbs(const sn_survey *survey, const sn_joint_map *map, sn_err
 }
 
 /* The corrections are laid over each stage, so that the stages after it build on them. */
-static bool map_joints(const sn_survey *survey, const json_t *corrections, sn_joint_map *map, sn_error *err) {
+static bool map_joints(const sn_survey *survey, const json_t *corrections, sn_notes *notes, sn_joint_map *map,
+                       sn_error *err) {
     sn_arena *arena = survey->arena;
     const sn_scene *scene = survey->scene;
     sn_joint_map given = sn_joint_map_empty();
@@ -42,7 +43,12 @@ static bool map_joints(const sn_survey *survey, const json_t *corrections, sn_jo
 
     *map = sn_joint_map_empty();
     bool legs_given = given.legs[SN_LEFT].upper != SN_NONE;
-    if (!sn_find_limbs(survey, given.hips, map) && !legs_given)
+    sn_limb_search search = sn_find_limbs(survey, given.hips, map);
+    if (search.rival != SN_NONE && !legs_given)
+        sn_notes_add(notes, SN_NOTE_WARNING,
+                     "there is a second skeleton, at \"%s\"; to use that one, give it as the hips in a character file",
+                     scene->nodes.items[search.rival].name);
+    if (!search.found && !legs_given)
         return sn_fail(err, SN_ERR_INPUT,
                        "cannot map the skeleton: no two of its chains mirror each other as legs do; %s",
                        HOW_TO_CORRECT);
@@ -90,7 +96,7 @@ bool sn_characterize(sn_arena *arena, const sn_scene *scene, const json_t *corre
                      sn_character *out, sn_error *err) {
     sn_survey survey = sn_survey_of(arena, scene);
     sn_joint_map *map = &out->joints;
-    if (!map_joints(&survey, corrections, map, err)) return false;
+    if (!map_joints(&survey, corrections, notes, map, err)) return false;
 
     sn_stance stance = sn_stance_of(&survey, map);
     out->reference = stance.reference;

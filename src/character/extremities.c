@@ -6,7 +6,6 @@ enum { PHALANGES = 3, MOST_DIGITS = 16 };
 static const double LONGEST_FOOT = 0.9, SHORTEST_FOOT = 0.07; /* legs */
 static const double OFF_AXIS = 0.1;                           /* of a twist joint, in lengths of its bone */
 static const double CLEAR_OF_THE_ENDS = 0.15;                 /* for one that no name marks */
-static const double AT_THE_WRIST = 0.02;                      /* arms */
 
 static bool is_body(const sn_bone_facts *bone) {
     return bone->is_bone && !bone->hint.is_helper;
@@ -67,9 +66,8 @@ static sn_int_list find_twists(const sn_survey *survey, int from, int to) {
 
 typedef struct digit {
     sn_int_list joints;
-    int finger;   /* or SN_NONE */
-    sn_vec3 base; /* its first joint beyond the wrist, from the wrist */
-    sn_vec3 tip;
+    int finger;    /* or SN_NONE */
+    double length; /* from the wrist, along its bones */
 } digit;
 
 static int body_children(const sn_survey *survey, int node) {
@@ -81,31 +79,32 @@ static int body_children(const sn_survey *survey, int node) {
 
 /* The unbranched chain that ends in a leaf, without the markers at its end. */
 static digit digit_ending_at(const sn_survey *survey, const sn_limb *arm, int leaf) {
-    const sn_trs *pose = sn_survey_shape(survey);
     int fork = survey->tree.parent[leaf];
     while (fork != arm->end && body_children(survey, fork) == 1)
         fork = survey->tree.parent[fork];
-    digit found = {.joints = sn_survey_path(survey, fork, leaf),
-                   .finger = SN_NONE,
-                   .tip = sn_v3_sub(pose[leaf].position, pose[arm->end].position)};
+    digit found = {.joints = sn_survey_path(survey, fork, leaf), .finger = SN_NONE};
+    for (int node = leaf; node != arm->end; node = survey->tree.parent[node])
+        found.length += survey->bones[node].length;
     while (found.joints.count > 0 && survey->bones[*SN_LAST(found.joints)].hint.is_end)
         found.joints.count--;
-    for (int i = found.joints.count - 1; i >= 0; i--) {
-        int joint = found.joints.items[i];
-        if (survey->bones[joint].hint.finger != SN_NONE) found.finger = survey->bones[joint].hint.finger;
-        if (sn_pose_distance(pose, arm->end, joint) > AT_THE_WRIST * sn_limb_length(pose, arm))
-            found.base = sn_v3_sub(pose[joint].position, pose[arm->end].position);
-    }
+    for (int i = 0; i < found.joints.count && found.finger == SN_NONE; i++)
+        found.finger = survey->bones[found.joints.items[i]].hint.finger;
     return found;
 }
 
-/* Leaves out the metacarpal, which starts nearer to the wrist than to the knuckle, and all past the last phalanx. */
-static sn_int_list phalanges(const sn_survey *survey, const sn_limb *arm, const digit *found) {
+/* A metacarpal starts nearer to the wrist than to the knuckle, or is the idle one of too many joints. */
+static bool starts_in_palm(const sn_survey *survey, const sn_limb *arm, const sn_int_list *joints, bool is_thumb) {
+    if (joints->count < 2) return false;
+    int first = joints->items[0];
+    if (joints->count > PHALANGES && !survey->bones[first].is_active && survey->bones[*SN_LAST(*joints)].is_active)
+        return true;
     const sn_trs *pose = sn_survey_shape(survey);
+    return !is_thumb && sn_pose_distance(pose, arm->end, first) < sn_pose_distance(pose, first, joints->items[1]);
+}
+
+static sn_int_list phalanges(const sn_survey *survey, const sn_limb *arm, const digit *found) {
     sn_int_list joints = found->joints;
-    while (found->finger != 0 && joints.count > 1 &&
-           sn_pose_distance(pose, arm->end, joints.items[0]) <
-               sn_pose_distance(pose, joints.items[0], joints.items[1])) {
+    while (starts_in_palm(survey, arm, &joints, found->finger == 0)) {
         joints.items++;
         joints.count--;
     }
@@ -113,19 +112,20 @@ static sn_int_list phalanges(const sn_survey *survey, const sn_limb *arm, const 
     return joints;
 }
 
-/* The thumb is the digit that points furthest from the others; the fingers follow by their distance from it. */
-static void number_by_geometry(digit *digits, int count) {
-    sn_vec3 sum = sn_v3(0, 0, 0);
-    for (int i = 0; i < count; i++)
-        sum = sn_v3_add(sum, digits[i].tip);
+/* The thumb is the shortest digit; the fingers follow by how far their knuckles are from its middle joint. */
+static void number_by_geometry(const sn_survey *survey, const sn_limb *arm, digit *digits, int count) {
     int thumb = 0;
     for (int i = 1; i < count; i++)
-        if (sn_v3_angle(digits[i].base, sum) > sn_v3_angle(digits[thumb].base, sum)) thumb = i;
+        if (digits[i].length < digits[thumb].length) thumb = i;
+    double distances[MOST_DIGITS];
+    for (int i = 0; i < count; i++)
+        distances[i] = i == thumb ? -1
+                                  : sn_pose_distance(sn_survey_shape(survey), digits[thumb].joints.items[1],
+                                                     phalanges(survey, arm, &digits[i]).items[0]);
     for (int i = 0; i < count; i++) {
         digits[i].finger = 0;
         for (int k = 0; k < count; k++)
-            digits[i].finger +=
-                sn_v3_angle(digits[k].base, digits[thumb].base) < sn_v3_angle(digits[i].base, digits[thumb].base);
+            digits[i].finger += distances[k] < distances[i];
     }
 }
 
@@ -143,7 +143,7 @@ static void find_fingers(const sn_survey *survey, sn_limb *arm) {
         digits[count++] = found;
     }
     if (!named && count < 2) return;
-    if (!named) number_by_geometry(digits, count);
+    if (!named) number_by_geometry(survey, arm, digits, count);
     for (int i = 0; i < count; i++) {
         int finger = digits[i].finger;
         if (finger == SN_NONE || finger >= SN_FINGER_COUNT) continue;

@@ -9,27 +9,30 @@ static const double SIZE_WEIGHT = 3;      /* for each factor of e in length: lim
 static const double TYPICAL_RATIO = 1.07; /* of the upper bone to the lower */
 static const double RATIO_SPREAD = 0.25;  /* of its logarithm */
 static const double BEND_SPREAD = 40 * SN_RADIANS, MOST_BEND_COST = 1.5;
-static const double BETWEEN_COST = 0.7;                        /* each joint that would have to be a twist joint */
-static const double DETOUR_COST = 20;                          /* such joints lie on the bone */
-static const double STRETCH_COST = 15;                         /* bones keep their length */
-static const double LEAD_IN_COST = 1.5;                        /* a limb starts near the trunk */
-static const double LEFTOVER_COST = 2, TYPICAL_LEFTOVER = 0.4; /* and ends in no more than a hand or a foot */
+static const double BETWEEN_COST = 1;    /* each joint that would have to be a twist joint */
+static const double DETOUR_COST = 20;    /* such joints lie on the bone */
+static const double STRETCH_COST = 15;   /* bones keep their length */
+static const double FAR_HIPS_COST = 1.5; /* the joint that carries arms and legs is near the legs */
+static const double LEFTOVER_COST = 2, TYPICAL_LEFTOVER = 0.4; /* a limb ends in no more than a hand or a foot */
 static const double CROWDING_COST = 4; /* collars and pelvis bones start on the midline; limbs do not */
 static const double FINGERS_BONUS = 2.5;
-static const double ACTIVE_BONUS = 1;
+static const double ACTIVE_BONUS = 1, JOINT_BONUS = 0.5;
 static const double NAME_BONUS = 1.2, WRONG_NAME_COST = 1.5;
 static const double ARMS_BONUS = 8;  /* a body with arms, over one without */
 static const double ORDER_BONUS = 2; /* legs branch off nearer the root than arms */
 static const double WORST_LEGS = -6;
+static const double AS_GOOD = 0.5; /* of another pair of legs */
 
 typedef struct limb_kind {
     sn_part parts[3];
     double least_separation; /* between the two upper joints, in limb lengths */
+    double lead_in_cost;     /* a limb starts near the trunk, though an arm has a collar bone before it */
+    double spread_cost;      /* legs do not point away from each other, as arms do in a T-pose */
     bool has_fingers;
 } limb_kind;
 
-static const limb_kind LEG = {{SN_PART_THIGH, SN_PART_SHIN, SN_PART_FOOT}, 0.15, false};
-static const limb_kind ARM = {{SN_PART_UPPER_ARM, SN_PART_FOREARM, SN_PART_HAND}, 0.35, true};
+static const limb_kind LEG = {{SN_PART_THIGH, SN_PART_SHIN, SN_PART_FOOT}, 0.15, 2, 3, false};
+static const limb_kind ARM = {{SN_PART_UPPER_ARM, SN_PART_FOREARM, SN_PART_HAND}, 0.35, 0.75, 0, true};
 
 typedef struct candidate {
     const sn_twin_limbs *twins;
@@ -74,11 +77,13 @@ static double shape_fit(const sn_survey *survey, const sn_twin_limbs *twins) {
     const sn_trs *pose = sn_survey_shape(survey);
     const int *joints = twins->joints[0];
     double ratio = sn_pose_distance(pose, joints[0], joints[1]) / sn_pose_distance(pose, joints[1], joints[2]);
-    double lead_in = sn_pose_distance(pose, twins->branch, joints[0]) / twins->length;
+
     double leftover = fmin(survey->bones[joints[2]].reach, survey->bones[twins->joints[1][2]].reach) / twins->length;
-    return ACTIVE_BONUS * (survey->bones[joints[0]].leads_to_active + survey->bones[joints[1]].leads_to_active - 1) -
+    bool is_joint = survey->scene->nodes.items[joints[0]].kind == SN_NODE_JOINT;
+    return JOINT_BONUS * is_joint +
+           ACTIVE_BONUS * (survey->bones[joints[0]].leads_to_active + survey->bones[joints[1]].leads_to_active - 1) -
            square(log(ratio / TYPICAL_RATIO) / RATIO_SPREAD) / 2 - bend_cost(survey, joints) -
-           bone_cost(survey, joints[0], joints[1]) - bone_cost(survey, joints[1], joints[2]) - LEAD_IN_COST * lead_in -
+           bone_cost(survey, joints[0], joints[1]) - bone_cost(survey, joints[1], joints[2]) -
            LEFTOVER_COST * sn_clamp(leftover - TYPICAL_LEFTOVER, 0, 1);
 }
 
@@ -100,13 +105,20 @@ static bool branches_into_fingers(const sn_survey *survey, int node, double limb
 }
 
 static double kind_fit(const sn_survey *survey, const sn_twin_limbs *twins, const limb_kind *kind) {
-    double separation =
-        sn_pose_distance(sn_survey_shape(survey), twins->joints[0][0], twins->joints[1][0]) / twins->length;
-    double fit = -CROWDING_COST * fmax(1 - separation / kind->least_separation, 0);
+    const sn_trs *pose = sn_survey_shape(survey);
+    const int *one = twins->joints[0], *other = twins->joints[1];
+    double separation = sn_pose_distance(pose, one[0], other[0]) / twins->length;
+    double spread =
+        fmax(-sn_v3_dot(sn_pose_direction(pose, one[0], one[2]), sn_pose_direction(pose, other[0], other[2])), 0);
+    double lead_in = 0;
+    for (int node = one[0]; node != twins->branch; node = survey->tree.parent[node])
+        lead_in += survey->bones[node].length / twins->length;
+    double fit = -CROWDING_COST * fmax(1 - separation / kind->least_separation, 0) - kind->lead_in_cost * lead_in -
+                 kind->spread_cost * spread;
     for (int twin = 0; twin < 2; twin++)
         for (int i = 0; i < 3; i++)
             fit += name_fit(&survey->bones[twins->joints[twin][i]].hint, kind->parts[i]) / 2;
-    if (kind->has_fingers && branches_into_fingers(survey, twins->joints[0][2], twins->length)) fit += FINGERS_BONUS;
+    if (kind->has_fingers && branches_into_fingers(survey, one[2], twins->length)) fit += FINGERS_BONUS;
     return fit;
 }
 
@@ -128,8 +140,9 @@ static bool overlap(const sn_hierarchy *tree, const sn_twin_limbs *a, const sn_t
     return false;
 }
 
-/* What these arms add to a body with these legs; not above 0 if they cannot be its arms. */
-static double arms_score(const sn_survey *survey, const sn_twin_limbs *legs, const candidate *arms) {
+/* What these arms add to a body with these legs; not above 0 if they cannot be its arms. `size` is a length that is the
+ * same for all candidates. */
+static double arms_score(const sn_survey *survey, const sn_twin_limbs *legs, const candidate *arms, double size) {
     const sn_hierarchy *tree = &survey->tree;
     int hips = sn_hierarchy_common_ancestor(tree, legs->branch, arms->twins->branch);
     if (hips == SN_NONE || overlap(tree, legs, arms->twins)) return 0;
@@ -138,9 +151,8 @@ static double arms_score(const sn_survey *survey, const sn_twin_limbs *legs, con
     double trunk = sn_v3_distance(pelvis, sn_pose_midpoint(pose, arms->twins->joints[0][0], arms->twins->joints[1][0]));
     if (trunk < legs->length / 4 || trunk > legs->length * 4) return 0;
     int deeper = tree->depth[arms->twins->branch] - tree->depth[legs->branch];
-    return ARMS_BONUS + arms->fit + SIZE_WEIGHT * log(arms->twins->length / legs->length) +
-           ORDER_BONUS * sn_clamp(deeper, -1, 1) -
-           LEAD_IN_COST * sn_v3_distance(pelvis, pose[hips].position) / legs->length;
+    return ARMS_BONUS + arms->rank - SIZE_WEIGHT * log(size) + ORDER_BONUS * sn_clamp(deeper, -1, 1) -
+           FAR_HIPS_COST * sn_v3_distance(pelvis, pose[hips].position) / size;
 }
 
 static void assign(sn_limb pair[2], const sn_twin_limbs *twins) {
@@ -176,18 +188,33 @@ static double side_evidence(const sn_survey *survey, const sn_limb legs[2]) {
     return body + NAME_WEIGHT * named + CONVENTION_WEIGHT * sn_limbs_leftward(survey->rest, legs).x;
 }
 
+static double sides_agreement(const sn_trs *pose, const sn_joint_map *map) {
+    return sn_v3_dot(sn_limbs_leftward(pose, map->arms), sn_limbs_leftward(pose, map->legs));
+}
+
 static void tell_sides(const sn_survey *survey, sn_joint_map *map) {
     if (side_evidence(survey, map->legs) < 0) swap_sides(map->legs);
     if (map->arms[SN_LEFT].upper == SN_NONE) return;
-    double agreement = 0;
-    for (int frame = 0; frame < survey->shapes.frames.count; frame++) {
-        const sn_trs *pose = sn_poses_frame(&survey->shapes, frame);
-        agreement += sn_v3_dot(sn_limbs_leftward(pose, map->arms), sn_limbs_leftward(pose, map->legs));
-    }
+    /* The rest pose counts for more than the whole motion, which may be wrung out of shape. */
+    double agreement = 2 * sides_agreement(survey->rest, map);
+    for (int frame = 0; frame < survey->shapes.frames.count; frame++)
+        agreement += sides_agreement(sn_poses_frame(&survey->shapes, frame), map) / survey->shapes.frames.count;
     if (agreement < 0) swap_sides(map->arms);
 }
 
-bool sn_find_limbs(const sn_survey *survey, int within, sn_joint_map *map) {
+static int rival_of(const sn_survey *survey, const shortlist *legs, const candidate *best, const sn_twin_limbs *arms) {
+    int body =
+        arms ? sn_hierarchy_common_ancestor(&survey->tree, best->twins->branch, arms->branch) : best->twins->branch;
+    for (int i = 0; i < legs->count; i++) {
+        int branch = legs->items[i].twins->branch;
+        if (legs->items[i].fit > best->fit - AS_GOOD && !sn_hierarchy_contains(&survey->tree, body, branch) &&
+            !sn_hierarchy_contains(&survey->tree, branch, body))
+            return branch;
+    }
+    return SN_NONE;
+}
+
+sn_limb_search sn_find_limbs(const sn_survey *survey, int within, sn_joint_map *map) {
     sn_twin_list all = sn_find_twin_limbs(survey, within);
     shortlist legs = {.count = 0}, arms = {.count = 0};
     for (int i = 0; i < all.count; i++) {
@@ -196,21 +223,22 @@ bool sn_find_limbs(const sn_survey *survey, int within, sn_joint_map *map) {
         if (as_legs > WORST_LEGS) consider(&legs, twins, as_legs);
         consider(&arms, twins, shape + kind_fit(survey, twins, &ARM));
     }
-    if (legs.count == 0) return false;
+    if (legs.count == 0) return (sn_limb_search){.found = false, .rival = SN_NONE};
 
-    const sn_twin_limbs *best_legs = legs.items[0].twins, *best_arms = NULL;
-    double best = legs.items[0].rank;
+    const candidate *best_legs = &legs.items[0];
+    const sn_twin_limbs *best_arms = NULL;
+    double best = best_legs->rank, size = best_legs->twins->length;
     for (int i = 0; i < legs.count; i++) {
         for (int k = 0; k < arms.count; k++) {
-            double score = legs.items[i].rank + arms_score(survey, legs.items[i].twins, &arms.items[k]);
+            double score = legs.items[i].rank + arms_score(survey, legs.items[i].twins, &arms.items[k], size);
             if (!(score > best)) continue;
             best = score;
-            best_legs = legs.items[i].twins;
+            best_legs = &legs.items[i];
             best_arms = arms.items[k].twins;
         }
     }
-    assign(map->legs, best_legs);
+    assign(map->legs, best_legs->twins);
     if (best_arms) assign(map->arms, best_arms);
     tell_sides(survey, map);
-    return true;
+    return (sn_limb_search){.found = true, .rival = rival_of(survey, &legs, best_legs, best_arms)};
 }

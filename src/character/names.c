@@ -115,7 +115,7 @@ static void read_part(const char *letters, sn_name_hint *hint) {
     for (int i = 0; i < SN_COUNT(keywords); i++) {
         const char *start = strstr(letters, keywords[i].text);
         if (!start) continue;
-        if (keywords[i].finger && hint->finger == SN_NONE) hint->finger = keywords[i].finger - 1;
+        if (keywords[i].finger && hint->finger != 0) hint->finger = keywords[i].finger - 1;
         const char *end = start + strlen(keywords[i].text);
         if (end < best_end || (end == best_end && start > best_start)) continue;
         best_start = start;

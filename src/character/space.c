@@ -57,7 +57,7 @@ sn_space sn_infer_space(sn_arena *arena, const sn_scene *scene) {
     as_written.space = sn_space_y_up(1);
     sn_survey survey = sn_survey_of(scratch, &as_written);
     sn_joint_map map = sn_joint_map_empty();
-    const sn_limb *legs = sn_find_limbs(&survey, SN_NONE, &map) ? map.legs : NULL;
+    const sn_limb *legs = sn_find_limbs(&survey, SN_NONE, &map).found ? map.legs : NULL;
 
     double size = 0, expected = UNKNOWN_SIZE;
     if (legs) {

@@ -22,12 +22,6 @@ static const sn_trs *sample_still(sn_arena *arena, const sn_scene *scene) {
     return sn_poses_sample(arena, scene, NULL, (sn_frames){&start, 1}, NULL).world;
 }
 
-static bool has_tracks(const sn_take *take) {
-    for (int i = 0; i < take->layers.count; i++)
-        if (take->layers.items[i].tracks.count > 0) return true;
-    return false;
-}
-
 /* Some BVH files give every joint a zero offset and carry the bone lengths in position channels. */
 static void take_offsets_from_keys(sn_scene *still, const sn_take *take) {
     const sn_layer *layer = &take->layers.items[0];
@@ -117,7 +111,7 @@ sn_survey sn_survey_of(sn_arena *arena, const sn_scene *scene) {
     const sn_take *takes[MOST_TAKES] = {NULL};
     int take_count = 0;
     for (int i = 0; i < scene->takes.count && take_count < MOST_TAKES; i++)
-        if (has_tracks(&scene->takes.items[i])) takes[take_count++] = &scene->takes.items[i];
+        if (sn_take_is_keyed(&scene->takes.items[i])) takes[take_count++] = &scene->takes.items[i];
 
     sn_survey survey = {
         .arena = arena, .scene = scene, .tree = sn_hierarchy_of(arena, scene), .is_animated = take_count > 0};

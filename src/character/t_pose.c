@@ -1,8 +1,6 @@
 #include "character/t_pose.h"
 
 #include "character/neutral.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 static const double CLEAR_BEND = 0.2;                  /* the sine of a bend that shows a hinge's axis */
 static const double HINGE_TOLERANCE = 12 * SN_RADIANS; /* below these, the reference pose is taken at its word */
@@ -124,9 +122,6 @@ static void level(builder *b, sn_side side, int joint) {
         return;
     sn_vec3 up = sn_q_rotate(b->pose[joint].rotation, local_up);
     double error = sn_v3_angle(up, y);
-    if (getenv("SN_DEBUG"))
-        fprintf(stderr, "level %s: %.1f (x %.1f z %.1f)\n", b->survey->scene->nodes.items[joint].name,
-                error / SN_RADIANS, up.x / SN_RADIANS, up.z / SN_RADIANS);
     if (b->stance->pose ? error > SOLE_TOLERANCE && error < MOST_SOLE_ERROR : error < MOST_SOLE_GUESS)
         turn(b, joint, sn_q_between(up, y));
 }

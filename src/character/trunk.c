@@ -65,16 +65,19 @@ static int active_branches(const sn_survey *survey, int node) {
     return count;
 }
 
-/* Climbs to the joint named as the head, or else to the last one that is in use or that the face branches from. */
+/* Climbs to the joint named as the head. Without such a name, the head is the second joint above the chest, unless
+ * the face branches from the first, or a higher one is in use and more than a marker. */
 static int find_head(const sn_survey *survey, const sn_joint_map *map, int from) {
-    int unnamed = SN_NONE;
-    bool settled = false;
-    int node = next_upward(survey, map, from);
+    enum { EYES_AND_JAW = 3 };
+    bool has_arms = branch_of(survey, map->arms) != SN_NONE, settled = false;
+    int unnamed = SN_NONE, node = next_upward(survey, map, from);
     for (int step = 0; step < LONGEST_NECK && node != SN_NONE; step++, node = next_upward(survey, map, node)) {
         if (survey->bones[node].hint.parts == SN_PART_HEAD) return node;
         if (settled) continue;
-        if (unnamed == SN_NONE || survey->bones[node].leads_to_active) unnamed = node;
-        settled = active_branches(survey, node) > 1;
+        bool is_leaf = survey->tree.size[node] == 1, is_active = survey->bones[node].is_active;
+        bool is_marker = is_leaf && !is_active && (survey->bind || survey->is_animated);
+        if (step == 0 || (step == 1 || !has_arms ? !is_marker : is_active && !is_leaf)) unnamed = node;
+        settled = active_branches(survey, node) >= (step == 0 ? EYES_AND_JAW : 2);
     }
     return unnamed;
 }

@@ -3,14 +3,18 @@
 #include "engine/convert_op.h"
 #include "engine/info_op.h"
 #include "engine/sample_op.h"
-#include "render/preview_op.h"
+#include "motion/characterize_op.h"
 #include "motion/footsteps_op.h"
+#include "motion/retarget_op.h"
+#include "render/preview_op.h"
 
 /* clang-format off */
 const sn_op *const sn_catalog[] = {
     &sn_info_op,
     &sn_sample_op,
     &sn_convert_op,
+    &sn_characterize_op,
+    &sn_retarget_op,
     &sn_footsteps_op,
     &sn_preview_op,
 };

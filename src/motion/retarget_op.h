@@ -1,0 +1,6 @@
+/* The `retarget` operation. */
+#pragma once
+
+#include "op/op.h"
+
+extern const sn_op sn_retarget_op;

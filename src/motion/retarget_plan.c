@@ -1,0 +1,169 @@
+#include "motion/retarget_plan.h"
+
+#include "character/joint_map.h"
+#include "character/survey.h"
+
+enum { FEWEST_PHALANGES = 2 }; /* a finger with fewer stands for the whole hand's curl, and is mostly noise */
+
+typedef struct planner {
+    sn_arena *arena;
+    const sn_character *actor, *character;
+    sn_hierarchy actor_tree, tree;
+    sn_joint_rule *rules;
+    int *counterparts;
+    bool *is_source;
+} planner;
+
+static sn_copy_rule *copy(planner *p, int joint, int source) {
+    if (joint == SN_NONE || source == SN_NONE) return NULL;
+    p->rules[joint].drive = SN_DRIVE_COPY;
+    p->rules[joint].copy = (sn_copy_rule){
+        .source = source, .next_source = source, .aim_at = SN_NONE, .t_pose = p->character->t_pose[joint].rotation};
+    p->is_source[source] = true;
+    if (p->counterparts[source] == SN_NONE) p->counterparts[source] = joint;
+    return &p->rules[joint].copy;
+}
+
+/* Spreads the bend along a chain of the actor's, which rises from `base`, over a chain with any number of joints. */
+static void copy_chain(planner *p, const sn_int_list *joints, int base, const sn_int_list *sources) {
+    for (int i = 0; i < joints->count; i++) {
+        int below = (i + 1) * sources->count / joints->count, remainder = (i + 1) * sources->count % joints->count;
+        sn_copy_rule *rule = copy(p, joints->items[i], below == 0 ? base : sources->items[below - 1]);
+        if (remainder == 0) continue;
+        rule->next_source = sources->items[below];
+        rule->blend = (double)remainder / joints->count;
+        p->is_source[rule->next_source] = true;
+    }
+}
+
+static sn_int_list neck_and_head(sn_arena *arena, const sn_joint_map *map) {
+    sn_int_list chain = map->neck;
+    SN_UNSHARE(arena, chain);
+    if (map->head != SN_NONE) SN_PUSH(arena, chain, map->head);
+    return chain;
+}
+
+/* Some skeletons turn the legs with a joint of their own below the hips. */
+static int pelvis_of(const planner *p) {
+    const sn_joint_map *map = &p->actor->joints;
+    int fork = sn_hierarchy_common_ancestor(&p->actor_tree, map->legs[SN_LEFT].upper, map->legs[SN_RIGHT].upper);
+    return sn_hierarchy_contains(&p->actor_tree, fork, sn_joint_map_chest(map)) ? map->hips : fork;
+}
+
+static void plan_trunk(planner *p) {
+    const sn_joint_map *from = &p->actor->joints, *to = &p->character->joints;
+    int pelvis = pelvis_of(p);
+    copy(p, to->hips, pelvis);
+    copy_chain(p, &to->spine, pelvis, &from->spine);
+    sn_int_list joints = neck_and_head(p->arena, to), sources = neck_and_head(p->arena, from);
+    copy_chain(p, &joints, sn_joint_map_chest(from), &sources);
+}
+
+/* The roll at a bone's far end comes in along it; the roll at its near end is taken back, so the skin there stays. */
+static void plan_twists(planner *p, const sn_int_list *twists, int bone, int end, int neighbour) {
+    const sn_trs *t_pose = p->character->t_pose;
+    sn_vec3 axis = sn_pose_direction(t_pose, bone, end);
+    for (int i = 0; i < twists->count; i++) {
+        int joint = twists->items[i];
+        double along = sn_v3_dot(sn_v3_sub(t_pose[joint].position, t_pose[bone].position), axis) /
+                       sn_pose_distance(t_pose, bone, end);
+        along = sn_clamp(along, 0, 1);
+        p->rules[joint].drive = SN_DRIVE_TWIST;
+        p->rules[joint].twist = (sn_twist_rule){
+            .bone = bone, .neighbour = neighbour, .axis = axis, .share = neighbour == end ? along : 1 - along};
+    }
+}
+
+static const sn_int_list *finger_to_copy(const sn_limb *arm, int finger) {
+    if (arm->fingers[finger].count >= FEWEST_PHALANGES) return &arm->fingers[finger];
+    for (int apart = 1; finger > 0 && apart < SN_FINGER_COUNT; apart++) {
+        const int others[] = {finger - apart, finger + apart};
+        for (int i = 0; i < SN_COUNT(others); i++)
+            if (others[i] > 0 && others[i] < SN_FINGER_COUNT && arm->fingers[others[i]].count >= FEWEST_PHALANGES)
+                return &arm->fingers[others[i]];
+    }
+    return NULL;
+}
+
+/* Hands are bound flat, relaxed or in a fist, so each phalanx is first laid as the actor's lies in its T-pose.
+ * Thumbs are set too differently on their hands for that, and only take the turns. */
+static void plan_finger(planner *p, const sn_int_list *joints, const sn_int_list *sources, bool is_thumb) {
+    sn_quat laid = sn_q_identity();
+    for (int i = 0; i < joints->count && i < sources->count; i++) {
+        if (!is_thumb && i + 1 < joints->count && i + 1 < sources->count)
+            laid = sn_q_between(sn_pose_direction(p->character->t_pose, joints->items[i], joints->items[i + 1]),
+                                sn_pose_direction(p->actor->t_pose, sources->items[i], sources->items[i + 1]));
+        sn_copy_rule *rule = copy(p, joints->items[i], sources->items[i]);
+        rule->t_pose = sn_q_mul(laid, rule->t_pose);
+    }
+}
+
+static void plan_limb(planner *p, const sn_limb *to, const sn_limb *from) {
+    if (to->upper == SN_NONE || from->upper == SN_NONE) return;
+    copy(p, to->collar, from->collar);
+    copy(p, to->upper, from->upper)->aim_at = from->middle;
+    copy(p, to->middle, from->middle)->aim_at = from->end;
+    copy(p, to->end, from->end);
+    copy(p, to->toe, from->toe);
+    plan_twists(p, &to->upper_twists, to->upper, to->middle, p->character->anchors[to->upper]);
+    plan_twists(p, &to->lower_twists, to->middle, to->end, to->end);
+    for (int finger = 0; finger < SN_FINGER_COUNT; finger++) {
+        const sn_int_list *sources = finger_to_copy(from, finger);
+        if (sources) plan_finger(p, &to->fingers[finger], sources, finger == 0);
+    }
+}
+
+/* An actor captured without arms would leave the character in its T-pose, so they hang from the chest instead. */
+static void plan_hanging_arm(planner *p, const sn_limb *arm, sn_side side) {
+    static const double LOWERED = 75 * SN_RADIANS;
+    sn_copy_rule *rule = copy(p, arm->upper, sn_joint_map_chest(&p->actor->joints));
+    if (rule) rule->t_pose = sn_q_mul(sn_q_axis_angle(sn_v3(0, 0, side == SN_LEFT ? -1 : 1), LOWERED), rule->t_pose);
+}
+
+sn_retarget_plan sn_plan_retarget(sn_arena *arena, const sn_scene *actor_scene, const sn_character *actor,
+                                  const sn_scene *scene, const sn_character *character) {
+    int actor_count = actor_scene->nodes.count;
+    planner p = {.arena = arena,
+                 .actor = actor,
+                 .character = character,
+                 .actor_tree = sn_hierarchy_of(arena, actor_scene),
+                 .tree = sn_hierarchy_of(arena, scene),
+                 .rules = SN_ARRAY(arena, sn_joint_rule, scene->nodes.count),
+                 .counterparts = SN_ARRAY_UNSET(arena, int, actor_count),
+                 .is_source = SN_ARRAY(arena, bool, actor_count)};
+    for (int node = 0; node < actor_count; node++)
+        p.counterparts[node] = SN_NONE;
+    for (int node = 0; node < scene->nodes.count; node++) {
+        if (character->anchors[node] == SN_NONE) continue;
+        const sn_trs *own = &character->t_pose[node], *anchor = &character->t_pose[character->anchors[node]];
+        p.rules[node].local_rotation = sn_q_relative(anchor->rotation, own->rotation);
+        p.rules[node].local_position = sn_q_unrotate(anchor->rotation, sn_v3_sub(own->position, anchor->position));
+    }
+
+    plan_trunk(&p);
+    for (int side = 0; side < 2; side++) {
+        const sn_limb *leg = &character->joints.legs[side], *arm = &character->joints.arms[side];
+        plan_limb(&p, leg, &actor->joints.legs[side]);
+        /* A toe that the actor lacks goes with the foot, and is still bent by the ground. */
+        if (actor->joints.legs[side].toe == SN_NONE) copy(&p, leg->toe, actor->joints.legs[side].end);
+        plan_limb(&p, arm, &actor->joints.arms[side]);
+        if (actor->joints.arms[side].upper == SN_NONE) plan_hanging_arm(&p, arm, (sn_side)side);
+    }
+
+    sn_retarget_plan plan = {
+        .actor = actor, .character = character, .tree = p.tree, .rules = p.rules, .counterparts = p.counterparts};
+    for (int node = 0; node < actor_count; node++)
+        if (p.is_source[node]) SN_PUSH(arena, plan.sources, node);
+    return plan;
+}
+
+sn_quat sn_copied_turn(const sn_character *actor, const sn_copy_rule *rule, const sn_trs *actor_pose) {
+    sn_quat turn = sn_turn_of(actor, actor_pose, rule->source);
+    if (rule->blend > 0) turn = sn_q_slerp(turn, sn_turn_of(actor, actor_pose, rule->next_source), rule->blend);
+    if (rule->aim_at == SN_NONE) return turn;
+    /* Position keys and twist joints inside a bone can point it elsewhere than its joint's rotation does. */
+    sn_vec3 turned =
+        sn_q_rotate(turn, sn_v3_sub(actor->t_pose[rule->aim_at].position, actor->t_pose[rule->source].position));
+    return sn_q_mul(
+        sn_q_between(turned, sn_v3_sub(actor_pose[rule->aim_at].position, actor_pose[rule->source].position)), turn);
+}

@@ -1,0 +1,157 @@
+/* A character's ankle is the actor's plus an offset. The offset would like to be whatever lets the leg copy the
+ * actor's angles, but may only change while the foot moves. Nothing switches on or off, so nothing pops. */
+#include "solve/foot_goals.h"
+
+#include "base/list.h"
+#include "solve/signal.h"
+
+#include <stdlib.h>
+
+/* Speeds are legs a second, heights legs, and times seconds. */
+static const double ANKLE_STILL = 0.14, ANKLE_MOVING = 0.35, BALL_STILL = 0.25, BALL_MOVING = 0.6;
+static const double SPEED_WINDOW = 1.0 / 60;              /* either side; it steadies the noise of fast captures */
+static const double FLAT_PITCH = 0.3, STEEP_PITCH = 0.6;  /* sines */
+static const double SAME_FLOOR = 0.05, OTHER_LEVEL = 0.1; /* capture drift, or a real step */
+static const double LEAST_STANDING = 0.1, AIRBORNE = 0.3;
+static const double SWING_SETTLING = 0.08, PLANTED_SETTLING = 30, GROUND_SETTLING = 0.05;
+
+typedef struct foot {
+    const sn_foot_sample *samples;
+    double *ankle_still, *ball_still; /* 0 to 1, over the step that ends at each frame */
+    double *standing;                 /* still and flat */
+    double *sole;                     /* the height of its lowest point */
+} foot;
+
+typedef struct level {
+    double height, weight;
+} level;
+
+static double planted(const foot *f, int frame) {
+    return fmax(f->ankle_still[frame], f->ball_still[frame]);
+}
+
+static foot observe(sn_arena *arena, const sn_foot_sample *samples, int count, double step) {
+    foot f = {.samples = samples};
+    double **arrays[] = {&f.ankle_still, &f.ball_still, &f.standing, &f.sole};
+    for (int i = 0; i < SN_COUNT(arrays); i++)
+        *arrays[i] = SN_ARRAY_UNSET(arena, double, count);
+    int reach = (int)fmax(round(SPEED_WINDOW / step), 1);
+    for (int i = 0; i < count; i++) {
+        int first = SN_MAX(i - reach, 0), last = SN_MIN(SN_MAX(i + reach - 1, 1), count - 1);
+        double seconds = SN_MAX(last - first, 1) * step;
+        f.ankle_still[i] = sn_smoothstep(ANKLE_MOVING, ANKLE_STILL,
+                                         sn_v3_distance(samples[first].ankle, samples[last].ankle) / seconds);
+        f.ball_still[i] =
+            sn_smoothstep(BALL_MOVING, BALL_STILL, sn_v3_distance(samples[first].ball, samples[last].ball) / seconds);
+        f.standing[i] = planted(&f, i) * sn_smoothstep(STEEP_PITCH, FLAT_PITCH,
+                                                       fabs(sn_v3_direction(samples[i].heel, samples[i].ball).y));
+        f.sole[i] = fmin(samples[i].heel.y, samples[i].ball.y);
+    }
+    return f;
+}
+
+static int by_height(const void *a, const void *b) {
+    double first = ((const level *)a)->height, second = ((const level *)b)->height;
+    return (first > second) - (first < second);
+}
+
+static double weight_below(const level *levels, int count, double height) {
+    double sum = 0;
+    for (int i = 0; i < count && levels[i].height <= height; i++)
+        sum += levels[i].weight;
+    return sum;
+}
+
+static double height_at_weight(const level *levels, int count, double weight) {
+    int i = 0;
+    for (double sum = levels[0].weight; i + 1 < count && sum < weight; sum += levels[i].weight)
+        i++;
+    return levels[i].height;
+}
+
+/* The floor is the middle of the lowest level that the feet stand on. A cycle on the spot never stands, so there it
+ * is where the feet get down to; a clip that stays high in the air keeps the floor that its file has. */
+static double find_floor(sn_arena *arena, const foot feet[2], int count, double step) {
+    static const double OUTLIERS = 0.03, LOW_SHARE = 0.1;
+    int total = 2 * count;
+    level *levels = SN_ARRAY_UNSET(arena, level, total);
+    for (int i = 0; i < total; i++)
+        levels[i] = (level){feet[i % 2].sole[i / 2], feet[i % 2].standing[i / 2] * step};
+    qsort(levels, (size_t)total, sizeof *levels, by_height);
+
+    double standing = weight_below(levels, total, INFINITY), low = levels[(int)(LOW_SHARE * total)].height;
+    if (standing < LEAST_STANDING) return low > AIRBORNE ? 0 : low;
+    double lowest = height_at_weight(levels, total, OUTLIERS * standing);
+    return height_at_weight(levels, total, weight_below(levels, total, lowest + OTHER_LEVEL) / 2);
+}
+
+/* The height of the ground under a foot, over the floor: known while it stands, and bridged in between. */
+static double *find_ground(sn_arena *arena, const foot *f, int count, double step, double floor) {
+    static const double FLOOR_WEIGHT = 0.002;
+    double *values = SN_ARRAY_UNSET(arena, double, count), *weights = SN_ARRAY_UNSET(arena, double, count);
+    double *stiffness = SN_ARRAY_UNSET(arena, double, count);
+    for (int i = 0; i < count; i++) {
+        weights[i] = f->standing[i] + FLOOR_WEIGHT;
+        values[i] = (f->sole[i] - floor) * f->standing[i] / weights[i];
+        stiffness[i] = (GROUND_SETTLING / step) * (GROUND_SETTLING / step);
+    }
+    return sn_signal_fit(
+        arena, &(sn_signal_wishes){.count = count, .values = values, .weights = weights, .stiffness = stiffness});
+}
+
+/* How the offset must change for the character's ball to stay where the actor's does, as the heel lifts. */
+static sn_vec3 pivot_step(const sn_foot_sample *before, const sn_foot_sample *now) {
+    sn_vec3 actor = sn_v3_sub(sn_v3_sub(now->ball, now->ankle), sn_v3_sub(before->ball, before->ankle));
+    return sn_v3_sub(actor, sn_v3_sub(now->to_ball, before->to_ball));
+}
+
+/* Moves the goals, which hold the wished-for ankles, as little as it takes to keep a planted foot in place. */
+static void hold_while_planted(sn_arena *arena, const foot *f, int count, double step, sn_foot_goal *goals) {
+    double *stiffness = SN_ARRAY_UNSET(arena, double, count), *values = SN_ARRAY_UNSET(arena, double, count),
+           *steps = SN_ARRAY(arena, double, count);
+    double range = log(PLANTED_SETTLING / SWING_SETTLING);
+    for (int i = 0; i < count; i++) {
+        double frames = SWING_SETTLING / step * exp(range * planted(f, i));
+        stiffness[i] = frames * frames;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        for (int i = 0; i < count; i++)
+            values[i] = goals[i].ankle.at[axis] - f->samples[i].ankle.at[axis];
+        for (int i = 1; i < count; i++) {
+            double moving = sn_lerp(values[i] - values[i - 1], pivot_step(&f->samples[i - 1], &f->samples[i]).at[axis],
+                                    f->ball_still[i]);
+            steps[i] = moving * (1 - f->ankle_still[i]);
+        }
+        const double *offsets = sn_signal_fit(
+            arena, &(sn_signal_wishes){.count = count, .values = values, .steps = steps, .stiffness = stiffness});
+        for (int i = 0; i < count; i++)
+            goals[i].ankle.at[axis] = f->samples[i].ankle.at[axis] + offsets[i];
+    }
+}
+
+static void place_foot(sn_arena *arena, const foot *f, int count, double step, double floor, sn_foot_goal *goals) {
+    double *ground = find_ground(arena, f, count, step, floor);
+    for (int i = 0; i < count; i++) {
+        const sn_foot_sample *sample = &f->samples[i];
+        double drift = ground[i] * sn_smoothstep(OTHER_LEVEL, SAME_FLOOR, fabs(ground[i]));
+        ground[i] -= drift;
+        double sole = fmax(f->sole[i] - floor - drift, fmin(ground[i], 0));
+        goals[i].ankle = sample->free_ankle;
+        goals[i].ankle.y = sole - fmin(sample->to_heel.y, sample->to_ball.y);
+        goals[i].support = fmax(planted(f, i), sn_smoothstep(SAME_FLOOR, 0, sole - ground[i]));
+    }
+    hold_while_planted(arena, f, count, step, goals);
+    for (int i = 0; i < count; i++)
+        goals[i].clearance = fmax(goals[i].ankle.y + f->samples[i].to_ball.y - ground[i], 0);
+}
+
+double sn_find_foot_goals(sn_arena *arena, const sn_foot_sample *const samples[2], int count, double step,
+                          sn_foot_goal *const goals[2]) {
+    sn_arena *scratch = sn_arena_child(arena);
+    const foot feet[2] = {observe(scratch, samples[0], count, step), observe(scratch, samples[1], count, step)};
+    double floor = find_floor(scratch, feet, count, step);
+    for (int side = 0; side < 2; side++)
+        place_foot(scratch, &feet[side], count, step, floor, goals[side]);
+    sn_arena_free(scratch);
+    return floor;
+}

@@ -8,7 +8,7 @@
 
 /* In pixels. */
 enum { GAP = 4, PADDING = 10, HEADER_HEIGHT = 44, OVERVIEW_HEIGHT = 170, LEAST_WIDTH = 720, MOST_PIXELS = 64000000 };
-static const double TITLE_HEIGHT = 14, CAPTION_HEIGHT = 10;
+static const double TITLE_HEIGHT = 16, CAPTION_HEIGHT = 11;
 
 enum { PRINTS_BEHIND = 6 };               /* older footprints would litter a clip that stays in one place */
 static const double GRID_PER_REACH = 0.2; /* at least */

@@ -3,8 +3,8 @@
 #include "render/overview.h"
 #include "render/palette.h"
 
-static const double MARGIN = 18, LABEL_HEIGHT = 9, LEAST_GRID_GAP = 28; /* pixels */
-static const double FOOT_WIDTH = 0.36;                                  /* of its length */
+static const double MARGIN = 18, LABEL_HEIGHT = 10, LEAST_GRID_GAP = 28; /* pixels */
+static const double FOOT_WIDTH = 0.36;                                   /* of its length */
 
 /* Looks down on the floor, turned so that the clip travels to the right. */
 typedef struct plan {

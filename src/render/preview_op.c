@@ -83,6 +83,12 @@ static const sn_character *find_character(const sn_step *step) {
     return sn_step_characterize(&quiet, step->document, NULL, character, &ignored) ? character : NULL;
 }
 
+/* A take that is named after its file adds nothing to the title. */
+static const char *subtitle_of(sn_arena *arena, const sn_document *document, const sn_take *take) {
+    if (!take) return "rest pose";
+    return document->path && sn_text_equal(sn_path_stem(arena, document->path), take->name) ? "" : take->name;
+}
+
 static const char *details_of(sn_arena *arena, const sn_sheet *sheet, const sn_figure *figure, frame_range range) {
     sn_buffer text = {.arena = arena};
     if (figure->take) {
@@ -128,7 +134,7 @@ static bool run_preview(sn_step *step, const void *given, sn_error *err) {
     sn_figure figure = sn_figure_new(arena, scene, take, find_character(step));
     sn_subject subject = sn_subject_new(arena, figure, options->skeleton, step->notes);
     sn_sheet sheet = {.title = step->document->path ? sn_path_name(step->document->path) : "",
-                      .subtitle = take ? take->name : "rest pose",
+                      .subtitle = subtitle_of(arena, step->document, take),
                       .frames = spread_frames(arena, range, options->frames, scene->rate),
                       .start = sn_frame_to_ticks(scene->rate, range.first),
                       .stop = sn_frame_to_ticks(scene->rate, range.last),

@@ -5,7 +5,7 @@
 
 /* In pixels. */
 static const double SIDE_MARGIN = 22, TOP_MARGIN = 40, RULER_HEIGHT = 26, EVENT_ROW_HEIGHT = 22;
-static const double LABEL_HEIGHT = 9, LEAST_TICK_GAP = 56;
+static const double LABEL_HEIGHT = 10, LEAST_TICK_GAP = 56;
 
 static const double LEAST_LIFT = 0.05; /* of the subject's size, so that noise is not blown up to fill the chart */
 
@@ -13,7 +13,7 @@ typedef struct chart {
     const sn_image *image;
     const sn_overview *overview;
     sn_ticks start, stop;
-    double ruler_y, events_y, floor_y;
+    double ruler_y, events_y, lifts_bottom;
 } chart;
 
 static double x_of(const chart *c, sn_ticks time) {
@@ -57,17 +57,18 @@ static double lift_at(const sn_overview *overview, int waypoint, int side) {
 
 static void paint_lifts(const chart *c, const int *sides, int side_count) {
     const sn_overview *overview = c->overview;
-    double highest = LEAST_LIFT * overview->subject->size;
+    double lowest = 0, highest = LEAST_LIFT * overview->subject->size;
     for (int i = 0; i < overview->trail.count; i++)
-        for (int k = 0; k < side_count; k++)
+        for (int k = 0; k < side_count; k++) {
+            lowest = fmin(lowest, lift_at(overview, i, sides[k]));
             highest = fmax(highest, lift_at(overview, i, sides[k]));
-    double scale = (c->floor_y - TOP_MARGIN) / highest;
-    paint_level(c, c->floor_y);
+        }
+    double scale = (c->lifts_bottom - TOP_MARGIN) / (highest - lowest), floor_y = c->lifts_bottom + lowest * scale;
+    paint_level(c, floor_y);
     for (int k = 0; k < side_count; k++) {
         sn_spot last = {0};
         for (int i = 0; i < overview->trail.count; i++) {
-            sn_spot spot = {x_of(c, overview->trail.items[i].time),
-                            c->floor_y - lift_at(overview, i, sides[k]) * scale};
+            sn_spot spot = {x_of(c, overview->trail.items[i].time), floor_y - lift_at(overview, i, sides[k]) * scale};
             if (i > 0) sn_paint_line(c->image, last, spot, 1.5, sn_side_rgb(sides[k]));
             last = spot;
         }
@@ -112,7 +113,7 @@ void sn_paint_time_line(sn_arena *arena, const sn_image *image, const sn_overvie
                .stop = SN_LAST(overview->trail)->time,
                .ruler_y = image->height - RULER_HEIGHT - 0.5};
     c.events_y = c.ruler_y - EVENT_ROW_HEIGHT / 2;
-    c.floor_y = c.ruler_y - EVENT_ROW_HEIGHT;
+    c.lifts_bottom = c.ruler_y - EVENT_ROW_HEIGHT;
     paint_ruler(arena, &c);
     if (figure->character)
         paint_lifts(&c, (int[]){SN_LEFT, SN_RIGHT}, 2);

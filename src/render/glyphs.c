@@ -1,0 +1,117 @@
+#include "render/glyphs.h"
+
+#define SMALL_BOWL "3n~0n0j0i~0e3e~6e6i6j~6n3n"
+#define CAPITAL_BOWL "4q~0q0l0j~0e4e~8e8j8l~8q4q"
+#define CAPITAL_P "0e0q4q~7q7n7m~7j4j0j"
+
+static const char *const ASCII[] = {
+    [' '] = "",
+    ['!'] = "0q0i 0e0f",
+    ['"'] = "0q0n 3q3n",
+    ['#'] = "3q1e 7q5e 0i7i 1m8m",
+    ['$'] = "6o~5p3p~0p0n~0l3k~6j6h~6f3f~1f0g 3r3d",
+    ['%'] = "1e8q 0o~0q2q~3q3o~3m1m~0m0o 6g~6i8i~9i9g~9e7e~6e6g",
+    ['&'] = "8e2m~1n1o~1q3q~5q5o~5m3l~0j0h~0e3e~7e8k",
+    ['\''] = "0q0n",
+    ['('] = "2r~0o0j~0e2b",
+    [')'] = "0r~2o2j~2e0b",
+    ['*'] = "2q2l 0p4m 0m4p",
+    ['+'] = "0j6j 3m3g",
+    [','] = "1f0c",
+    ['-'] = "0j4j",
+    ['.'] = "0e0f",
+    ['/'] = "0d5r",
+    ['0'] = "3q~0q0l0j~0e3e~6e6j6l~6q3q",
+    ['1'] = "0o3q3e",
+    ['2'] = "0o~1q3q~6q6n~6l4j0e6e",
+    ['3'] = "0p~1q3q~6q6n~6k2k~6k6h~6e3e~1e0f",
+    ['4'] = "5e5q0h7h",
+    ['5'] = "6q1q0k~2l3l~6l6i6h~6e3e~1e0f",
+    ['6'] = "5q4q~0q0k0i~0e3e~6e6h6i~6l3l~1l0j",
+    ['7'] = "0q6q2e",
+    ['8'] = "3k~0l0n~0q3q~6q6n~6l3k~0j0h~0e3e~6e6h~6j3k",
+    ['9'] = "1e2e~6e6k6m~6q3q~0q0n0m~0j3j~5j6l",
+    [':'] = "0e0f 0l0m",
+    [';'] = "1f0c 1l1m",
+    ['<'] = "6n0j6f",
+    ['='] = "0l6l 0h6h",
+    ['>'] = "0n6j0f",
+    ['?'] = "0p~1q3q~5q5o~5m3l~2k2i 2e2f",
+    ['@'] = "6m6i~6g8h~9i9k~9q5q~0q0j~0d6d 6l~3n3j~3f6i",
+    ['A'] = "0e4q8e 1h7h",
+    ['B'] = "0k4k~7k7h~7e4e0e0q3q~6q6n~6k3k",
+    ['C'] = "8o~7q4q~0q0l0j~0e4e~7e8g",
+    ['D'] = "0e0q3q~8q8l8j~8e3e0e",
+    ['E'] = "6q0q0e6e 0k5k",
+    ['F'] = "6q0q0e 0k5k",
+    ['G'] = "8o~7q4q~0q0l0j~0e4e~7e8g8k5k",
+    ['H'] = "0q0e 8q8e 0k8k",
+    ['I'] = "0q0e",
+    ['J'] = "5q5h~5e2e~1e0f",
+    ['K'] = "0q0e 7q0i 3l7e",
+    ['L'] = "0q0e6e",
+    ['M'] = "0e0q5g9q9e",
+    ['N'] = "0e0q8e8q",
+    ['O'] = CAPITAL_BOWL,
+    ['P'] = CAPITAL_P,
+    ['Q'] = CAPITAL_BOWL " 5h8d",
+    ['R'] = CAPITAL_P " 4j7e",
+    ['S'] = "7p~6q4q~0q0n~0l4k~7j7h~7e3e~1e0f",
+    ['T'] = "0q8q 4q4e",
+    ['U'] = "0q0i~0e4e~8e8i8q",
+    ['V'] = "0q4e8q",
+    ['W'] = "0q2e5n7e9q",
+    ['X'] = "0q8e 8q0e",
+    ['Y'] = "0q4j8q 4j4e",
+    ['Z'] = "0q7q0e7e",
+    ['['] = "2r0r0b2b",
+    ['\\'] = "0r5d",
+    [']'] = "0r2r2b0b",
+    ['^'] = "0m3q6m",
+    ['_'] = "0c6c",
+    ['`'] = "0r2p",
+    ['a'] = "1m~2n3n~6n6k6e 6j3j~0j0g~0e2e~5e6h",
+    ['b'] = "0q0e " SMALL_BOWL,
+    ['c'] = "5m~4n3n~0n0j0i~0e3e~4e5f",
+    ['d'] = "6q6e " SMALL_BOWL,
+    ['e'] = "0j6j~6n3n~0n0j0i~0e3e~5e6f",
+    ['f'] = "4q3q~1q1o1e 0n4n",
+    ['g'] = "6n6d~6a3a~2a1b " SMALL_BOWL,
+    ['h'] = "0q0e 0k~1n3n~6n6k6e",
+    ['i'] = "0n0e 0q0q",
+    ['j'] = "2n2c~2a0a 2q2q",
+    ['k'] = "0q0e 5n0h 2j6e",
+    ['l'] = "0q0g~0e1e",
+    ['m'] = "0n0e 0l~1n3n~5n5k5e 5l~6n7n~9n9k9e",
+    ['n'] = "0n0e 0k~1n3n~6n6k6e",
+    ['o'] = SMALL_BOWL,
+    ['p'] = "0n0a " SMALL_BOWL,
+    ['q'] = "6n6a " SMALL_BOWL,
+    ['r'] = "0n0e 0k~1n4n",
+    ['s'] = "5m~4n2n~0n0l~0k2j~5i5g~5e2e~1e0f",
+    ['t'] = "1p1g~1e3e4e 0n4n",
+    ['u'] = "6n6e 6h~5e3e~0e0h0n",
+    ['v'] = "0n3e6n",
+    ['w'] = "0n2e4m5m7e9n",
+    ['x'] = "0n6e 6n0e",
+    ['y'] = "0n3e 6n3e~2a0a",
+    ['z'] = "0n6n0e6e",
+    ['{'] = "3r~1r1p1l~1j0j~1j1h1d~1b3b",
+    ['|'] = "0r0b",
+    ['}'] = "0r~2r2p2l~2j3j~2j2h2d~2b0b",
+    ['~'] = "0i~1l3j~5h6k",
+};
+
+static const char BOX[] = "0e0p6p6e0e";
+
+/* U+00C0 to U+017F without their marks. */
+enum { FIRST_ACCENTED = 0xC0 };
+static const char PLAIN_LETTERS[] = "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy"
+                                    "AaAaAaCcCcCcCcDdDdEeEeEeEeEeGgGgGgGgHhHhIiIiIiIiIiJjJjKkkLlLlLlL"
+                                    "lLlNnNnNnnNnOoOoOoOoRrRrRrSsSsSsSsTtTtTtUuUuUuUuUuUuWwYyYZzZzZzs";
+
+const char *sn_glyph_strokes(uint32_t code_point) {
+    if (code_point >= FIRST_ACCENTED && code_point - FIRST_ACCENTED < sizeof PLAIN_LETTERS - 1)
+        code_point = (uint32_t)PLAIN_LETTERS[code_point - FIRST_ACCENTED];
+    return code_point >= ' ' && code_point <= '~' ? ASCII[code_point] : BOX;
+}

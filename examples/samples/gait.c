@@ -69,8 +69,8 @@ static sample_foot swinging_foot(const sample_gait *gait, bool left, double stri
 
     sample_foot foot = {.heading = sn_q_slerp(from.heading, to.heading, eased),
                         .pitch = sn_lerp(from.pitch, to.pitch, eased) + gait->swing_pitch * arch +
-                                 (from.pitch - before.pitch) * carry * rest * rest * rest,
-                        .toe_bend = from.toe_bend * sn_smoothstep(TOE_RELAXED, 0, share)};
+                                 (from.pitch - before.pitch) * carry * rest * rest * rest};
+    foot.toe_bend = foot.pitch * sn_smoothstep(TOE_RELAXED, 0, share);
     foot.ankle = sn_v3_add_scaled(sn_v3_lerp(from.ankle, to.ankle, eased), sn_v3_sub(from.ankle, before.ankle), carry);
     foot.ankle.y += gait->clearance * arch + gait->landing_speed * descent;
     return foot;

@@ -59,6 +59,7 @@ static bool locate(const json_t *record, const sn_gltf_view *views, uint64_t siz
 static bool parse_dense(const json_t *record, const sn_gltf_view *views, sn_gltf_accessor *out, sn_error *err) {
     int view = sn_gltf_int(record, "bufferView", SN_NONE);
     if (view == SN_NONE || out->count == 0) return true;
+    out->view = view;
     out->stride = views[view].stride > 0 ? views[view].stride : out->element_size;
     if (out->stride < out->element_size)
         return sn_fail(err, SN_ERR_INPUT, "its elements are larger than the stride of bufferViews[%d]", view);
@@ -90,7 +91,7 @@ static bool parse_sparse(const json_t *record, const sn_gltf_view *views, sn_glt
 }
 
 bool sn_gltf_accessor_parse(const json_t *record, const sn_gltf_view *views, sn_gltf_accessor *out, sn_error *err) {
-    *out = (sn_gltf_accessor){.count = sn_gltf_int(record, "count", SN_NONE)};
+    *out = (sn_gltf_accessor){.count = sn_gltf_int(record, "count", SN_NONE), .view = SN_NONE};
     if (!parse_type(record, out, err)) return false;
     if (out->count == SN_NONE) return sn_fail(err, SN_ERR_INPUT, "\"count\" must be a whole number");
     if (out->count > SN_MAX_ARRAY_LENGTH / out->width)

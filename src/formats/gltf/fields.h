@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "base/list.h"
 
-/* Ordered so that a record refers only to its own part and to later ones. */
+/* Ordered so that a record refers only to nodes and to later parts. */
 typedef enum sn_gltf_part {
     SN_GLTF_SCENES,
     SN_GLTF_ANIMATIONS,

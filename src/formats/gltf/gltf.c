@@ -1,6 +1,7 @@
 #include "formats/gltf/gltf.h"
 
 #include "formats/gltf/read.h"
+#include "formats/gltf/write.h"
 
 #include <string.h>
 
@@ -59,5 +60,6 @@ const sn_format sn_gltf_format = {
     .states_space = true,
     .recognizes = recognizes,
     .read = sn_gltf_read,
+    .write = sn_gltf_write,
     .note_unread = note_unread,
 };

@@ -4,8 +4,9 @@
 #include "scene/poses.h"
 #include "solve/contacts.h"
 
-#define TOGETHER_TIME 0.1          /* seconds: feet that land closer than this come down from one jump */
-#define LEAST_DOUBLE_SUPPORT 0.025 /* seconds: contacts are found a little long, so a slow jog's can just overlap */
+#define TOGETHER_TIME 0.1           /* seconds: feet that land closer than this come down from one jump */
+#define LEAST_DOUBLE_SUPPORT 0.025  /* seconds: contacts are found a little long, so a slow jog's can just overlap */
+#define LONGEST_RUNNING_STANCE 0.42 /* seconds */
 
 enum { LEG_COUNT = 2 };
 
@@ -40,11 +41,14 @@ static const sn_contact_list *find_contacts(sn_arena *arena, const sn_scene *sce
     return sn_find_contacts(arena, &(sn_leg_paths){legs, LEG_COUNT, frames.count, sn_rate_fps(scene->rate)});
 }
 
-/* In a walk the other foot still bears the body when this one lands. `cursor` follows the steps through time. */
-static bool is_walking(const sn_contact_list *other, double touch, int *cursor) {
-    while (*cursor < other->count && other->items[*cursor].lift < touch + LEAST_DOUBLE_SUPPORT)
+/* In a walk the other foot still bears the body when this one lands. Keyed walks often lift it too soon, but keep
+ * their slow beat. `cursor` follows the steps through time. */
+static bool is_walking(sn_contact step, const sn_contact_list *other, int *cursor) {
+    while (*cursor < other->count && other->items[*cursor].lift < step.touch + LEAST_DOUBLE_SUPPORT)
         ++*cursor;
-    return *cursor < other->count && other->items[*cursor].touch < touch - TOGETHER_TIME;
+    double other_touch = *cursor < other->count ? other->items[*cursor].touch : INFINITY;
+    if (fabs(other_touch - step.touch) < TOGETHER_TIME) return false;
+    return other_touch < step.touch || (isfinite(step.lift) && step.lift - step.touch > LONGEST_RUNNING_STANCE);
 }
 
 static void remove_own_events(sn_take *take) {
@@ -67,11 +71,11 @@ static void add_steps(sn_scene *scene, sn_take *take, const sn_contact_list *con
                       sn_cloth_delays delays) {
     int cursor = 0;
     for (int i = 0; i < contacts[side].count; i++) {
-        double touch = contacts[side].items[i].touch;
-        if (isinf(touch)) continue;
-        double delay = is_walking(&contacts[1 - side], touch, &cursor) ? delays.walk : delays.run;
-        add_event(scene, take, step_names[side], foot, touch);
-        add_event(scene, take, SN_CLOTH, foot, touch + delay);
+        sn_contact step = contacts[side].items[i];
+        if (step.touch <= 0) continue;
+        double delay = is_walking(step, &contacts[1 - side], &cursor) ? delays.walk : delays.run;
+        add_event(scene, take, step_names[side], foot, step.touch);
+        add_event(scene, take, SN_CLOTH, foot, step.touch + delay);
     }
 }
 

@@ -11,10 +11,10 @@
 #define GIVE_TIME 0.04        /* and further by the time that they take to stop it */
 #define HIGHEST_FOOTHOLD 0.12 /* above the other feet: less than a stair */
 #define STEEPEST_SLOPE 0.4    /* rise over run */
-#define SURE_STRIDE 0.25      /* a foot that goes this far has stepped, however low it stayed */
-#define SHORT_STRIDE 0.08     /* one that goes this far has stepped if it cleared the ground */
-#define LEAST_CLEARANCE 0.01
-#define CLEARANCE_ON_THE_SPOT 0.05 /* more than the error of a captured foot in a deep crouch */
+#define LONG_STRIDE 0.25
+#define SHORT_STRIDE 0.08          /* a third of a foot's length */
+#define LEAST_CLEARANCE 0.01       /* a foot that stays lower slides */
+#define CLEARANCE_ON_THE_SPOT 0.05 /* more than a captured foot wobbles */
 #define LEAST_SWING_TIME 0.1       /* anything quicker is a glitch */
 
 enum { FALL_SAMPLES = 15 }; /* a quarter of a second */
@@ -113,6 +113,7 @@ static bool is_held_in_air(const foot *f, const rest *r) {
 /* Whether a point was carried from one rest to the next, rather than slid or shaken. `from` is NULL at the start of
  * the clip, where the lift is out of sight. */
 static bool point_swings(const foot *f, int point, const rest *from, const rest *to) {
+    if (from && to->times.touch - from->times.lift < LEAST_SWING_TIME) return false;
     int since = from ? from->last : 0;
     sn_vec3 start = f->samples[since].sole[point].position, place = f->samples[to->first].sole[point].position;
     double highest = start.y, settled = place.y;
@@ -122,10 +123,11 @@ static bool point_swings(const foot *f, int point, const rest *from, const rest 
         settled = fmin(settled, height(f, i, point));
 
     double stride = hypot(place.x - start.x, place.z - start.z), descent = highest - settled;
-    if (stride >= SURE_STRIDE || descent >= HIGHEST_FOOTHOLD) return true;
-    bool was_lifted =
-        !from || (highest - start.y >= LEAST_CLEARANCE && to->times.touch - from->times.lift >= LEAST_SWING_TIME);
-    return was_lifted && descent >= (stride >= SHORT_STRIDE ? LEAST_CLEARANCE : CLEARANCE_ON_THE_SPOT);
+    bool rose = !from || highest - start.y >= LEAST_CLEARANCE, fell = descent >= LEAST_CLEARANCE;
+    /* On a slope a long stride may only rise, or only fall. */
+    if (stride >= LONG_STRIDE) return rose || fell;
+    if (stride >= SHORT_STRIDE && rose && fell) return true;
+    return descent >= (rose ? CLEARANCE_ON_THE_SPOT : HIGHEST_FOOTHOLD);
 }
 
 /* Rests with no swing between them are one contact. */
@@ -149,13 +151,8 @@ static sn_contact_list find_foot_contacts(sn_arena *arena, const foot *f) {
 /* Leaves out what was found in the margins of a loop. */
 static sn_contact_list contacts_within(sn_arena *arena, sn_contact_list found, double end) {
     sn_contact_list kept = {0};
-    for (int i = 0; i < found.count; i++) {
-        sn_contact contact = found.items[i];
-        if (contact.lift <= 0 || contact.touch > end) continue;
-        if (contact.touch <= 0) contact.touch = -INFINITY;
-        if (contact.lift > end) contact.lift = INFINITY;
-        SN_PUSH(arena, kept, contact);
-    }
+    for (int i = 0; i < found.count; i++)
+        if (found.items[i].lift > 0 && found.items[i].touch <= end) SN_PUSH(arena, kept, found.items[i]);
     return kept;
 }
 

@@ -21,10 +21,10 @@ typedef struct sn_leg_paths {
     double fps; /* at least SN_CONTACTS_LEAST_FPS */
 } sn_leg_paths;
 
-/* Seconds from the first frame, which may fall between frames. */
+/* Seconds from the first frame, which may fall between frames. Where a foot is down at the start or the end, the time
+ * lies outside the clip: in the lap before or after if the clip is a loop, and otherwise at infinity. */
 typedef struct sn_contact {
-    double touch; /* -INFINITY if the foot is down at the start */
-    double lift;  /* INFINITY if it is still down at the end */
+    double touch, lift;
 } sn_contact;
 
 typedef SN_LIST(sn_contact) sn_contact_list;

@@ -3,15 +3,17 @@
 #include <stdlib.h>
 
 /* Lengths are in legs, and times in seconds. */
-#define SAMPLE_RATE 60.0       /* a speed then spans 33 ms: short beside a landing, long beside a marker's jitter */
-#define STRAY_DISTANCE 0.03    /* a first frame is a stray pose if it lies this far from the second, */
-#define STRAY_RATIO 4.0        /* and this many times as far as the second from the third */
-#define STRAY_SMEAR 0.04       /* filtering spreads such a pose over the frames within this time */
-#define FROZEN_GAP 1e-6        /* between frames that only repeat a pose */
-#define LOOP_GAP 0.01          /* between the first and last pose of a loop */
-#define LOOP_MARGIN 0.5        /* holds the swing before a step at the start, and the stance after one at the end */
-#define ON_THE_SPOT_SPEED 0.25 /* hips slower than this go nowhere */
-#define LEVEL_SPEED 0.3        /* a sole that rises or falls more slowly may be riding on the ground */
+#define SAMPLE_RATE 60.0      /* a speed then spans 33 ms: short beside a landing, long beside a marker's jitter */
+#define STRAY_DISTANCE 0.03   /* a first frame is a stray pose if it lies this far from the second, */
+#define STRAY_RATIO 4.0       /* and this many times as far as the second from the third */
+#define STRAY_SMEAR 0.04      /* filtering spreads such a pose over the frames within this time */
+#define FROZEN_GAP 1e-6       /* between frames that only repeat a pose */
+#define LOOP_GAP 0.01         /* between the first and last pose of a loop */
+#define LOOP_SEAM 1.25        /* frames of motion between them, in a loop that does not repeat its first pose */
+#define LOOP_MARGIN 0.5       /* holds the swing before a step at the start, and the stance after one at the end */
+#define ON_THE_SPOT_RANGE 0.3 /* a body that strays no further goes nowhere */
+#define FLOOR_BAND 0.05       /* above the lowest point of such a motion, in which a sole may be riding on the ground */
+#define BACKWARD_SLIP 2.0     /* times the ground's speed: keyed feet often sweep back faster than it for a while */
 
 enum { GROUND_BLOCK = 15, GROUND_REACH = 30 }; /* samples that share a ground velocity, and those to each side */
 
@@ -48,14 +50,19 @@ static bool flows_into(const sn_leg_paths *paths, int last, int first) {
     return agreement > 0;
 }
 
+static double gap_under_hips(const sn_leg_paths *paths, int from, int to) {
+    return pose_gap(paths, from, to, travel(paths->legs[0].hip, from, to));
+}
+
 /* The frame at which a loop comes back to its first pose, or SN_NONE. A take that outlasts its keys freezes in
  * mid-stride, unlike a character that comes to a stand. */
 static int loop_end(const sn_leg_paths *paths, int first) {
-    int last = paths->frame_count - 1;
+    int final = paths->frame_count - 1, last = final;
     while (last > first + 1 && pose_gap(paths, last - 1, last, sn_v3(0, 0, 0)) < FROZEN_GAP)
         last--;
-    if (!flows_into(paths, last, first)) last = paths->frame_count - 1;
-    return pose_gap(paths, first, last, travel(paths->legs[0].hip, first, last)) < LOOP_GAP ? last : SN_NONE;
+    double one_frame = fmax(gap_under_hips(paths, last - 1, last), gap_under_hips(paths, first, first + 1));
+    if (flows_into(paths, last, first) && gap_under_hips(paths, first, last) < LOOP_SEAM * one_frame) return last;
+    return gap_under_hips(paths, first, final) < LOOP_GAP ? final : SN_NONE;
 }
 
 typedef struct timeline {
@@ -115,27 +122,44 @@ static double median(double *values, int count) {
     return values[count / 2];
 }
 
+/* The mean of the hips leaves out the twist of the pelvis. */
+static bool stays_on_the_spot(const sn_leg_samples *samples, int first, int last) {
+    for (int i = first; i <= last; i++) {
+        sn_vec3 sum = sn_v3(0, 0, 0);
+        for (int leg = 0; leg < samples->leg_count; leg++)
+            sum = sn_v3_add(sum, sn_v3_sub(samples->legs[leg][i].hip.position, samples->legs[leg][first].hip.position));
+        sum.y = 0;
+        if (sn_v3_length(sum) > ON_THE_SPOT_RANGE * samples->leg_count) return false;
+    }
+    return true;
+}
+
 /* Under a body that goes nowhere, the ground moves as the lowest sole mostly does: a treadmill, or not at all. */
 static sn_vec3 ground_velocity(const sn_leg_samples *samples, int block_start) {
     int first = SN_MAX(block_start - GROUND_REACH, 0);
     int last = SN_MIN(block_start + GROUND_BLOCK + GROUND_REACH, samples->count) - 1;
-    sn_vec3 progress = sn_v3_sub(samples->legs[0][last].hip.position, samples->legs[0][first].hip.position);
-    if (hypot(progress.x, progress.z) > ON_THE_SPOT_SPEED * (last - first) * samples->interval) return sn_v3(0, 0, 0);
+    if (!stays_on_the_spot(samples, first, last)) return sn_v3(0, 0, 0);
 
+    double floor_height = INFINITY;
+    for (int i = first; i <= last; i++)
+        floor_height = fmin(floor_height, lowest_point(samples, i)->position.y);
     double x[GROUND_BLOCK + 2 * GROUND_REACH], z[SN_COUNT(x)];
     int count = 0;
     for (int i = first; i <= last; i++) {
-        sn_vec3 velocity = lowest_point(samples, i)->velocity;
-        if (fabs(velocity.y) >= LEVEL_SPEED) continue;
-        x[count] = velocity.x;
-        z[count++] = velocity.z;
+        const sn_point_sample *lowest = lowest_point(samples, i);
+        if (lowest->position.y > floor_height + FLOOR_BAND) continue;
+        x[count] = lowest->velocity.x;
+        z[count++] = lowest->velocity.z;
     }
     return count > 0 ? sn_v3(median(x, count), 0, median(z, count)) : sn_v3(0, 0, 0);
 }
 
-static void subtract(sn_point_sample *point, const sn_point_sample *ground) {
+static void put_on_ground(sn_point_sample *point, const sn_point_sample *ground) {
     point->position = sn_v3_sub(point->position, ground->position);
     point->velocity = sn_v3_sub(point->velocity, ground->velocity);
+    sn_vec3 backwards = sn_v3_unit(ground->velocity);
+    double slip = sn_clamp(sn_v3_dot(point->velocity, backwards), 0, BACKWARD_SLIP * sn_v3_length(ground->velocity));
+    point->velocity = sn_v3_add_scaled(point->velocity, backwards, -slip);
 }
 
 static void see_from_ground(sn_arena *arena, sn_leg_samples *samples) {
@@ -147,9 +171,9 @@ static void see_from_ground(sn_arena *arena, sn_leg_samples *samples) {
         ground.velocity = velocities[i / GROUND_BLOCK];
         ground.position = sn_v3_add_scaled(ground.position, ground.velocity, samples->interval);
         for (int leg = 0; leg < samples->leg_count; leg++) {
-            subtract(&samples->legs[leg][i].hip, &ground);
+            put_on_ground(&samples->legs[leg][i].hip, &ground);
             for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
-                subtract(&samples->legs[leg][i].sole[point], &ground);
+                put_on_ground(&samples->legs[leg][i].sole[point], &ground);
         }
     }
 }

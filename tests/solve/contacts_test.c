@@ -58,7 +58,7 @@ static const sn_contact_list *contacts_of(sn_arena *arena, const motion *m) {
 }
 
 static void assert_touches(const sn_contact_list *contacts, const double *touches, int count) {
-    int standing = contacts->count > 0 && isinf(contacts->items[0].touch);
+    int standing = contacts->count > 0 && contacts->items[0].touch <= 0;
     require(contacts->count - standing == count, "%d steps, not %d", contacts->count - standing, count);
     for (int i = 0; i < count; i++)
         assert_near(contacts->items[standing + i].touch, touches[i], TOUCH_TOLERANCE);
@@ -118,22 +118,35 @@ static leg_pose freezing(const motion *m, int leg, double time) {
     return striding(m, leg, fmin(time, m->cycle));
 }
 
-/* Wherever the cycle is cut, and even if the take goes on after it. */
+/* Wherever the cycle is cut, and even if the take stops a frame short of it or goes on after it. */
 static void finds_each_step_of_a_loop_once(void **state) {
     for (int i = 0; i < 100; i++) {
         motion m = walk;
         m.pose = freezing;
         m.on_the_spot = true;
         m.phase = i / 100.0;
-        m.seconds = i % 2 ? m.cycle : 3;
+        m.seconds = (double[]){m.cycle, m.cycle - 1 / m.fps, 3}[i % 3];
         const sn_contact_list *contacts = contacts_of(*state, &m);
         for (int leg = 0; leg < 2; leg++) {
             require(contacts[leg].count > 0, "no contact at phase %g", m.phase);
-            assert_int_equal(contacts[leg].count - !isfinite(contacts[leg].items[0].touch), 1);
+            assert_int_equal(contacts[leg].count - (contacts[leg].items[0].touch <= 0), 1);
             double cycles = SN_LAST(contacts[leg])->touch / m.cycle + m.phase - 0.5 * leg;
-            assert_near(cycles, round(cycles), TOUCH_TOLERANCE / m.cycle);
+            assert_near(cycles, round(cycles), (TOUCH_TOLERANCE + fmax(m.cycle - m.seconds, 0)) / m.cycle);
         }
     }
+}
+
+/* Keyed by eye: the planted foot sweeps back at a speed that swings widely, and the pelvis twists. */
+static leg_pose cartoon_walk(const motion *m, int leg, double time) {
+    double cycles = time / m->cycle + m->phase - 0.5 * leg, angle = 2 * SN_PI * cycles;
+    double reach = 0.6 * cos(angle) + 0.08 * cos(3 * angle);
+    return flat_foot(sn_v3(0.4 * leg, 1, 0.25 * cos(angle)), sn_v3(0.4 * leg, fmax(-0.3 * sin(angle), 0), reach));
+}
+
+static void finds_steps_whose_feet_slip_on_the_spot(void **state) {
+    const sn_contact_list *contacts = contacts_of(*state, &(motion){cartoon_walk, 1, 30, .cycle = 1, .phase = 0.2});
+    assert_touches(&contacts[0], (double[]){0.8}, 1);
+    assert_touches(&contacts[1], (double[]){0.3}, 1);
 }
 
 static leg_pose standing(const motion *m, int leg, double time) {
@@ -148,20 +161,25 @@ static leg_pose pivoting(const motion *m, int leg, double time) {
     return pose;
 }
 
+static leg_pose sliding(const motion *m, int leg, double time) {
+    leg_pose pose = standing(m, leg, time);
+    return flat_foot(pose.hip, sn_v3(pose.heel.x, 0, 0.4 * leg * sn_smoothstep(0.5, 0.8, time)));
+}
+
 static leg_pose after_t_pose(const motion *m, int leg, double time) {
     return time == 0 ? flat_foot(sn_v3(0, 1.3, 2), sn_v3(leg, 0.3, 2)) : standing(m, leg, time);
 }
 
 static void finds_no_step_where_feet_stay_down(void **state) {
-    const motion motions[] = {{standing, 3, 30},     {standing, 10, 120, .noise = 0.006},
-                              {pivoting, 2, 60},     {after_t_pose, 2, 120},
-                              {after_t_pose, 2, 24}, {standing, 1.0 / 30, 30}};
+    const motion motions[] = {{standing, 3, 30},       {standing, 10, 120, .noise = 0.006},
+                              {pivoting, 2, 60},       {sliding, 2, 60},
+                              {after_t_pose, 2, 120},  {after_t_pose, 2, 24},
+                              {standing, 1.0 / 30, 30}};
     for (int i = 0; i < SN_COUNT(motions); i++) {
         const sn_contact_list *contacts = contacts_of(*state, &motions[i]);
         for (int leg = 0; leg < 2; leg++) {
             assert_int_equal(contacts[leg].count, 1);
-            assert_true(contacts[leg].items[0].touch == -INFINITY &&
-                        contacts[leg].items[0].lift > motions[i].seconds - 0.05);
+            assert_true(contacts[leg].items[0].touch < 0 && contacts[leg].items[0].lift > motions[i].seconds - 0.05);
         }
     }
     assert_int_equal(contacts_of(*state, &(motion){standing, 0, 30})[0].count, 0);
@@ -207,10 +225,15 @@ static void takes_whichever_point_touches_first(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        arena_test(times_steps_at_any_frame_rate),         arena_test(gives_lifts_and_open_ends),
-        arena_test(follows_any_direction_slope_and_noise), arena_test(finds_marching_on_the_spot),
-        arena_test(finds_each_step_of_a_loop_once),        arena_test(finds_no_step_where_feet_stay_down),
-        arena_test(ignores_a_foot_held_in_the_air),        arena_test(finds_the_landing_of_a_jump_and_not_its_top),
+        arena_test(times_steps_at_any_frame_rate),
+        arena_test(gives_lifts_and_open_ends),
+        arena_test(follows_any_direction_slope_and_noise),
+        arena_test(finds_marching_on_the_spot),
+        arena_test(finds_each_step_of_a_loop_once),
+        arena_test(finds_steps_whose_feet_slip_on_the_spot),
+        arena_test(finds_no_step_where_feet_stay_down),
+        arena_test(ignores_a_foot_held_in_the_air),
+        arena_test(finds_the_landing_of_a_jump_and_not_its_top),
         arena_test(takes_whichever_point_touches_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

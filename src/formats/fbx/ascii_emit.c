@@ -6,8 +6,6 @@
 #include "formats/fbx/array.h"
 #include "formats/fbx/ascii_schema.h"
 
-#include <math.h>
-
 enum { LINE_SIZE = 1000, BASE64_PIECE_SIZE = 3 * 1024 };
 
 typedef struct emitter {
@@ -31,8 +29,6 @@ static void start_line(emitter *out, int depth) {
 static void put_number(emitter *out, sn_fbx_value value) {
     if (value.type != 'D' && value.type != 'F')
         sn_buffer_add_int(&out->text, value.integer);
-    else if (!isfinite(value.number))
-        put(out, isnan(value.number) ? "nan" : value.number < 0 ? "-inf" : "inf");
     else if (value.type == 'F')
         sn_buffer_add_float(&out->text, (float)value.number);
     else
@@ -74,11 +70,14 @@ static void put_text(emitter *out, sn_bytes text) {
     put(out, "\"");
 }
 
-static void put_base64(emitter *out, sn_bytes bytes, int depth) {
+/* An embedded file starts with a comma, and other data does not. */
+static void put_base64(emitter *out, sn_bytes name, sn_bytes bytes, int depth) {
     if (bytes.size == 0) put(out, "\"\"");
     for (size_t at = 0; at < bytes.size; at += BASE64_PIECE_SIZE) {
-        put(out, ",");
-        start_line(out, depth + 1);
+        if (at > 0 || sn_fbx_spells(name, "Content")) {
+            put(out, ",");
+            start_line(out, depth + 1);
+        }
         put(out, "\"");
         sn_base64_encode(&out->text, (sn_bytes){bytes.data + at, SN_MIN(bytes.size - at, BASE64_PIECE_SIZE)});
         put(out, "\"");
@@ -115,7 +114,7 @@ static bool put_values(emitter *out, const sn_fbx_record *record, int depth) {
         if (value.type == 'S')
             put_text(out, value.bytes);
         else if (value.type == 'R')
-            put_base64(out, value.bytes, depth);
+            put_base64(out, record->name, value.bytes, depth);
         else if (value.type == 'C')
             put_letter(out, value.integer);
         else if (sn_fbx_is_number(value.type))

@@ -3,6 +3,7 @@
 #include "formats/fbx/ascii.h"
 #include "formats/fbx/binary.h"
 #include "formats/fbx/read.h"
+#include "formats/fbx/write.h"
 
 static bool recognizes(sn_bytes bytes) {
     return sn_fbx_is_binary(bytes) || sn_fbx_is_ascii(bytes);
@@ -14,5 +15,6 @@ const sn_format sn_fbx_format = {
     .states_space = true,
     .recognizes = recognizes,
     .read = sn_fbx_read,
+    .write = sn_fbx_write,
     .note_unread = sn_fbx_note_unread,
 };

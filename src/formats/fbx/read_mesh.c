@@ -56,19 +56,9 @@ static int entry_of(const sn_mesh *mesh, mapping by, int face, int corner) {
     return by == BY_CORNER ? corner : by == BY_POINT ? mesh->corner_points[corner] : by == BY_FACE ? face : 0;
 }
 
-typedef struct attribute {
-    const char *values, *indices;
-    int width;
-    float blank; /* for a corner that has no value */
-} attribute;
-
-static const attribute NORMALS = {"Normals", "NormalsIndex", 3, 0};
-static const attribute UVS = {"UV", "UVIndex", 2, 0};
-static const attribute COLORS = {"Colors", "ColorIndex", 4, 1};
-
 /* Exporters give the index -1 to corners that were never mapped, and write normals that are not numbers for polygons
  * without area. Neither spoils the rest of the mesh. */
-static const float *spread_over_corners(sn_arena *arena, const sn_mesh *mesh, const attribute *kind, mapping by,
+static const float *spread_over_corners(sn_arena *arena, const sn_mesh *mesh, const sn_fbx_attribute *kind, mapping by,
                                         sn_fbx_array values, sn_fbx_array indices) {
     float *spread = SN_ARRAY_UNSET(arena, float, (size_t)mesh->corner_count * kind->width), *out = spread;
     int value_count = values.count / kind->width;
@@ -86,7 +76,7 @@ static const float *spread_over_corners(sn_arena *arena, const sn_mesh *mesh, co
 }
 
 static bool read_attribute(sn_fbx_reader *reader, sn_arena *scratch, const sn_mesh *mesh, const sn_fbx_record *element,
-                           const attribute *kind, const float **out) {
+                           const sn_fbx_attribute *kind, const float **out) {
     mapping by = mapping_of(element);
     if (by == UNUSABLE) return true;
     bool is_indexed = sn_bytes_start_with(sn_fbx_child_value(element, "ReferenceInformationType").bytes, "Index");
@@ -101,11 +91,11 @@ static bool read_uv_sets(sn_fbx_reader *reader, sn_arena *scratch, const sn_fbx_
     SN_LIST(sn_uv_set) sets = {0};
     for (int i = 0; i < record->children.count; i++) {
         const sn_fbx_record *element = record->children.items[i];
-        if (!sn_fbx_spells(element->name, "LayerElementUV")) continue;
+        if (!sn_fbx_spells(element->name, sn_fbx_uvs.element)) continue;
         if (sets.count == MOST_UV_SETS)
             return sn_fail(reader->err, SN_ERR_LIMIT, "it has more than %d UV sets", MOST_UV_SETS);
         sn_uv_set set = {.name = sn_fbx_copy_text(reader->arena, sn_fbx_child_value(element, "Name"))};
-        if (!read_attribute(reader, scratch, mesh, element, &UVS, &set.uvs)) return false;
+        if (!read_attribute(reader, scratch, mesh, element, &sn_fbx_uvs, &set.uvs)) return false;
         if (set.uvs) SN_PUSH(reader->arena, sets, set);
     }
     mesh->uv_sets = sets.items;
@@ -130,12 +120,13 @@ static bool read_slots(sn_fbx_reader *reader, sn_arena *scratch, const sn_fbx_re
 
 static bool read_surface(sn_fbx_reader *reader, const sn_fbx_record *record, sn_mesh *mesh) {
     sn_arena *scratch = sn_arena_child(reader->scratch);
-    bool is_read =
-        read_points(reader, record, mesh) && read_faces(reader, record, mesh) &&
-        read_attribute(reader, scratch, mesh, sn_fbx_child(record, "LayerElementNormal"), &NORMALS, &mesh->normals) &&
-        read_attribute(reader, scratch, mesh, sn_fbx_child(record, "LayerElementColor"), &COLORS, &mesh->colors) &&
-        read_uv_sets(reader, scratch, record, mesh) &&
-        read_slots(reader, scratch, sn_fbx_child(record, "LayerElementMaterial"), mesh);
+    bool is_read = read_points(reader, record, mesh) && read_faces(reader, record, mesh) &&
+                   read_attribute(reader, scratch, mesh, sn_fbx_child(record, sn_fbx_normals.element), &sn_fbx_normals,
+                                  &mesh->normals) &&
+                   read_attribute(reader, scratch, mesh, sn_fbx_child(record, sn_fbx_colors.element), &sn_fbx_colors,
+                                  &mesh->colors) &&
+                   read_uv_sets(reader, scratch, record, mesh) &&
+                   read_slots(reader, scratch, sn_fbx_child(record, "LayerElementMaterial"), mesh);
     sn_arena_free(scratch);
     return is_read;
 }

@@ -118,11 +118,22 @@ void sn_fbx_set_child(sn_arena *arena, sn_fbx_record *parent, const char *name, 
     child->has_block = child->children.count > 0;
 }
 
-void sn_fbx_remove_children(sn_fbx_record *parent, const char *name) {
-    assert(parent->is_draft);
+void sn_fbx_move_last_child(sn_fbx_record *parent, int place) {
+    const sn_fbx_record **items = parent->children.items, *moved = *SN_LAST(parent->children);
+    memmove(items + place + 1, items + place, (size_t)(parent->children.count - 1 - place) * sizeof *items);
+    items[place] = moved;
+}
+
+void sn_fbx_close_gaps(sn_fbx_record *parent) {
     int kept = 0;
     for (int i = 0; i < parent->children.count; i++)
-        if (!sn_fbx_spells(parent->children.items[i]->name, name))
-            parent->children.items[kept++] = parent->children.items[i];
+        if (parent->children.items[i]) parent->children.items[kept++] = parent->children.items[i];
     parent->children.count = kept;
+}
+
+void sn_fbx_remove_children(sn_fbx_record *parent, const char *name) {
+    assert(parent->is_draft);
+    for (int i = 0; i < parent->children.count; i++)
+        if (sn_fbx_spells(parent->children.items[i]->name, name)) parent->children.items[i] = NULL;
+    sn_fbx_close_gaps(parent);
 }

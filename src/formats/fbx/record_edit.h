@@ -58,5 +58,10 @@ sn_fbx_record *sn_fbx_edit(sn_arena *arena, const sn_fbx_record **slot);
 sn_fbx_record *sn_fbx_edit_child(sn_arena *arena, sn_fbx_record *parent, const char *name);
 void sn_fbx_set_child(sn_arena *arena, sn_fbx_record *parent, const char *name, sn_fbx_value value);
 
+void sn_fbx_move_last_child(sn_fbx_record *parent, int place);
+
+/* Takes out the children that were set to NULL. */
+void sn_fbx_close_gaps(sn_fbx_record *parent);
+
 /* Removes every child of that name. */
 void sn_fbx_remove_children(sn_fbx_record *parent, const char *name);

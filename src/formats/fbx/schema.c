@@ -44,6 +44,10 @@ int sn_fbx_swap_inherit(int code) {
     return code == SN_INHERIT_NO_SCALE ? code : 1 - code;
 }
 
+const sn_fbx_attribute sn_fbx_normals = {"LayerElementNormal", "Normals", "NormalsIndex", 3, 0};
+const sn_fbx_attribute sn_fbx_uvs = {"LayerElementUV", "UV", "UVIndex", 2, 0};
+const sn_fbx_attribute sn_fbx_colors = {"LayerElementColor", "Colors", "ColorIndex", 4, 1};
+
 const char *const sn_fbx_texture_properties[SN_TEXTURE_SLOT_COUNT] = {
     [SN_TEXTURE_COLOR] = "DiffuseColor", [SN_TEXTURE_NORMAL] = "NormalMap", [SN_TEXTURE_EMISSION] = "EmissiveColor"};
 

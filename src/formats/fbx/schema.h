@@ -45,6 +45,14 @@ extern const sn_fbx_axis sn_fbx_axes[3];
 /* InheritType and sn_inherit, either way round. */
 int sn_fbx_swap_inherit(int code);
 
+/* The records of a value that a mesh has at each corner. */
+typedef struct sn_fbx_attribute {
+    const char *element, *values, *indices;
+    int width;
+    float blank; /* for a corner that has no value */
+} sn_fbx_attribute;
+extern const sn_fbx_attribute sn_fbx_normals, sn_fbx_uvs, sn_fbx_colors;
+
 /* The property of a material that takes each kind of picture. */
 extern const char *const sn_fbx_texture_properties[SN_TEXTURE_SLOT_COUNT];
 

@@ -8,36 +8,59 @@
 #define LEAST_DOUBLE_SUPPORT 0.025  /* seconds: contacts are found a little long, so a slow jog's can just overlap */
 #define LONGEST_RUNNING_STANCE 0.42 /* seconds */
 
-enum { LEG_COUNT = 2 };
+enum { LEG_COUNT = 2, FRAMES_AT_ONCE = 256 };
 
 static const char *const step_names[LEG_COUNT] = {[SN_LEFT] = SN_LEFT_FOOTSTEP, [SN_RIGHT] = SN_RIGHT_FOOTSTEP};
 
-/* The path of a point that rides on a joint: upright, and in legs. */
-static const sn_vec3 *trace(sn_arena *arena, const sn_poses *poses, const sn_character *character, int node,
-                            sn_vec3 offset) {
-    sn_vec3 *path = SN_ARRAY_UNSET(arena, sn_vec3, poses->frames.count);
+/* A point that rides on a joint, and its path: upright, and in legs. */
+typedef struct marker {
+    int node;
+    sn_vec3 offset;
+    sn_vec3 *path;
+} marker;
+
+typedef SN_LIST(marker) marker_list;
+
+static const sn_vec3 *add_marker(sn_arena *arena, marker_list *markers, int node, sn_vec3 offset, int frame_count) {
+    SN_PUSH(arena, *markers, (marker){node, offset, SN_ARRAY_UNSET(arena, sn_vec3, frame_count)});
+    return SN_LAST(*markers)->path;
+}
+
+static void trace(const marker *m, const sn_poses *poses, int first_frame, const sn_character *character) {
     for (int frame = 0; frame < poses->frames.count; frame++) {
-        const sn_trs *joint = &sn_poses_frame(poses, frame)[node];
-        sn_vec3 point = sn_v3_add(joint->position, sn_q_rotate(joint->rotation, offset));
-        path[frame] = sn_v3_scale(sn_q_rotate(character->upright, point), 1 / character->leg_length);
+        const sn_trs *joint = &sn_poses_frame(poses, frame)[m->node];
+        sn_vec3 point = sn_v3_add(joint->position, sn_q_rotate(joint->rotation, m->offset));
+        m->path[first_frame + frame] = sn_v3_scale(sn_q_rotate(character->upright, point), 1 / character->leg_length);
     }
-    return path;
+}
+
+/* A pose buffer has room for every node, so a long take is sampled a piece at a time. */
+static void trace_all(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_frames frames,
+                      const sn_character *character, const marker_list *markers) {
+    bool *wanted = SN_ARRAY(arena, bool, scene->nodes.count);
+    for (int i = 0; i < markers->count; i++)
+        wanted[markers->items[i].node] = true;
+    for (int first = 0; first < frames.count; first += FRAMES_AT_ONCE) {
+        sn_arena *scratch = sn_arena_child(arena);
+        sn_frames piece = {frames.times + first, SN_MIN(FRAMES_AT_ONCE, frames.count - first)};
+        sn_poses poses = sn_poses_sample(scratch, scene, take, piece, wanted);
+        for (int i = 0; i < markers->count; i++)
+            trace(&markers->items[i], &poses, first, character);
+        sn_arena_free(scratch);
+    }
 }
 
 static const sn_contact_list *find_contacts(sn_arena *arena, const sn_scene *scene, const sn_take *take,
                                             sn_frames frames, const sn_character *character) {
-    const sn_limb *limbs = character->joints.legs;
-    bool *wanted = SN_ARRAY(arena, bool, scene->nodes.count);
-    for (int side = 0; side < LEG_COUNT; side++)
-        wanted[limbs[side].upper] = wanted[limbs[side].end] = true;
-    sn_poses poses = sn_poses_sample(arena, scene, take, frames, wanted);
-
+    marker_list markers = {0};
     sn_leg_path legs[LEG_COUNT];
     for (int side = 0; side < LEG_COUNT; side++) {
-        legs[side].hip = trace(arena, &poses, character, limbs[side].upper, sn_v3(0, 0, 0));
-        legs[side].sole[SN_HEEL] = trace(arena, &poses, character, limbs[side].end, character->soles[side].heel);
-        legs[side].sole[SN_BALL] = trace(arena, &poses, character, limbs[side].end, character->soles[side].ball);
+        const sn_limb *limb = &character->joints.legs[side];
+        legs[side].hip = add_marker(arena, &markers, limb->upper, sn_v3(0, 0, 0), frames.count);
+        legs[side].sole[SN_HEEL] = add_marker(arena, &markers, limb->end, character->soles[side].heel, frames.count);
+        legs[side].sole[SN_BALL] = add_marker(arena, &markers, limb->end, character->soles[side].ball, frames.count);
     }
+    trace_all(arena, scene, take, frames, character, &markers);
     return sn_find_contacts(arena, &(sn_leg_paths){legs, LEG_COUNT, frames.count, sn_rate_fps(scene->rate)});
 }
 

@@ -49,16 +49,13 @@ static bool may_be_tip(const sn_scene *scene, const sn_hierarchy *tree, int inde
            (node->kind == SN_NODE_TIP || is_named_as_tip(node, &scene->nodes.items[node->parent]));
 }
 
-/* Braces and line ends would break the header, and readers trim or fold other space. */
+/* Braces would break the header, and many readers end a name at a space. */
 static const char *usable_name(sn_arena *arena, const char *name) {
     const char *valid = sn_text_valid(arena, name);
-    size_t length = strlen(valid);
-    char *usable = sn_text_copy(arena, valid, length);
-    for (size_t i = 0; i < length; i++) {
-        bool is_stray_space = valid[i] == ' ' && (i == 0 || i + 1 == length || valid[i - 1] == ' ');
-        if (is_stray_space || (unsigned char)valid[i] < ' ' || valid[i] == '{' || valid[i] == '}') usable[i] = '_';
-    }
-    return length > 0 ? usable : "Joint";
+    char *usable = sn_text_copy(arena, valid, strlen(valid));
+    for (char *at = usable; *at; at++)
+        if ((unsigned char)*at <= ' ' || *at == '{' || *at == '}') *at = '_';
+    return *usable ? usable : "Joint";
 }
 
 /* `taken` holds, for each name, the last number that was tried after it. */
@@ -115,7 +112,8 @@ void sn_bvh_choose_joints(sn_bvh_draft *draft) {
         int parent = node->parent == SN_NONE ? SN_NONE : joint_of[node->parent];
         joint_of[index] = SN_NONE;
         if (!takes_all && !belongs_to_skeleton(node, branches[index], parent != SN_NONE)) {
-            SN_PUSH(arena, left_out, sn_text_printable(arena, node->name));
+            SN_PUSH(arena, left_out,
+                    *node->name ? sn_text_printable(arena, node->name) : sn_text_format(arena, "#%d", index));
             continue;
         }
         const sn_bvh_joint *old = old_joint(draft, node);

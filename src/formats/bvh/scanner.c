@@ -96,7 +96,8 @@ bool sn_bvh_fail_expecting(const sn_bvh_scanner *scanner, const char *wanted) {
     sn_bvh_span word = sn_bvh_word_at(scanner, scanner->at);
     if (word.end == scanner->text.end)
         return sn_bvh_fail_at(scanner, scanner->at, "the file is cut short: it ends where %s should follow", wanted);
-    if (*word.start == '\0') return sn_bvh_fail_at(scanner, word.start, "expected %s, not a zero byte", wanted);
+    if (memchr(word.start, '\0', (size_t)(word.end - word.start)))
+        return sn_bvh_fail_at(scanner, word.start, "expected %s, not a zero byte", wanted);
     char copy[LONGEST_WORD + 1];
     copy_word(copy, word);
     return sn_bvh_fail_at(scanner, word.start, "expected %s, not \"%s\"", wanted, copy);

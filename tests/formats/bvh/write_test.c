@@ -182,7 +182,7 @@ static void keeps_angles_continuous(void **state) {
 
 static void makes_names_usable(void **state) {
     static const char *const names[][2] = {
-        {"", "Joint"}, {"a", "a"}, {"a", "a_3"}, {"a_2", "a_2"}, {" b{\n} c ", "_b___ c_"}, {"x:y z", "x:y z"},
+        {"", "Joint"}, {"a", "a"}, {"a", "a_3"}, {"a_2", "a_2"}, {" b{\n} c ", "_b____c_"}, {"x:y z", "x:y_z"},
     };
     sn_scene *scene = sn_scene_new(*state);
     for (int i = 0; i < SN_COUNT(names); i++)

@@ -11,6 +11,12 @@ sn_layer *sn_take_add_layer(sn_arena *arena, sn_take *take, const char *name) {
     return SN_LAST(take->layers);
 }
 
+bool sn_take_has_tracks(const sn_take *take) {
+    for (int layer = 0; layer < take->layers.count; layer++)
+        if (take->layers.items[layer].tracks.count) return true;
+    return false;
+}
+
 typedef struct ranked_event {
     sn_event event;
     int rank;

@@ -56,6 +56,9 @@ typedef struct sn_take {
 /* Adds a layer of full weight. */
 sn_layer *sn_take_add_layer(sn_arena *arena, sn_take *take, const char *name);
 
+/* Whether any layer has a track. */
+bool sn_take_has_tracks(const sn_take *take);
+
 /* Orders the events by time, keeping the order of those at one time. */
 void sn_take_sort_events(sn_arena *arena, sn_take *take);
 

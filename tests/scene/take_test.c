@@ -5,6 +5,15 @@
 
 static const sn_rate ten_fps = {10, 1};
 
+static void a_track_on_any_layer_counts(void **state) {
+    sn_take take = {0};
+    sn_take_add_layer(*state, &take, "Base");
+    sn_layer *above = sn_take_add_layer(*state, &take, "Above");
+    assert_false(sn_take_has_tracks(&take));
+    SN_PUSH(*state, above->tracks, (sn_track){0});
+    assert_true(sn_take_has_tracks(&take));
+}
+
 static void events_sort_stably(void **state) {
     sn_take take = {0};
     const sn_event events[] = {{"c", 0, 5}, {"b", 0, -1}, {"a", 0, 5}, {"d", 0, 0}};
@@ -82,6 +91,7 @@ static void dense_stepped_and_still_quaternions_gain_no_keys(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        arena_test(a_track_on_any_layer_counts),
         arena_test(events_sort_stably),
         arena_test(frames_include_both_ends),
         arena_test(quaternions_interpolate_as_rotations),

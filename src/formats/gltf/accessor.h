@@ -12,7 +12,10 @@ typedef enum sn_gltf_component {
     SN_GLTF_FLOAT = 5126,
 } sn_gltf_component;
 
-enum { SN_GLTF_MATRIX_WIDTH = 16 };
+enum {
+    SN_GLTF_MATRIX_WIDTH = 16,
+    SN_GLTF_SET_SIZE = 4, /* joints or weights in one attribute */
+};
 
 typedef struct sn_gltf_view {
     sn_bytes bytes;

@@ -16,6 +16,7 @@ typedef struct sn_gltf_mesh {
     const sn_mesh *mesh;
     int *primitive_slots; /* SN_NONE for points and lines */
     sn_int_list slot_materials;
+    sn_int_list unnormalized_primitives;
     int joints_needed; /* one more than the highest joint with a weight */
 } sn_gltf_mesh;
 

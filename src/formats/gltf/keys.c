@@ -3,7 +3,7 @@
 #include <string.h>
 
 static sn_interpolation interpolation_of(const sn_curve *curve) {
-    return curve->segments && curve->key_count > 1 ? curve->segments[0].interpolation : SN_LINEAR;
+    return curve->key_count > 1 ? sn_curve_interpolation(curve, 0) : SN_LINEAR;
 }
 
 static const sn_curve *first_curve(sn_gltf_keys keys) {
@@ -65,7 +65,7 @@ static int write_input(sn_gltf_writer *writer, sn_gltf_clock *clock, const sn_cu
     float *seconds = SN_ARRAY_UNSET(writer->arena, float, curve->key_count);
     for (int key = 0; key < curve->key_count; key++) {
         seconds[key] = (float)sn_ticks_to_seconds(SN_MAX(curve->times[key] - clock->zero, 0));
-        /* Times must rise, even those of a jump, and by enough that they still do as floats. */
+        /* Times must still rise as floats. */
         if (key > 0 && seconds[key] <= seconds[key - 1])
             seconds[key] = nextafterf(SN_MAX(seconds[key - 1], FLT_EPSILON), INFINITY);
     }

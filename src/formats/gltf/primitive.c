@@ -47,8 +47,8 @@ static bool open_attributes(const primitive_opener *opener, const json_t *attrib
     if (!open_attribute(opener, attributes, "NORMAL", 3, &out->normals) ||
         !open_attribute(opener, attributes, "COLOR_0", color_width, &out->colors) ||
         !open_sets(opener, attributes, "TEXCOORD", 2, &out->uv_sets) ||
-        !open_sets(opener, attributes, "JOINTS", 4, &out->joint_sets) ||
-        !open_sets(opener, attributes, "WEIGHTS", 4, &out->weight_sets))
+        !open_sets(opener, attributes, "JOINTS", SN_GLTF_SET_SIZE, &out->joint_sets) ||
+        !open_sets(opener, attributes, "WEIGHTS", SN_GLTF_SET_SIZE, &out->weight_sets))
         return false;
     return out->joint_sets.count == out->weight_sets.count ||
            sn_fail(opener->err, SN_ERR_INPUT, "it has %d sets of JOINTS but %d of WEIGHTS", out->joint_sets.count,

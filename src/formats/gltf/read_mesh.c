@@ -11,7 +11,7 @@
 /* A primitive and its place in the joined mesh. */
 typedef struct mesh_piece {
     sn_gltf_primitive primitive;
-    int slot, first_point, first_corner;
+    int index, slot, first_point, first_corner;
 } mesh_piece;
 
 typedef struct mesh_joiner {
@@ -29,9 +29,11 @@ static int slot_of_material(mesh_joiner *joiner, sn_map *slots, sn_int_list *slo
     return sn_map_get(slots, material);
 }
 
-static bool add_piece(mesh_joiner *joiner, const sn_gltf_asset *asset, const json_t *record, int slot, sn_error *err) {
+static bool add_piece(mesh_joiner *joiner, const sn_gltf_asset *asset, const json_t *record, int index, int slot,
+                      sn_error *err) {
     sn_mesh *mesh = joiner->mesh;
-    mesh_piece added = {.slot = slot, .first_point = mesh->point_count, .first_corner = mesh->corner_count};
+    mesh_piece added = {
+        .index = index, .slot = slot, .first_point = mesh->point_count, .first_corner = mesh->corner_count};
     const sn_gltf_primitive *primitive = &added.primitive;
     if (!sn_gltf_primitive_open(joiner->scratch, asset, record, &added.primitive, err)) return false;
     if (primitive->corner_count > SN_MAX_ARRAY_LENGTH / 4 - mesh->corner_count)
@@ -61,7 +63,7 @@ static bool list_pieces(mesh_joiner *joiner, sn_gltf_asset *asset, const json_t 
         }
         int slot = slot_of_material(joiner, &slots, &out->slot_materials, sn_gltf_int(record, "material", SN_NONE));
         out->primitive_slots[i] = slot;
-        if (!add_piece(joiner, asset, record, slot, err)) return sn_fail_in(err, "primitives[%zu]", i);
+        if (!add_piece(joiner, asset, record, (int)i, slot, err)) return sn_fail_in(err, "primitives[%zu]", i);
     }
     return true;
 }
@@ -183,10 +185,10 @@ typedef SN_LIST(sn_influence) influence_list;
 static bool add_influences(sn_arena *arena, const sn_gltf_primitive *primitive, int vertex, influence_list *out,
                            sn_error *err) {
     for (int set = 0; set < primitive->joint_sets.count; set++) {
-        double joints[4] = {0}, weights[4] = {0};
+        double joints[SN_GLTF_SET_SIZE] = {0}, weights[SN_GLTF_SET_SIZE] = {0};
         sn_gltf_element(primitive->joint_sets.items[set], vertex, joints);
         sn_gltf_element(primitive->weight_sets.items[set], vertex, weights);
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < SN_GLTF_SET_SIZE; i++) {
             if (weights[i] <= 0) continue;
             if (joints[i] < 0 || joints[i] >= INT_MAX)
                 return sn_fail(err, SN_ERR_INPUT, "vertex %d is weighted to joint %.0f", vertex, joints[i]);
@@ -196,16 +198,29 @@ static bool add_influences(sn_arena *arena, const sn_gltf_primitive *primitive, 
     return true;
 }
 
+static bool adds_up_to_one(const influence_list *influences, int first) {
+    const double rounding = 2e-7; /* for each weight: what Khronos's validator allows */
+    float total = 0;
+    for (int i = first; i < influences->count; i++)
+        total += influences->items[i].weight;
+    return fabs(total - 1.0) <= rounding * (influences->count - first);
+}
+
 static bool join_influences(const mesh_joiner *joiner, sn_gltf_mesh *out, sn_error *err) {
     int *starts = SN_ARRAY(joiner->arena, int, joiner->mesh->point_count + 1);
     influence_list influences = {0};
     for (int i = 0; i < joiner->pieces.count; i++) {
-        const sn_gltf_primitive *primitive = &joiner->pieces.items[i].primitive;
+        const mesh_piece *piece = &joiner->pieces.items[i];
+        const sn_gltf_primitive *primitive = &piece->primitive;
+        bool normalized = true;
         for (int point = 0; point < primitive->vertices.count; point++) {
             if (!add_influences(joiner->scratch, primitive, primitive->vertices.items[point], &influences, err))
-                return false;
-            starts[joiner->pieces.items[i].first_point + point + 1] = influences.count;
+                return sn_fail_in(err, "primitives[%d]", piece->index);
+            normalized &= adds_up_to_one(&influences, starts[piece->first_point + point]);
+            starts[piece->first_point + point + 1] = influences.count;
         }
+        if (!normalized && primitive->weight_sets.count > 0)
+            SN_PUSH(joiner->arena, out->unnormalized_primitives, piece->index);
     }
     for (int i = 0; i < influences.count; i++)
         out->joints_needed = SN_MAX(out->joints_needed, influences.items[i].joint + 1);

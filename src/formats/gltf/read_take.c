@@ -86,7 +86,7 @@ static key_timeline make_timeline(const take_reader *in, sn_gltf_times keys) {
     for (int key = 0; key < keys.count; key++) {
         bool at_stop = sn_gltf_same_time(sn_ticks_to_seconds(in->stated_length), keys.seconds[key]);
         sn_ticks time = at_stop ? in->stated_length : sn_gltf_snap_time(keys.seconds[key], in->reader->scene->rate);
-        made.times[key] = key > 0 ? SN_MAX(in->zero + time, made.times[key - 1]) : in->zero + time;
+        made.times[key] = key > 0 ? SN_MAX(in->zero + time, made.times[key - 1] + 1) : in->zero + time;
     }
     return made;
 }

@@ -21,7 +21,7 @@ static bool stays(const sn_gltf_draft *draft, sn_gltf_part part, int index) {
     return draft->parts[part].items[index].fate == SN_GLTF_KEEP;
 }
 
-/* A source's accessor that has become the draft's own is a placeholder. */
+/* A source's accessor that has become the draft's own is a placeholder, or has been given other data. */
 static bool needs_its_data(const sn_gltf_draft *draft, int accessor) {
     return stays(draft, SN_GLTF_ACCESSORS, accessor) && !draft->parts[SN_GLTF_ACCESSORS].items[accessor].is_own;
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/notes.h"
+#include "formats/gltf/accessor.h"
 #include "scene/mesh.h"
 
-enum { SN_GLTF_SET_SIZE = 4, SN_GLTF_MOST_INFLUENCES = 4 * SN_GLTF_SET_SIZE };
+enum { SN_GLTF_MOST_INFLUENCES = 4 * SN_GLTF_SET_SIZE };
 
 typedef struct sn_gltf_weights {
     int width;                /* influences for each point: a whole number of sets */

@@ -1,6 +1,7 @@
 #include "formats/gltf/write.h"
 
 #include "formats/gltf/pack.h"
+#include "formats/gltf/repair.h"
 #include "scene/compare.h"
 #include "scene/convert.h"
 
@@ -49,6 +50,7 @@ static bool patch_source(sn_arena *arena, const sn_writing *writing, const sn_gl
     const bool *needs_own_joint = sn_gltf_write_meshes(&writer);
     if (!sn_gltf_write_skins(&writer, needs_own_joint, err) || !sn_gltf_write_takes(&writer, err)) return false;
     sn_gltf_write_tree(&writer);
+    sn_gltf_repair_strides(&writer.draft);
     return sn_gltf_pack(&writer.draft, writing, files, err);
 }
 

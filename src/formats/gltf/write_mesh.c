@@ -3,6 +3,7 @@
 #include "formats/gltf/write.h"
 
 #include "formats/gltf/geometry.h"
+#include "formats/gltf/repair.h"
 
 #include <string.h>
 
@@ -15,8 +16,10 @@ typedef struct mesh_cache {
 
 static sn_gltf_geometry geometry_of(sn_gltf_writer *writer, mesh_cache *cache, const sn_node *node) {
     int original = sn_gltf_record_of(writer->asset, SN_GLTF_MESHES, node->mesh->origin);
-    if (original != SN_NONE && writer->asset->meshes[original].mesh == node->mesh)
+    if (original != SN_NONE && writer->asset->meshes[original].mesh == node->mesh) {
+        sn_gltf_repair_weights(&writer->draft, original, writer->notes);
         return (sn_gltf_geometry){original, writer->asset->meshes[original].primitive_slots};
+    }
 
     if (sn_map_get_pointer(&cache->mesh_numbers, node->mesh) == SN_NONE)
         sn_map_put_pointer(writer->arena, &cache->mesh_numbers, node->mesh, cache->geometries.count);

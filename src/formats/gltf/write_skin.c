@@ -116,16 +116,17 @@ static void list_joint(skin_writer *out, int skin, int record, const sn_affine *
     SN_PUSH(out->writer->arena, made->inverse_binds, *inverse_bind);
 }
 
-static int add_child(skin_writer *out, int node, const char *role, sn_trs trs) {
+static int add_child(skin_writer *out, int node, const char *role) {
+    sn_trs identity = sn_trs_identity();
     const char *name = sn_text_format(out->writer->arena, "%s_%s", out->writer->scene->nodes.items[node].name, role);
-    return sn_gltf_add_helper_node(out->writer, name, out->writer->node_records[node], &trs);
+    return sn_gltf_add_helper_node(out->writer, name, out->writer->node_records[node], &identity);
 }
 
 static void add_joint(skin_writer *out, int skin, int node, const sn_affine *inverse_bind) {
     joint_state *joint = &out->joints[node], *root = &out->joints[out->roots[node]];
     /* A skin may list a node only once, so a child that moves with it stands in the second time. */
     bool repeated = joint->last_skin == skin;
-    int record = repeated ? add_child(out, node, "again", sn_trs_identity()) : out->writer->node_records[node];
+    int record = repeated ? add_child(out, node, "again") : out->writer->node_records[node];
     list_joint(out, skin, record, inverse_bind);
     joint->in_skin = true;
     joint->last_skin = skin;
@@ -145,7 +146,7 @@ static int write_new_skin(skin_writer *out, int wearer, bool needs_own_joint) {
     }
     if (needs_own_joint) {
         sn_affine identity = sn_affine_identity();
-        list_joint(out, skin, add_child(out, wearer, "unweighted", node->geometric), &identity);
+        list_joint(out, skin, add_child(out, wearer, "unweighted"), &identity);
         share_root(out, joints[0].node, wearer);
     }
     return out->new_skins.items[skin].record;

@@ -1,40 +1,40 @@
 #include "batch/record.h"
 
 #include "support/check.h"
-#include "support/workspace.h"
+#include "support/temporary_folder.h"
 
 #include <stdio.h>
 
 typedef struct fixture {
-    workspace files;
+    const temporary_folder *files;
     sn_recipe recipe;
     sn_file record;
 } fixture;
 
-static fixture save_one_build(sn_arena *arena) {
-    workspace files = workspace_new(arena);
-    fixture test = {files, {.path = workspace_path(&files, "r.json"), .folder = files.folder, .fingerprint = 42}};
-    sn_clip clip = {workspace_path(&files, "a.bvh")};
+static fixture save_one_build(const temporary_folder *files) {
+    sn_arena *arena = files->arena;
+    fixture test = {files, {.path = path_inside(files, "r.json"), .folder = files->path, .fingerprint = 42}};
+    sn_clip clip = {path_inside(files, "a.bvh")};
     SN_PUSH(arena, clip.build.inputs, (sn_stamp){clip.input, true, 5, UINT64_MAX - 1, -7});
     SN_PUSH(arena, clip.build.inputs, (sn_stamp){"/elsewhere/new\nline.json"});
-    SN_PUSH(arena, clip.build.outputs, (sn_stamp){workspace_path(&files, "out/a.fbx"), true, 9, 3, 11});
+    SN_PUSH(arena, clip.build.outputs, (sn_stamp){path_inside(files, "out/a.fbx"), true, 9, 3, 11});
     sn_error err;
-    test.record.path = workspace_path(&files, ".sinew/r.json.record");
+    test.record.path = path_inside(files, ".sinew/r.json.record");
     assert_ok(sn_record_save(arena, &test.recipe, &(sn_clip_list){&clip, 1}, &err), err);
     assert_ok(sn_file_read(arena, test.record.path, &test.record.content, &err), err);
     return test;
 }
 
 static sn_build load_build(const fixture *test) {
-    sn_clip clip = {workspace_path(&test->files, "a.bvh")};
-    sn_record_load(test->files.arena, &test->recipe, &(sn_clip_list){&clip, 1});
+    sn_clip clip = {path_inside(test->files, "a.bvh")};
+    sn_record_load(test->files->arena, &test->recipe, &(sn_clip_list){&clip, 1});
     return clip.build;
 }
 
 static sn_build load_from(const fixture *test, sn_bytes content) {
     sn_error err;
     remove(test->record.path); /* a new file is written without waiting for the disk */
-    assert_ok(sn_files_write(test->files.arena, &(sn_file){test->record.path, content}, 1, &err), err);
+    assert_ok(sn_files_write(test->files->arena, &(sn_file){test->record.path, content}, 1, &err), err);
     return load_build(test);
 }
 
@@ -45,7 +45,7 @@ static void a_build_comes_back_for_the_same_steps_only(void **state) {
     assert_true(build.inputs.items[0].hash == UINT64_MAX - 1 && build.inputs.items[0].modified_ns == -7);
     assert_false(build.inputs.items[1].found);
     assert_string_equal(build.inputs.items[1].path, "/elsewhere/new\nline.json");
-    assert_string_equal(build.outputs.items[0].path, workspace_path(&test.files, "out/a.fbx"));
+    assert_string_equal(build.outputs.items[0].path, path_inside(test.files, "out/a.fbx"));
     test.recipe.fingerprint++;
     assert_int_equal(load_build(&test).inputs.count, 0);
 }
@@ -54,7 +54,7 @@ static void any_damage_gives_no_build(void **state) {
     fixture test = save_one_build(*state);
     sn_bytes whole = test.record.content;
     for (size_t at = 0; at < whole.size; at++) {
-        uint8_t *flipped = SN_COPY(*state, uint8_t, whole.data, whole.size);
+        uint8_t *flipped = SN_COPY(test.files->arena, uint8_t, whole.data, whole.size);
         flipped[at] ^= 1;
         assert_int_equal(load_from(&test, (sn_bytes){flipped, whole.size}).inputs.count, 0);
         assert_int_equal(load_from(&test, (sn_bytes){whole.data, at}).inputs.count, 0);
@@ -64,7 +64,7 @@ static void any_damage_gives_no_build(void **state) {
 static void a_cut_record_with_a_fitting_hash_gives_no_build(void **state) {
     fixture test = save_one_build(*state);
     for (size_t size = 0; size < test.record.content.size - sizeof(uint64_t); size++) {
-        sn_buffer record = {.arena = *state};
+        sn_buffer record = {.arena = test.files->arena};
         sn_buffer_add(&record, test.record.content.data, size);
         uint64_t hash = sn_hash(sn_buffer_bytes(&record));
         for (size_t byte = 0; byte < sizeof hash; byte++)
@@ -75,9 +75,9 @@ static void a_cut_record_with_a_fitting_hash_gives_no_build(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        arena_test(a_build_comes_back_for_the_same_steps_only),
-        arena_test(any_damage_gives_no_build),
-        arena_test(a_cut_record_with_a_fitting_hash_gives_no_build),
+        folder_test(a_build_comes_back_for_the_same_steps_only),
+        folder_test(any_damage_gives_no_build),
+        folder_test(a_cut_record_with_a_fitting_hash_gives_no_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,9 @@
 #include "sinew/sinew.h"
 
+#include "base/list.h"
 #include "base/text.h"
 #include "support/check.h"
-#include "support/workspace.h"
+#include "support/text_files.h"
 
 static bool cancel_at_once(void *calls, double done) {
     (void)done;
@@ -24,13 +25,13 @@ static void each_failure_has_its_status_and_the_session_goes_on(void **state) {
         {"empty.bvh", ", \"steps\": []", SINEW_BAD_INPUT, "empty.bvh: the file is empty"},
         {"a.bvh", ", \"steps\": [{\"op\": \"info\"}]", SINEW_OK, ""},
     };
-    workspace files = workspace_new(*state);
-    workspace_write(&files, "a.bvh", SLIDING_BVH);
-    workspace_write(&files, "empty.bvh", "");
+    const temporary_folder *files = *state;
+    write_text_file(files, "a.bvh", SLIDING_BVH);
+    write_text_file(files, "empty.bvh", "");
     sinew_session *session = sinew_session_new();
     for (int i = 0; i < SN_COUNT(cases); i++) {
         const char *job =
-            sn_text_format(*state, "{\"input\": \"%s/%s\"%s}", files.folder, cases[i].input, cases[i].rest);
+            sn_text_format(files->arena, "{\"input\": \"%s/%s\"%s}", files->path, cases[i].input, cases[i].rest);
         assert_int_equal(sinew_run(session, job, NULL, NULL), cases[i].status);
         assert_contains(sinew_error(session), cases[i].error);
     }
@@ -51,8 +52,8 @@ static void the_callback_cancels(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        arena_test(each_failure_has_its_status_and_the_session_goes_on),
-        arena_test(the_callback_cancels),
+        folder_test(each_failure_has_its_status_and_the_session_goes_on),
+        cmocka_unit_test(the_callback_cancels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

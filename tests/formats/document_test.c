@@ -3,7 +3,7 @@
 #include "formats/bvh/bvh.h"
 #include "scene/compare.h"
 #include "support/check.h"
-#include "support/workspace.h"
+#include "support/text_files.h"
 
 static const char EMPTY_GLTF[] = "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"name\": \"a\"}]}";
 

@@ -32,13 +32,12 @@ static warning_list gather_warnings(sn_arena *arena, const sn_clip_list *clips) 
             sn_note note = clip->notes.list.items[i];
             if (note.kind == SN_NOTE_INFO) continue;
             note.text = without_place(without_place(note.text, clip->input), clip->output);
-            int known = sn_map_get_text(&warning_of_text, note.text);
-            if (known != SN_NONE) {
-                warnings.items[known].clip_count++;
-                continue;
+            SN_RESERVE(arena, warnings, warnings.count + 1);
+            if (sn_map_get_text(&warning_of_text, note.text) == SN_NONE) {
+                sn_map_put_text(arena, &warning_of_text, note.text, warnings.count);
+                warnings.items[warnings.count++] = (shared_warning){note, clip->input};
             }
-            sn_map_put_text(arena, &warning_of_text, note.text, warnings.count);
-            SN_PUSH(arena, warnings, (shared_warning){note, clip->input, 1});
+            warnings.items[sn_map_get_text(&warning_of_text, note.text)].clip_count++;
         }
     }
     return warnings;

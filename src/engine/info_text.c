@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { INDENT = 2, MOST_NAMES = 4 };
+enum { INDENT = 2, MOST_NAMES = 3 };
 
 static const double SHOWN_PRECISION = 1000;
 
@@ -76,6 +76,24 @@ static void describe_tree(sn_buffer *out, const json_t *result) {
     }
 }
 
+/* Exporters put the same property on every joint, so nodes that agree share a row. */
+static const json_t *group_properties(sn_arena *arena, const json_t *properties) {
+    json_t *rows = sn_json_own(arena, json_array()), *nodes_of_row = sn_json_own(arena, json_object());
+    for (size_t i = 0; i < json_array_size(properties); i++) {
+        json_t *property = json_array_get(properties, i);
+        const char *name = member_text(arena, property, "name"), *value = member_text(arena, property, "value");
+        const char *key = sn_text_format(arena, "%s\n%s", name, value);
+        json_t *nodes = json_object_get(nodes_of_row, key);
+        if (!nodes) {
+            nodes = json_array();
+            json_array_append_new(rows, json_pack("{ss ss so}", "name", name, "value", value, "nodes", nodes));
+            json_object_set(nodes_of_row, key, nodes);
+        }
+        json_array_append(nodes, json_object_get(property, "node"));
+    }
+    return rows;
+}
+
 static void describe_attachments(sn_buffer *out, const json_t *result) {
     static const column meshes[] = {{"Node", "node"},       {"Points", "points"},           {"Faces", "faces"},
                                     {"UV sets", "uv_sets"}, {"Skin joints", "skin_joints"}, {"Materials", "materials"},
@@ -86,11 +104,12 @@ static void describe_attachments(sn_buffer *out, const json_t *result) {
                                      {"Film width", "film_width"},
                                      {"Film height", "film_height"},
                                      {"Orthographic", "orthographic"}};
-    static const column properties[] = {{"Node", "node"}, {"Name", "name"}, {"Value", "value"}};
+    static const column properties[] = {{"Name", "name"}, {"Value", "value"}, {"Nodes", "nodes"}};
     describe_list(out, begin_section(out, "Meshes", result, "meshes"), "lrrrrll", meshes, INDENT);
     describe_list(out, begin_section(out, "Materials", result, "materials"), "lll", materials, INDENT);
     describe_list(out, begin_section(out, "Cameras", result, "cameras"), "lrrrl", cameras, INDENT);
-    describe_list(out, begin_section(out, "Properties", result, "properties"), "lll", properties, INDENT);
+    const json_t *all_properties = begin_section(out, "Properties", result, "properties");
+    describe_list(out, group_properties(out->arena, all_properties), "lll", properties, INDENT);
 }
 
 static void describe_takes(sn_buffer *out, const json_t *result) {

@@ -21,9 +21,10 @@ typedef struct extension_list {
 static extension_list list_extensions(void) {
     extension_list list = {""};
     for (int i = 0; i < SN_COUNT(formats); i++) {
-        for (const char *const *extension = formats[i]->extensions; *extension; extension++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes the address of a format for NULL */
+        for (int e = 0; formats[i]->extensions[e]; e++) {
             size_t used = strlen(list.text);
-            snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? ", " : "", *extension);
+            snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? ", " : "", formats[i]->extensions[e]);
         }
     }
     return list;
@@ -31,8 +32,8 @@ static extension_list list_extensions(void) {
 
 static const sn_format *format_by_extension(const char *path) {
     for (int i = 0; i < SN_COUNT(formats); i++)
-        for (const char *const *extension = formats[i]->extensions; *extension; extension++)
-            if (sn_text_equal_folded(sn_path_extension(path), *extension)) return formats[i];
+        for (int e = 0; formats[i]->extensions[e]; e++)
+            if (sn_text_equal_folded(sn_path_extension(path), formats[i]->extensions[e])) return formats[i];
     return NULL;
 }
 

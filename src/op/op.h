@@ -25,11 +25,11 @@ typedef struct sn_numbers {
 typedef struct sn_option {
     const char *name; /* the flag without its dashes, and the key in a recipe step */
     sn_option_type type;
+    bool required;
     size_t offset; /* of its field in the operation's options struct */
     const char *help;
-    const char *unit;    /* such as "frames"; for text and files, the word that stands for the value in help */
-    const char *initial; /* the default, as a user would type it, or NULL */
-    bool required;
+    const char *unit;           /* such as "frames"; for text and files, the word that stands for the value in help */
+    const char *initial;        /* the default, as a user would type it, or NULL */
     double least, most;         /* both 0 for any number */
     const char *const *choices; /* ends with NULL */
 } sn_option;

@@ -146,8 +146,8 @@ static bool bind_option(sn_arena *arena, const sn_option *option, const sn_argum
     *out = default_value(arena, option);
     if (!given || json_is_null(given)) {
         if (!option->required) return true;
-        return sn_fail(err, SN_ERR_USAGE, "%s is missing: it takes %s", spelled(arena, option, arguments),
-                       expectation(arena, option));
+        return sn_fail(err, SN_ERR_USAGE, "%s is missing: %c%.*s", spelled(arena, option, arguments),
+                       sn_ascii_lower(*option->help), (int)strcspn(option->help + 1, "."), option->help + 1);
     }
     const char *text = value_as_text(arena, option, given);
     if (!text || !parse_value(arena, option, text, out)) return refuse_value(arena, option, arguments, given, err);

@@ -12,7 +12,7 @@ def gltf_with_buffer(uri):
     """One node that moves to x = 3 in a second, by the keys in KEYS."""
     return {
         "asset": {"version": "2.0"},
-        "nodes": [{"name": "Box", "extras": {"mass": 4}}],
+        "nodes": [{"name": "Box"}],
         "buffers": [{"uri": uri, "byteLength": 32}],
         "bufferViews": [{"buffer": 0, "byteLength": 32}],
         "accessors": [
@@ -64,6 +64,11 @@ class SceneTest(ProgramTest):
         text = self.sinew("info", "a.bvh", *CENTIMETRES).stdout
         for part in ("centimetres", "\n  Hips\n    Head\n", "a: frames 0 to 10, 0 to 1 s"):
             self.assertIn(part, text)
+
+    def test_info_lists_a_shared_property_once(self):
+        nodes = [{"name": name, "extras": {"mass": mass}} for name, mass in zip("ABC", (4, 4, 2.5))]
+        self.write("boxes.gltf", {"asset": {"version": "2.0"}, "nodes": nodes})
+        self.assertRegex(self.sinew("info", "boxes.gltf").stdout, r"mass +4 +A, B\n +mass +2.5 +C\n")
 
     def test_convert_keeps_the_motion_in_every_format(self):
         for name, scale in (("b.fbx", 1), ("b.GLB", 0.01), ("b.gltf", 0.01), ("b.bvh", 1)):

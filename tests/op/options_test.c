@@ -14,14 +14,14 @@ typedef struct settings {
 static const char *const sides[] = {"left", "right", NULL};
 
 static const sn_option options[] = {
-    {"loop", SN_OPTION_FLAG, offsetof(settings, loop), "Loops."},
-    {"plant", SN_OPTION_FLAG, offsetof(settings, plant), "Plants.", .initial = "true"},
-    {"count", SN_OPTION_INT, offsetof(settings, count), "Counts.", .initial = "4", .least = 1, .most = 9},
-    {"side", SN_OPTION_CHOICE, offsetof(settings, side), "Picks.", .choices = sides},
-    {"scale", SN_OPTION_NUMBER, offsetof(settings, scale), "Scales."},
-    {"times", SN_OPTION_NUMBERS, offsetof(settings, times), "Times."},
-    {"label", SN_OPTION_TEXT, offsetof(settings, label), "Labels."},
-    {"rig", SN_OPTION_FILE, offsetof(settings, rig), "Rigs.", .required = true},
+    {"loop", SN_OPTION_FLAG, .offset = offsetof(settings, loop), "Loops."},
+    {"plant", SN_OPTION_FLAG, .offset = offsetof(settings, plant), "Plants.", .initial = "true"},
+    {"count", SN_OPTION_INT, .offset = offsetof(settings, count), "Counts.", .initial = "4", .least = 1, .most = 9},
+    {"side", SN_OPTION_CHOICE, .offset = offsetof(settings, side), "Picks.", .choices = sides},
+    {"scale", SN_OPTION_NUMBER, .offset = offsetof(settings, scale), "Scales."},
+    {"times", SN_OPTION_NUMBERS, .offset = offsetof(settings, times), "Times."},
+    {"label", SN_OPTION_TEXT, .offset = offsetof(settings, label), "Labels."},
+    {"rig", SN_OPTION_FILE, .offset = offsetof(settings, rig), "Rigs.", .required = true},
 };
 
 static const sn_option_group group = {options, SN_COUNT(options)};
@@ -65,7 +65,7 @@ static void typed_text_and_json_values_mean_the_same(void **state) {
 
 static void a_bad_value_is_told_what_would_do(void **state) {
     static const char *const cases[][2] = {
-        {"{}", "\"rig\" is missing"},
+        {"{}", "\"rig\" is missing: rigs"},
         {"{\"rig\": \"\"}", "\"rig\" takes the path of a file"},
         {"{\"count\": 10}", "\"count\" takes a whole number (1 to 9), not 10"},
         {"{\"count\": 2.5}", "not 2.5"},

@@ -11,7 +11,7 @@ static const double RATIO_SPREAD = 0.25;  /* of its logarithm */
 static const double BEND_SPREAD = 40 * SN_RADIANS, MOST_BEND_COST = 1.5;
 static const double BETWEEN_COST = 1;    /* each joint that would have to be a twist joint */
 static const double DETOUR_COST = 20;    /* such joints lie on the bone */
-static const double MISMATCH_COST = 8; /* left and right are alike */
+static const double MISMATCH_COST = 8;   /* left and right are alike */
 static const double STRETCH_COST = 15;   /* bones keep their length */
 static const double FAR_HIPS_COST = 1.5; /* the joint that carries arms and legs is near the legs */
 static const double LEFTOVER_COST = 2, TYPICAL_LEFTOVER = 0.4; /* a limb ends in no more than a hand or a foot */
@@ -77,8 +77,10 @@ static double mismatch_cost(const sn_survey *survey, const sn_twin_limbs *twins)
     const sn_trs *pose = sn_survey_shape(survey);
     const int *one = twins->joints[0], *other = twins->joints[1];
     double mismatch = 0;
-    for (int i = 0; i < 2; i++) mismatch += fabs(sn_pose_distance(pose, one[i], one[i + 1]) - sn_pose_distance(pose, other[i], other[i + 1]));
-    return MISMATCH_COST * mismatch / twins->length + fabs(log((double)survey->tree.size[one[0]] / survey->tree.size[other[0]]));
+    for (int i = 0; i < 2; i++)
+        mismatch += fabs(sn_pose_distance(pose, one[i], one[i + 1]) - sn_pose_distance(pose, other[i], other[i + 1]));
+    return MISMATCH_COST * mismatch / twins->length +
+           fabs(log((double)survey->tree.size[one[0]] / survey->tree.size[other[0]]));
 }
 
 /* What arms and legs have in common. */
@@ -91,9 +93,9 @@ static double shape_fit(const sn_survey *survey, const sn_twin_limbs *twins) {
     bool is_joint = survey->scene->nodes.items[joints[0]].kind == SN_NODE_JOINT;
     return JOINT_BONUS * is_joint +
            ACTIVE_BONUS * (survey->bones[joints[0]].leads_to_active + survey->bones[joints[1]].leads_to_active - 1) -
-           square(log(ratio / TYPICAL_RATIO) / RATIO_SPREAD) / 2 - bend_cost(survey, joints) - mismatch_cost(survey, twins) -
-           bone_cost(survey, joints[0], joints[1]) - bone_cost(survey, joints[1], joints[2]) -
-           LEFTOVER_COST * sn_clamp(leftover - TYPICAL_LEFTOVER, 0, 1);
+           square(log(ratio / TYPICAL_RATIO) / RATIO_SPREAD) / 2 - bend_cost(survey, joints) -
+           mismatch_cost(survey, twins) - bone_cost(survey, joints[0], joints[1]) -
+           bone_cost(survey, joints[1], joints[2]) - LEFTOVER_COST * sn_clamp(leftover - TYPICAL_LEFTOVER, 0, 1);
 }
 
 static double name_fit(const sn_name_hint *hint, sn_part part) {

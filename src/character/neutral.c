@@ -69,6 +69,15 @@ sn_vec3 sn_mean_hinge(const sn_poses *poses, const sn_limb *limb) {
     return sn_v3_scale(sum, 1.0 / poses->frames.count);
 }
 
+sn_vec3 sn_mean_forearm(const sn_poses *poses, const sn_limb *arm) {
+    sn_vec3 sum = sn_v3(0, 0, 0);
+    for (int frame = 0; frame < poses->frames.count; frame++) {
+        const sn_trs *pose = sn_poses_frame(poses, frame);
+        sum = sn_v3_add(sum, sn_q_unrotate(pose[arm->end].rotation, sn_pose_direction(pose, arm->middle, arm->end)));
+    }
+    return sn_v3_unit(sum);
+}
+
 /* An ankle is lowest with the heel down. On uneven ground, being the lower of the two still counts for a little. */
 static double *standing_weights(const sn_survey *survey, const sn_limb legs[2], sn_side side, sn_vec3 up) {
     static const double HEIGHT_SPREAD = 0.02 /* legs */, LOWER_FOOT_WEIGHT = 0.15;

@@ -10,6 +10,9 @@ sn_quat *sn_neutral_rotations(const sn_survey *survey, const sn_joint_map *map);
  * bend, so it is short when the poses hardly show one. */
 sn_vec3 sn_mean_hinge(const sn_poses *poses, const sn_limb *limb);
 
+/* The mean direction of a forearm, in its hand's frame. */
+sn_vec3 sn_mean_forearm(const sn_poses *poses, const sn_limb *arm);
+
 /* The direction of `up` in a foot's or toe's frame while the foot stands. False if the motion does not show it. */
 bool sn_standing_up(const sn_survey *survey, const sn_limb legs[2], sn_side side, int joint, sn_vec3 up,
                     sn_vec3 *local_up);

@@ -111,7 +111,7 @@ sn_survey sn_survey_of(sn_arena *arena, const sn_scene *scene) {
     const sn_take *takes[MOST_TAKES] = {NULL};
     int take_count = 0;
     for (int i = 0; i < scene->takes.count && take_count < MOST_TAKES; i++)
-        if (sn_take_is_keyed(&scene->takes.items[i])) takes[take_count++] = &scene->takes.items[i];
+        if (sn_take_has_tracks(&scene->takes.items[i])) takes[take_count++] = &scene->takes.items[i];
 
     sn_survey survey = {
         .arena = arena, .scene = scene, .tree = sn_hierarchy_of(arena, scene), .is_animated = take_count > 0};

@@ -50,8 +50,3 @@ int sn_survey_child_towards(const sn_survey *survey, int ancestor, int node);
 
 /* The nodes below `ancestor`, down to and including `node`. */
 sn_int_list sn_survey_path(const sn_survey *survey, int ancestor, int node);
-static inline bool sn_take_is_keyed(const sn_take *take) {
-    for (int i = 0; i < take->layers.count; i++)
-        if (take->layers.items[i].tracks.count) return true;
-    return false;
-}

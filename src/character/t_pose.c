@@ -9,7 +9,7 @@ static const double SOLE_TOLERANCE = 6 * SN_RADIANS;
 static const double MOST_SOLE_ERROR = 30 * SN_RADIANS; /* past this, the feet are not standing in the motion */
 static const double MOST_SOLE_GUESS = 60 * SN_RADIANS; /* the same, when the mean pose is all that there is */
 static const double MOST_WRIST_BEND = 50 * SN_RADIANS;
-static const double NEAR_ZERO_POSE = 75 * SN_RADIANS;
+static const double NEAR_ZERO_POSE = 75 * SN_RADIANS, MOST_CURL = 120 * SN_RADIANS;
 
 typedef struct builder {
     const sn_survey *survey;
@@ -58,12 +58,12 @@ static void roll(builder *b, int joint, sn_vec3 axis, sn_vec3 now, sn_vec3 wante
 }
 
 /* A mean pose holds the actor's habits. Most rigs have these joints neutral at zero, even if the rest is not. */
-static void prefer_zero(builder *b, int joint) {
-    if (b->stance->pose || joint == SN_NONE) return;
+static void prefer_zero(builder *b, int joint, double most_angle) {
+    if (b->stance->pose) return;
     int parent = b->survey->tree.parent[joint];
     sn_quat local = sn_q_relative(b->survey->zero[parent].rotation, b->survey->zero[joint].rotation);
     sn_quat at_zero = sn_q_mul(b->pose[parent].rotation, local);
-    if (sn_q_angle(at_zero, b->pose[joint].rotation) < NEAR_ZERO_POSE) set_rotation(b, joint, at_zero);
+    if (sn_q_angle(at_zero, b->pose[joint].rotation) < most_angle) set_rotation(b, joint, at_zero);
 }
 
 /* Lays a limb along `direction`, rolled so that its middle joint would bend about `hinge`. */
@@ -73,7 +73,7 @@ static void straighten(builder *b, const sn_limb *limb, sn_vec3 direction, sn_ve
     if (sn_v3_length(bent_about) > CLEAR_BEND && sn_v3_dot(bent_about, hinge) > (b->stance->pose ? 0 : -1))
         roll(b, limb->upper, direction, bent_about, hinge, 0);
     aim(b, limb->middle, limb->end, direction);
-    prefer_zero(b, limb->middle);
+    prefer_zero(b, limb->middle, NEAR_ZERO_POSE);
 
     /* Some skeletons have the elbow's hinge rolled against the hand. Only the upper bone takes that roll. */
     sn_vec3 moved_about = sn_q_rotate(b->pose[limb->upper].rotation, sn_mean_hinge(&b->survey->shapes, limb));
@@ -92,6 +92,17 @@ static sn_vec3 knuckle(const builder *b, const sn_limb *arm, int finger) {
     return sn_v3_sub(b->pose[finger == 0 ? *SN_LAST(*joints) : joints->items[0]].position, b->pose[arm->end].position);
 }
 
+/* Some skeletons rest with their hands hanging, and some have an end marker that points anywhere. The motion tells
+ * them apart: on the whole, a hand carries on the line of its forearm. */
+static void straighten_bare_hand(builder *b, const sn_limb *arm, sn_vec3 outward) {
+    int tip = b->survey->tree.first_child[arm->end];
+    if (tip == SN_NONE || b->survey->bind || !b->survey->is_animated) return;
+    sn_vec3 forearm = sn_q_rotate(b->pose[arm->end].rotation, sn_mean_forearm(&b->survey->motion, arm));
+    double as_marked = sn_v3_angle(forearm, sn_pose_direction(b->pose, arm->end, tip));
+    if (b->survey->bones[tip].length > 0 && as_marked + PALM_TOLERANCE < sn_v3_angle(forearm, outward))
+        aim(b, arm->end, tip, outward);
+}
+
 /* Puts the palm down and the thumb forward, as far as the fingers show them. */
 static void pose_hand(builder *b, const sn_limb *arm, sn_vec3 outward) {
     const sn_vec3 forward = sn_v3(0, 0, 1);
@@ -101,8 +112,14 @@ static void pose_hand(builder *b, const sn_limb *arm, sn_vec3 outward) {
         if (first == SN_NONE) first = finger;
         last = finger;
     }
-    prefer_zero(b, arm->end);
-    if (first == SN_NONE) return;
+    prefer_zero(b, arm->end, NEAR_ZERO_POSE);
+    for (int finger = 0; finger < SN_FINGER_COUNT; finger++)
+        for (int i = 0; i < arm->fingers[finger].count; i++)
+            prefer_zero(b, arm->fingers[finger].items[i], i == 0 ? NEAR_ZERO_POSE : MOST_CURL);
+    if (first == SN_NONE) {
+        straighten_bare_hand(b, arm, outward);
+        return;
+    }
     sn_vec3 along = sn_v3_add(knuckle(b, arm, first), knuckle(b, arm, last));
     if (!b->stance->pose || sn_v3_angle(along, outward) < MOST_WRIST_BEND)
         turn(b, arm->end, sn_q_between(along, outward));

@@ -29,7 +29,7 @@ static sn_poses sample_actor(sn_arena *arena, const sn_retarget_plan *plan, cons
 /* What is keyed, and which nodes have to be posed for it. Lists have parents before children. */
 typedef struct keying {
     unsigned char *moving_channels; /* keyed on every frame */
-    unsigned char *still_channels;  /* keyed at the two ends, so that no other clip's pose shows through in an engine */
+    unsigned char *all_channels;    /* keyed at least at the ends, so that no other clip shows through in an engine */
     sn_int_list moving, all;
 } keying;
 
@@ -38,15 +38,15 @@ static keying plan_keys(sn_arena *arena, const sn_retarget_plan *plan, const sn_
     int hips = plan->character->joints.hips;
     const int *body = tree->order + tree->place[hips];
     keying keys = {.moving_channels = SN_ARRAY(arena, unsigned char, tree->count),
-                   .still_channels = SN_ARRAY(arena, unsigned char, tree->count)};
+                   .all_channels = SN_ARRAY(arena, unsigned char, tree->count)};
     bool *is_posed = SN_ARRAY(arena, bool, tree->count);
     for (int i = tree->size[hips] - 1; i >= 0; i--) {
         int node = body[i];
         bool is_loose = node == hips || plan->character->anchors[node] != tree->parent[node];
         if (is_loose || plan->rules[node].drive != SN_DRIVE_FOLLOW)
             keys.moving_channels[node] = SN_COMMIT_ROTATION | (is_loose ? SN_COMMIT_TRANSLATION : 0);
-        else if (scene->nodes.items[node].kind == SN_NODE_JOINT || tree->size[node] > 1)
-            keys.still_channels[node] = SN_COMMIT_ROTATION;
+        bool is_joint = scene->nodes.items[node].kind == SN_NODE_JOINT || tree->size[node] > 1;
+        keys.all_channels[node] = keys.moving_channels[node] | (is_joint ? SN_COMMIT_ROTATION : 0);
         is_posed[node] |= keys.moving_channels[node] != 0;
         if (node != hips) is_posed[tree->parent[node]] |= is_posed[node];
     }
@@ -122,7 +122,7 @@ static sn_poses pose_character(sn_arena *arena, const sn_retarget_plan *plan, co
     return poses;
 }
 
-/* Holds the first frame through the take. */
+/* Holds the first frame through the take. The joints that move are then keyed over that. */
 static void commit_still(sn_arena *arena, sn_scene *scene, sn_take *take, const sn_poses *poses,
                          const unsigned char *channels) {
     const sn_ticks ends[] = {take->start, take->stop};
@@ -145,8 +145,8 @@ bool sn_retarget_take(const sn_retarget_plan *plan, const sn_scene *actor_scene,
     keying keys = plan_keys(scratch, plan, scene);
     sn_poses actor_poses = sample_actor(scratch, plan, actor_scene, take, frames);
     sn_poses poses = pose_character(scratch, plan, scene, &keys, &actor_poses);
+    commit_still(scratch, scene, made, &poses, keys.all_channels);
     sn_poses_commit(scene, made, &poses, keys.moving_channels);
-    commit_still(scratch, scene, made, &poses, keys.still_channels);
     sn_arena_free(scratch);
 
     for (int i = 0; i < take->events.count; i++) {

@@ -10,9 +10,11 @@ static const double STRAIGHTENING = 0.6;
 static const double MOST_DROP = 0.25;     /* legs */
 static const double DROP_EASING = 0.08;   /* seconds */
 static const double STRAIGHT_KNEE = 0.25; /* the sine of the bend below which the thigh's own axis leads */
+static const double MOST_STRAY = 0.4;     /* of the ankle from the actor's angles, over its distance from the hip */
+static const double LEANING = 0.4, UPRIGHT = 0.8; /* cosines of the pelvis's tilt */
 static const double TOE_OF_FOOT = 0.35;
 
-/* One leg of the character, in legs. */
+/* In legs. */
 typedef struct leg_shape {
     sn_vec3 hip; /* from the pelvis, in the T-pose */
     double upper, lower;
@@ -36,8 +38,13 @@ static double longest_reach(const leg_shape *shape, const sn_trs *actor_pose, co
     return sn_lerp(sn_v3_length(free_leg(shape, actor_pose, actor_leg)), shape->upper + shape->lower, STRAIGHTENING);
 }
 
-static sn_quat pelvis_turn(const sn_retarget_plan *plan, const sn_trs *actor_pose) {
-    return sn_copied_turn(plan->actor, &plan->rules[plan->character->joints.hips].copy, actor_pose);
+/* The same tilt would lift one side of a wide pelvis much further, and fold that leg. So while the body is upright,
+ * its hip joints rise and fall only as far as the actor's. */
+static sn_quat pelvis_turn(const sn_retarget_plan *plan, const sn_trs *actor_pose, double width_ratio) {
+    sn_quat turn = sn_copied_turn(plan->actor, &plan->rules[plan->character->joints.hips].copy, actor_pose);
+    sn_vec3 left = sn_q_rotate(turn, sn_v3(1, 0, 0)), levelled = left;
+    levelled.y *= sn_lerp(1, width_ratio, sn_smoothstep(LEANING, UPRIGHT, sn_q_rotate(turn, sn_v3(0, 1, 0)).y));
+    return sn_q_mul(sn_q_between(left, levelled), turn);
 }
 
 static sn_vec3 sole_point(const sn_character *body, sn_quat foot_rotation, sn_vec3 point) {
@@ -45,7 +52,7 @@ static sn_vec3 sole_point(const sn_character *body, sn_quat foot_rotation, sn_ve
 }
 
 static const sn_foot_sample *sample_foot(sn_arena *arena, const sn_retarget_plan *plan, const sn_poses *poses,
-                                         int side) {
+                                         const sn_quat *pelvis_turns, int side) {
     const sn_character *actor = plan->actor, *character = plan->character;
     const sn_limb *leg = &actor->joints.legs[side];
     leg_shape shape = shape_of(character, side);
@@ -54,8 +61,7 @@ static const sn_foot_sample *sample_foot(sn_arena *arena, const sn_retarget_plan
     for (int frame = 0; frame < poses->frames.count; frame++) {
         const sn_trs *pose = sn_poses_frame(poses, frame), *foot = &pose[leg->end];
         sn_quat own_foot = sn_q_mul(sn_turn_of(actor, pose, leg->end), t_pose_foot);
-        sn_vec3 hip =
-            sn_v3_add(sn_limbs_centre(pose, actor->joints.legs), sn_q_rotate(pelvis_turn(plan, pose), shape.hip));
+        sn_vec3 hip = sn_v3_add(sn_limbs_centre(pose, actor->joints.legs), sn_q_rotate(pelvis_turns[frame], shape.hip));
         samples[frame] = (sn_foot_sample){
             .ankle = foot->position,
             .heel = sn_v3_add(foot->position, sole_point(actor, foot->rotation, actor->soles[side].heel)),
@@ -79,7 +85,7 @@ static void add_drops(const sn_retarget_plan *plan, const sn_poses *poses, const
     for (int frame = 0; frame < poses->frames.count; frame++) {
         const sn_trs *pose = sn_poses_frame(poses, frame);
         const sn_foot_goal *foot = &goals->feet[side][frame];
-        sn_vec3 hip = sn_v3_add(goals->pelvis[frame], sn_q_rotate(pelvis_turn(plan, pose), shape.hip));
+        sn_vec3 hip = sn_v3_add(goals->pelvis[frame], sn_q_rotate(goals->pelvis_turns[frame], shape.hip));
         sn_vec3 span = sn_v3_sub(hip, foot->ankle);
         double reach = longest_reach(&shape, pose, &plan->actor->joints.legs[side]);
         double drop = span.y - sqrt(fmax(reach * reach - span.x * span.x - span.z * span.z, 0));
@@ -94,9 +100,14 @@ sn_leg_goals sn_find_leg_goals(sn_arena *arena, const sn_retarget_plan *plan, co
     int count = actor_poses->frames.count;
     sn_leg_goals goals = {
         .pelvis = SN_ARRAY_UNSET(arena, sn_vec3, count),
+        .pelvis_turns = SN_ARRAY_UNSET(arena, sn_quat, count),
         .feet = {SN_ARRAY_UNSET(arena, sn_foot_goal, count), SN_ARRAY_UNSET(arena, sn_foot_goal, count)}};
-    const sn_foot_sample *const samples[2] = {sample_foot(arena, plan, actor_poses, SN_LEFT),
-                                              sample_foot(arena, plan, actor_poses, SN_RIGHT)};
+    double width_ratio = fmin(
+        sn_v3_length(shape_of(plan->actor, SN_LEFT).hip) / sn_v3_length(shape_of(plan->character, SN_LEFT).hip), 1);
+    for (int frame = 0; frame < count; frame++)
+        goals.pelvis_turns[frame] = pelvis_turn(plan, sn_poses_frame(actor_poses, frame), width_ratio);
+    const sn_foot_sample *const samples[2] = {sample_foot(arena, plan, actor_poses, goals.pelvis_turns, SN_LEFT),
+                                              sample_foot(arena, plan, actor_poses, goals.pelvis_turns, SN_RIGHT)};
     double floor = sn_find_foot_goals(arena, samples, count, step, goals.feet);
 
     double lift = standing_height(plan->character) - standing_height(plan->actor) - floor;
@@ -124,12 +135,16 @@ static void swing(sn_trs *joint, sn_vec3 from, sn_vec3 to) {
     joint->rotation = sn_q_mul(sn_q_between(from, to), joint->rotation);
 }
 
-static void bend_leg(const sn_retarget_plan *plan, int side, sn_vec3 hip, sn_vec3 goal, const sn_trs *actor_pose,
+static void bend_leg(const sn_retarget_plan *plan, int side, sn_vec3 hip, sn_vec3 ankle, const sn_trs *actor_pose,
                      sn_trs *pose) {
     const sn_limb *leg = &plan->character->joints.legs[side], *actor_leg = &plan->actor->joints.legs[side];
     leg_shape shape = shape_of(plan->character, side);
     sn_vec3 thigh = sn_pose_direction(actor_pose, actor_leg->upper, actor_leg->middle);
     sn_vec3 shin = sn_pose_direction(actor_pose, actor_leg->middle, actor_leg->end);
+    /* With the heel near the hip, a small move of the goal would whip the leg round; the foot gives way instead. */
+    sn_vec3 unaided = free_leg(&shape, actor_pose, actor_leg), goal = sn_v3_add(hip, unaided);
+    double stray = sn_v3_distance(goal, ankle), most_stray = MOST_STRAY * sn_v3_length(unaided);
+    goal = sn_v3_lerp(goal, ankle, stray > most_stray ? most_stray / stray : 1);
     sn_vec3 along = sn_v3_direction(hip, goal);
     goal = sn_v3_add_scaled(hip, along, fmin(sn_v3_distance(hip, goal), longest_reach(&shape, actor_pose, actor_leg)));
     sn_vec3 axis = knee_axis(thigh, shin, sn_turn_of(plan->character, pose, leg->upper));
@@ -158,7 +173,8 @@ void sn_reach_leg_goals(const sn_retarget_plan *plan, const sn_leg_goals *goals,
                         sn_trs *pose) {
     const sn_character *character = plan->character;
     int hips = character->joints.hips;
-    sn_quat turn = sn_turn_of(character, pose, hips);
+    sn_quat turn = goals->pelvis_turns[frame];
+    pose[hips].rotation = sn_q_mul(turn, character->t_pose[hips].rotation);
     sn_vec3 to_hips =
         sn_v3_sub(character->t_pose[hips].position, sn_limbs_centre(character->t_pose, character->joints.legs));
     pose[hips].position = sn_v3_add_scaled(sn_q_rotate(turn, to_hips), goals->pelvis[frame], character->leg_length);

@@ -8,6 +8,7 @@
 /* For each frame, in the character's legs, over a floor at y = 0. */
 typedef struct sn_leg_goals {
     sn_vec3 *pelvis; /* between the hip joints */
+    sn_quat *pelvis_turns;
     sn_foot_goal *feet[2];
 } sn_leg_goals;
 

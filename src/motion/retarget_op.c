@@ -1,6 +1,5 @@
 #include "motion/retarget_op.h"
 
-#include "character/survey.h"
 #include "motion/bare_skeleton.h"
 #include "motion/cast.h"
 #include "motion/retarget.h"
@@ -44,7 +43,7 @@ static bool choose_takes(sn_arena *arena, const sn_scene *scene, const char *nam
         return takes->items[0] != SN_NONE;
     }
     for (int i = 0; i < scene->takes.count; i++)
-        if (sn_take_is_keyed(&scene->takes.items[i])) SN_PUSH(arena, *takes, i);
+        if (sn_take_has_tracks(&scene->takes.items[i])) SN_PUSH(arena, *takes, i);
     return takes->count > 0 || sn_fail(err, SN_ERR_INPUT, "it holds no animation to retarget");
 }
 

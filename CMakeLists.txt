@@ -41,15 +41,12 @@ target_compile_definitions(sinew_library PUBLIC SN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sinew_library PUBLIC PkgConfig::DEPENDENCIES Threads::Threads $<$<NOT:$<BOOL:${MSVC}>>:m>)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-if(cli_sources)
-    add_executable(sinew ${cli_sources})
-    target_link_libraries(sinew PRIVATE sinew_library)
-endif()
+add_executable(sinew ${cli_sources})
+target_link_libraries(sinew PRIVATE sinew_library)
 
 # The generated mannequin and actor serve the demo, the tests and the benchmarks.
-file(GLOB sample_sources CONFIGURE_DEPENDS examples/samples/*.[ch])
+file(GLOB sample_sources CONFIGURE_DEPENDS examples/samples/*.c)
 add_library(sinew_samples STATIC ${sample_sources})
-set_target_properties(sinew_samples PROPERTIES LINKER_LANGUAGE C)
 target_include_directories(sinew_samples PUBLIC examples)
 target_link_libraries(sinew_samples PUBLIC sinew_library)
 

@@ -1,0 +1,35 @@
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+CHECKER = Path(__file__).parents[2] / "tools/check_layers.py"
+
+
+class CheckLayersTest(unittest.TestCase):
+    def complaint(self, name, text):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, name)
+            path.parent.mkdir(parents=True)
+            path.write_text(text)
+            done = subprocess.run([sys.executable, CHECKER, folder], capture_output=True, text=True)
+        self.assertEqual(done.returncode != 0, done.stderr != "")
+        return done.stderr
+
+    def test_lower_layers_and_portable_headers_pass(self):
+        self.assertEqual(self.complaint("formats/fbx/a.c", '#include "scene/scene.h"\n#include <math.h>\n'), "")
+        self.assertEqual(self.complaint("base/a.c", "#include <unistd.h>\n"), "")
+
+    def test_higher_and_equal_layers_fail(self):
+        self.assertIn("a.c:2", self.complaint("scene/a.c", '\n#include "motion/retarget.h"\n'))
+        self.assertIn("geom is not below solve", self.complaint("solve/a.c", '#include "geom/hull.h"\n'))
+
+    def test_ways_around_the_layers_fail(self):
+        self.assertIn("only src/base", self.complaint("scene/a.c", "#include <unistd.h>\n"))
+        self.assertIn("by its path", self.complaint("scene/a.c", '#include "../cli/help.h"\n'))
+        self.assertIn("no layer", self.complaint("misc/a.c", ""))
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,59 @@
+"""Checks that each folder includes only from the layers below it, and that only src/base knows the system."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Iterator
+
+# From the bottom up. Folders in one row may not include each other.
+LAYERS = [
+    ["base"],
+    ["math"],
+    ["geom", "solve"],
+    ["scene"],
+    ["op"],
+    ["character"],
+    ["formats"],
+    ["motion"],
+    ["rig"],
+    ["cutscene", "setpiece"],
+    ["render"],
+    ["engine"],
+    ["batch"],
+    ["server"],
+    ["cli"],
+]
+HEIGHTS = {folder: height for height, row in enumerate(LAYERS) for folder in row}
+PUBLIC_HEADERS = "sinew"
+PORTABLE_HEADER = re.compile(
+    r"(assert|errno|float|inttypes|limits|math|setjmp|std(align|arg|bool|def|int|io|lib)|string"
+    r"|jansson|libdeflate|xxhash|stb_\w+|sinew/\w+)\.h"
+)
+INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
+
+
+def fault(folder: str, bracket: str, header: str) -> str | None:
+    if bracket == "<":
+        return None if folder == "base" or PORTABLE_HEADER.fullmatch(header) else "only src/base may know the system"
+    other = header.split("/")[0]
+    if other in (folder, PUBLIC_HEADERS):
+        return None
+    if other not in HEIGHTS:
+        return "name a header by its path under src/"
+    return None if HEIGHTS[other] < HEIGHTS[folder] else f"{other} is not below {folder}"
+
+
+def faults(source: Path) -> Iterator[str]:
+    for path in sorted(source.rglob("*.[ch]")):
+        folder = path.relative_to(source).parts[0]
+        if folder not in HEIGHTS:
+            yield f"{path}: its folder is in no layer"
+            continue
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            if (include := INCLUDE.match(line)) and (why := fault(folder, include[1], include[2])):
+                yield f"{path}:{number}: {include[2]}: {why}"
+
+
+if __name__ == "__main__":
+    found = list(faults(Path(sys.argv[1] if len(sys.argv) > 1 else "src")))
+    sys.exit("\n".join(found) if found else 0)

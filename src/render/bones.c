@@ -8,6 +8,7 @@
 static const double WIDEST_AT = 0.18, WIDTH_PER_LENGTH = 0.13; /* of a bone's length */
 static const double THINNEST = 0.002, THICKEST = 0.021;        /* of the figure's size */
 static const double BEAD_PER_WIDTH = 0.6;
+enum { MOST_BEADS = 4000 }; /* in a greater crowd of joints they cost much and cannot be told apart */
 
 static bool is_lower(char letter) {
     return letter >= 'a' && letter <= 'z';
@@ -138,7 +139,7 @@ void sn_bones_add_facets(sn_arena *arena, const sn_bones *bones, const sn_figure
         double length = sn_v3_distance(ends[0], ends[1]);
         double width = bone->from == bone->to ? THICKEST * size
                                               : sn_clamp(length * WIDTH_PER_LENGTH, THINNEST * size, THICKEST * size);
-        if (figure->scene->nodes.items[bone->to].kind != SN_NODE_TIP)
+        if (bones->count <= MOST_BEADS && figure->scene->nodes.items[bone->to].kind != SN_NODE_TIP)
             add_bead(arena, ends[1], width * BEAD_PER_WIDTH, bone->finish, out);
         if (!(length > 0)) continue;
         sn_vec3 along = sn_v3_direction(ends[0], ends[1]);

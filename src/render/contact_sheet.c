@@ -35,27 +35,34 @@ static sn_rect cell_rect(const layout *l, int index) {
                      HEADER_HEIGHT + index / l->columns * (l->cell_height + GAP), l->cell_width, l->cell_height};
 }
 
-/* Long names are cut off where the details begin. */
+/* The details give way to long names. */
 static void paint_header(const sn_image *image, const sn_sheet *sheet) {
-    double baseline = (HEADER_HEIGHT + TITLE_HEIGHT) / 2;
-    double details_width = sn_paint_label(image, (sn_spot){image->width - GAP - PADDING, baseline}, sheet->details,
-                                          (sn_label_style){CAPTION_HEIGHT, SN_RGB_QUIET_TEXT, SN_ALIGN_RIGHT});
-    int room = (int)fmax(image->width - details_width - 3 * PADDING, 0);
-    sn_image names = sn_image_part(image, (sn_rect){0, 0, room, HEADER_HEIGHT});
-    sn_spot pen = {GAP + PADDING, baseline};
-    pen.x += sn_paint_label(&names, pen, sheet->title, (sn_label_style){TITLE_HEIGHT, SN_RGB_TEXT}) + TITLE_HEIGHT;
-    sn_paint_label(&names, pen, sheet->subtitle, (sn_label_style){TITLE_HEIGHT, SN_RGB_QUIET_TEXT});
+    sn_spot pen = {GAP + PADDING, (HEADER_HEIGHT + TITLE_HEIGHT) / 2};
+    if (*sheet->title)
+        pen.x += sn_paint_label(image, pen, sheet->title, (sn_label_style){TITLE_HEIGHT, SN_RGB_TEXT}) + TITLE_HEIGHT;
+    pen.x += sn_paint_label(image, pen, sheet->subtitle, (sn_label_style){TITLE_HEIGHT, SN_RGB_QUIET_TEXT});
+    sn_spot end = {image->width - GAP - PADDING, pen.y};
+    if (pen.x + PADDING + sn_label_width(sheet->details, CAPTION_HEIGHT) <= end.x)
+        sn_paint_label(image, end, sheet->details, (sn_label_style){CAPTION_HEIGHT, SN_RGB_QUIET_TEXT, SN_ALIGN_RIGHT});
+}
+
+/* On a tab of the backdrop's colour, which shows only where the subject passes behind the text. */
+static void paint_corner(const sn_image *cell, const char *text, bool at_right) {
+    double width = sn_label_width(text, CAPTION_HEIGHT), left = at_right ? cell->width - PADDING - width : PADDING;
+    double middle = PADDING + CAPTION_HEIGHT / 2, inset = CAPTION_HEIGHT / 3;
+    sn_paint_line(cell, (sn_spot){left + inset, middle}, (sn_spot){left + width - inset, middle},
+                  CAPTION_HEIGHT + 2 * GAP, SN_RGB_BACKDROP);
+    sn_paint_label(cell, (sn_spot){left, PADDING + CAPTION_HEIGHT}, text,
+                   (sn_label_style){CAPTION_HEIGHT, at_right ? SN_RGB_QUIET_TEXT : SN_RGB_TEXT});
 }
 
 static void paint_caption(sn_arena *arena, const sn_image *cell, const sn_figure *figure) {
-    long long frame = llround(sn_ticks_to_frames(figure->scene->rate, figure->time));
-    sn_paint_label(cell, (sn_spot){PADDING, PADDING + CAPTION_HEIGHT}, sn_text_format(arena, "%lld", frame),
-                   (sn_label_style){CAPTION_HEIGHT, SN_RGB_TEXT});
+    paint_corner(cell, sn_text_format(arena, "%lld", llround(sn_ticks_to_frames(figure->scene->rate, figure->time))),
+                 false);
     sn_buffer seconds = {.arena = arena};
     sn_buffer_add_fixed(&seconds, sn_ticks_to_seconds(figure->time - figure->take->start), 2);
     sn_buffer_add_text(&seconds, " s");
-    sn_paint_label(cell, (sn_spot){cell->width - PADDING, PADDING + CAPTION_HEIGHT}, sn_buffer_text(&seconds),
-                   (sn_label_style){CAPTION_HEIGHT, SN_RGB_QUIET_TEXT, SN_ALIGN_RIGHT});
+    paint_corner(cell, sn_buffer_text(&seconds), true);
 }
 
 static void add_latest_footprints(sn_arena *arena, const sn_footprints *prints, sn_ticks time, sn_stage *stage) {
@@ -105,8 +112,7 @@ bool sn_sheet_draw(sn_arena *arena, const sn_sheet *sheet, sn_subject *subject, 
 
     sn_overview overview = {.subject = subject,
                             .trail = sn_trail_of(arena, subject, sheet->start, sheet->stop),
-                            .footprints =
-                                sn_footprints_of(arena, &subject->figure, sheet->start, sheet->stop, subject->size),
+                            .footprints = sn_footprints_of(arena, &subject->figure, sheet->stop, subject->size),
                             .floor_height = sheet->framing.floor_height};
     for (int i = 0; i < sheet->frames.count; i++) {
         if (!host->progress(host->self, (double)i / sheet->frames.count, err)) return false;

@@ -27,6 +27,11 @@ static inline sn_facet sn_flat_facet(sn_vec3 a, sn_vec3 b, sn_vec3 c, const sn_f
     return facet;
 }
 
+static inline void sn_facet_corners(const sn_facet *facet, sn_vec3 corners[3]) {
+    for (int corner = 0; corner < 3; corner++)
+        corners[corner] = sn_v3_load(facet->points[corner]);
+}
+
 /* The renderer takes a screen's gamma as 2, which costs only a product one way and a square root the other. */
 static inline sn_vec3 sn_color_to_linear(sn_vec3 color) {
     return sn_v3_mul(color, color);

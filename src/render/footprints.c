@@ -38,11 +38,11 @@ static void place_by_joint(sn_footprint *print, const sn_figure *figure, int joi
     lay_flat(print, ankle, ANKLE_AT, sn_v3_sub(toe, ankle), FOOT_PER_SIZE * size);
 }
 
-sn_footprints sn_footprints_of(sn_arena *arena, sn_figure *figure, sn_ticks start, sn_ticks stop, double size) {
+sn_footprints sn_footprints_of(sn_arena *arena, sn_figure *figure, sn_ticks stop, double size) {
     sn_footprints prints = {0};
     for (int i = 0; figure->take && i < figure->take->events.count; i++) {
         const sn_event *event = &figure->take->events.items[i];
-        if (!sn_event_is_footstep(event) || event->time < start || event->time > stop) continue;
+        if (!sn_event_is_footstep(event) || event->time > stop) continue;
         sn_footprint print = {.time = event->time, .side = sn_event_side(event, figure)};
         bool has_sole = figure->character && print.side != SN_NONE;
         if (!has_sole && event->node == SN_NONE) continue;

@@ -16,14 +16,16 @@ static const double PORTRAIT_SHRINK = 1.15;  /* how much smaller a subject may g
 static const double STEADYING_SECONDS = 0.5; /* each way: about a stride in all, so that the hips' swing cancels */
 static const double CLIMBING = 1.6;          /* sizes above the floor, past which the camera rises too */
 static const double CLOSEST_RADIUS = 0.14;   /* of the size */
-static const double CLOSE_UP_MARGIN = 1.15, NEAR_SHARE = 0.05;
+static const double CLOSE_UP_MARGIN = 1.15;
+static const double NEAR_SHARE = 0.05;              /* of the distance */
+static const double REACH = 0.8, CLOSE_REACH = 1.5; /* picture heights, at the target */
 
 static sn_vec3 steady_heading(sn_figure *figure, sn_ticks time) {
     enum { STEPS_EACH_WAY = 4 };
     sn_vec3 sum = sn_v3(0, 0, 0);
     for (int step = -STEPS_EACH_WAY; figure->character && step <= STEPS_EACH_WAY; step++) {
-        sn_ticks near = time + sn_seconds_to_ticks(STEADYING_SECONDS * step / STEPS_EACH_WAY);
-        sn_figure_pose(figure, figure->take ? SN_MAX(figure->take->start, SN_MIN(near, figure->take->stop)) : time);
+        sn_ticks moment = time + sn_seconds_to_ticks(STEADYING_SECONDS * step / STEPS_EACH_WAY);
+        sn_figure_pose(figure, figure->take ? SN_MAX(figure->take->start, SN_MIN(moment, figure->take->stop)) : time);
         sum = sn_v3_add(sum, sn_figure_heading(figure));
     }
     return sn_v3_length(sum) > 0 ? sn_v3_unit(sum) : sn_v3(0, 0, 1);
@@ -36,7 +38,7 @@ static sn_view aim(sn_figure *figure, sn_ticks time, const sn_framing *framing) 
     return sn_view_facing(sn_q_rotate(turn, steady_heading(figure, time)), ANGLES[framing->angle].pitch * SN_RADIANS);
 }
 
-/* The corners of a box around the joint and all below it. */
+/* One point, as far above the middle of the joint and all below it as the picture must reach. */
 static sn_outline close_outline(sn_arena *arena, const sn_subject *subject, int joint, const sn_view *view) {
     const sn_figure *figure = &subject->figure;
     sn_outline outline = {.bounds = sn_bounds_empty()};
@@ -90,7 +92,8 @@ sn_shot *sn_frame_subject(sn_arena *arena, sn_subject *subject, sn_frames frames
     double square = fitting_distance(shots, outlines, frames.count, 1);
     double portrait = fitting_distance(shots, outlines, frames.count, PORTRAIT);
     bool is_portrait = !is_close && portrait < PORTRAIT_SHRINK * square;
-    double distance = fmax(is_portrait ? portrait : square, 2 * CLOSEST_RADIUS * subject->size * FOCAL_LENGTH);
+    double least_height = subject->size * (is_close ? 2 * CLOSEST_RADIUS : 1);
+    double distance = fmax(is_portrait ? portrait : square, least_height * FOCAL_LENGTH);
     for (int i = 0; i < frames.count; i++) {
         sn_view *view = &shots[i].view;
         view->eye = sn_v3_add_scaled(shots[i].target, view->forward, -distance);
@@ -98,7 +101,7 @@ sn_shot *sn_frame_subject(sn_arena *arena, sn_subject *subject, sn_frames frames
         view->height = framing->height;
         view->focal_length = FOCAL_LENGTH * framing->height;
         view->near_plane = NEAR_SHARE * distance;
-        shots[i].reach = distance / FOCAL_LENGTH * (is_close ? 1.5 : 0.8);
+        shots[i].reach = distance / FOCAL_LENGTH * (is_close ? CLOSE_REACH : REACH);
     }
     sn_arena_free(scratch);
     return shots;

@@ -1,11 +1,7 @@
 #include "render/glyphs.h"
 
-#define SMALL_BOWL "3n~0n0j0i~0e3e~6e6i6j~6n3n"
-#define CAPITAL_BOWL "4q~0q0l0j~0e4e~8e8j8l~8q4q"
-#define CAPITAL_P "0e0q4q~7q7n7m~7j4j0j"
-
 static const char *const ASCII[] = {
-    [' '] = "",
+    [' '] = " ",
     ['!'] = "0q0i 0e0f",
     ['"'] = "0q0n 3q3n",
     ['#'] = "3q1e 7q5e 0i7i 1m8m",
@@ -52,10 +48,10 @@ static const char *const ASCII[] = {
     ['L'] = "0q0e6e",
     ['M'] = "0e0q5g9q9e",
     ['N'] = "0e0q8e8q",
-    ['O'] = CAPITAL_BOWL,
-    ['P'] = CAPITAL_P,
-    ['Q'] = CAPITAL_BOWL " 5h8d",
-    ['R'] = CAPITAL_P " 4j7e",
+    ['O'] = "4q~0q0l0j~0e4e~8e8j8l~8q4q",
+    ['P'] = "0e0q4q~7q7n7m~7j4j0j",
+    ['Q'] = "4q~0q0l0j~0e4e~8e8j8l~8q4q 5h8d",
+    ['R'] = "0e0q4q~7q7n7m~7j4j0j 4j7e",
     ['S'] = "7p~6q4q~0q0n~0l4k~7j7h~7e3e~1e0f",
     ['T'] = "0q8q 4q4e",
     ['U'] = "0q0i~0e4e~8e8i8q",
@@ -71,12 +67,12 @@ static const char *const ASCII[] = {
     ['_'] = "0c6c",
     ['`'] = "0r2p",
     ['a'] = "1m~2n3n~6n6k6e 6j3j~0j0g~0e2e~5e6h",
-    ['b'] = "0q0e " SMALL_BOWL,
+    ['b'] = "0q0e 3n~0n0j0i~0e3e~6e6i6j~6n3n",
     ['c'] = "5m~4n3n~0n0j0i~0e3e~4e5f",
-    ['d'] = "6q6e " SMALL_BOWL,
+    ['d'] = "6q6e 3n~0n0j0i~0e3e~6e6i6j~6n3n",
     ['e'] = "0j6j~6n3n~0n0j0i~0e3e~5e6f",
     ['f'] = "4q3q~1q1o1e 0n4n",
-    ['g'] = "6n6d~6a3a~2a1b " SMALL_BOWL,
+    ['g'] = "6n6d~6a3a~2a1b 3n~0n0j0i~0e3e~6e6i6j~6n3n",
     ['h'] = "0q0e 0k~1n3n~6n6k6e",
     ['i'] = "0n0e 0q0q",
     ['j'] = "2n2c~2a0a 2q2q",
@@ -84,9 +80,9 @@ static const char *const ASCII[] = {
     ['l'] = "0q0g~0e1e",
     ['m'] = "0n0e 0l~1n3n~5n5k5e 5l~6n7n~9n9k9e",
     ['n'] = "0n0e 0k~1n3n~6n6k6e",
-    ['o'] = SMALL_BOWL,
-    ['p'] = "0n0a " SMALL_BOWL,
-    ['q'] = "6n6a " SMALL_BOWL,
+    ['o'] = "3n~0n0j0i~0e3e~6e6i6j~6n3n",
+    ['p'] = "0n0a 3n~0n0j0i~0e3e~6e6i6j~6n3n",
+    ['q'] = "6n6a 3n~0n0j0i~0e3e~6e6i6j~6n3n",
     ['r'] = "0n0e 0k~1n4n",
     ['s'] = "5m~4n2n~0n0l~0k2j~5i5g~5e2e~1e0f",
     ['t'] = "1p1g~1e3e4e 0n4n",
@@ -105,12 +101,13 @@ static const char *const ASCII[] = {
 static const char BOX[] = "0e0p6p6e0e";
 
 /* U+00C0 to U+017F without their marks. */
-enum { FIRST_ACCENTED = 0xC0 };
+enum { FIRST_ACCENTED = 0xC0, FIRST_MARK = 0x300, LAST_MARK = 0x36F };
 static const char PLAIN_LETTERS[] = "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy"
                                     "AaAaAaCcCcCcCcDdDdEeEeEeEeEeGgGgGgGgHhHhIiIiIiIiIiJjJjKkkLlLlLlL"
                                     "lLlNnNnNnnNnOoOoOoOoRrRrRrSsSsSsSsTtTtTtUuUuUuUuUuUuWwYyYZzZzZzs";
 
 const char *sn_glyph_strokes(uint32_t code_point) {
+    if (code_point >= FIRST_MARK && code_point <= LAST_MARK) return "";
     if (code_point >= FIRST_ACCENTED && code_point - FIRST_ACCENTED < sizeof PLAIN_LETTERS - 1)
         code_point = (uint32_t)PLAIN_LETTERS[code_point - FIRST_ACCENTED];
     return code_point >= ' ' && code_point <= '~' ? ASCII[code_point] : BOX;

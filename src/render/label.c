@@ -4,14 +4,14 @@
 #include "render/glyphs.h"
 
 #include <assert.h>
+#include <string.h>
 
 enum { CURVE_STEPS = 5, MOST_STROKE_SPOTS = 64 };
 
 /* In the font's units. */
 static const double WIDENING = 1.1, LETTER_GAP = 3.1, SPACE_WIDTH = 1.8, STROKE_WIDTH = 1.55;
 
-/* Steps over one UTF-8 character. The font holds none of more than two bytes, so those, like stray bytes, need no
- * value but one that it lacks. */
+/* Steps over one UTF-8 character; a stray byte is Latin-1. The font holds none of more than two bytes. */
 static const char *next_glyph(const char **text) {
     const unsigned char *bytes = (const unsigned char *)*text;
     int length = 1;
@@ -23,18 +23,24 @@ static const char *next_glyph(const char **text) {
 }
 
 static double advance_of(const char *strokes) {
-    if (!*strokes) return SPACE_WIDTH + LETTER_GAP;
+    if (!*strokes) return 0;
+    if (*strokes == ' ') return SPACE_WIDTH + LETTER_GAP;
     int widest = 0;
     for (; *strokes; strokes++)
         if (*strokes >= '0' && *strokes <= '9') widest = SN_MAX(widest, *strokes - '0');
     return widest * WIDENING + LETTER_GAP;
 }
 
-static double label_width(const char *text) {
+/* Strokes through the centres of the top and bottom rows of pixels stay sharp. */
+static double scale_for(double height) {
+    return (height - 1) / SN_GLYPH_CAPITAL_HEIGHT;
+}
+
+double sn_label_width(const char *text, double height) {
     double width = 0;
     while (*text)
         width += advance_of(next_glyph(&text));
-    return width;
+    return width * scale_for(height);
 }
 
 static sn_spot read_spot(const char **strokes, sn_spot origin, double scale) {
@@ -70,17 +76,15 @@ static int read_stroke(const char **strokes, sn_spot origin, double scale, sn_sp
 }
 
 static void paint_glyph(const sn_image *image, const char *strokes, sn_spot origin, double scale, sn_rgb rgb) {
-    while (*strokes) {
+    for (strokes += strspn(strokes, " "); *strokes; strokes += strspn(strokes, " ")) {
         sn_spot spots[MOST_STROKE_SPOTS];
         int count = read_stroke(&strokes, origin, scale, spots);
         sn_paint_path(image, spots, count, STROKE_WIDTH * scale, rgb);
-        if (*strokes) strokes++;
     }
 }
 
 double sn_paint_label(const sn_image *image, sn_spot anchor, const char *text, sn_label_style style) {
-    /* Strokes through the centres of the top and bottom rows of pixels stay sharp. */
-    double scale = (style.height - 1) / SN_GLYPH_CAPITAL_HEIGHT, width = label_width(text) * scale;
+    double scale = scale_for(style.height), width = sn_label_width(text, style.height);
     double before = style.align == SN_ALIGN_LEFT ? 0 : style.align == SN_ALIGN_RIGHT ? width : width / 2;
     sn_spot pen = {anchor.x - before + LETTER_GAP / 2 * scale, round(anchor.y) - 0.5};
     while (*text && pen.x < image->width) {

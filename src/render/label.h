@@ -11,5 +11,7 @@ typedef struct sn_label_style {
     sn_align align;
 } sn_label_style;
 
+double sn_label_width(const char *text, double height);
+
 /* The text is UTF-8, and `anchor` lies on the baseline. Returns the width. */
 double sn_paint_label(const sn_image *image, sn_spot anchor, const char *text, sn_label_style style);

@@ -2,13 +2,18 @@
 #pragma once
 
 #include "render/footprints.h"
+#include "render/paint.h"
 #include "render/trail.h"
+
+/* What the panels have in common, in pixels. */
+enum { SN_PANEL_TEXT_HEIGHT = 10, SN_FRAME_DOT_WIDTH = 5 };
+#define SN_PANEL_CAPTION ((sn_spot){10, 20})
 
 typedef struct sn_overview {
     const sn_subject *subject;
-    sn_trail trail; /* at least two waypoints */
-    sn_trail shown; /* one waypoint for each frame on the sheet */
-    sn_footprints footprints;
+    sn_trail trail;           /* at least two waypoints */
+    sn_trail shown;           /* one waypoint for each frame on the sheet */
+    sn_footprints footprints; /* those before the trail too */
     double floor_height;
 } sn_overview;
 

@@ -17,22 +17,63 @@ typedef struct preview_options {
 /* In the order of sn_angle. */
 static const char *const VIEWS[] = {"three-quarter", "front", "side", "back", "top", NULL};
 
-#define FIELD(field) .offset = offsetof(preview_options, field)
 static const sn_option OPTIONS[] = {
-    {"take", SN_OPTION_TEXT, FIELD(take), .unit = "NAME", .help = "The take to show, in place of the first."},
-    {"frames", SN_OPTION_INT, FIELD(frames), .initial = "12", .least = 1, .most = 400,
+    {.name = "take",
+     .type = SN_OPTION_TEXT,
+     .offset = offsetof(preview_options, take),
+     .unit = "NAME",
+     .help = "The take to show, in place of the first."},
+    {.name = "frames",
+     .type = SN_OPTION_INT,
+     .offset = offsetof(preview_options, frames),
+     .initial = "12",
+     .least = 1,
+     .most = 400,
      .help = "How many frames to show, evenly spaced."},
-    {"start", SN_OPTION_NUMBER, FIELD(start), .unit = "frame", .help = "The first frame, in place of the take's."},
-    {"end", SN_OPTION_NUMBER, FIELD(end), .unit = "frame", .help = "The last frame, in place of the take's."},
-    {"columns", SN_OPTION_INT, FIELD(columns), .initial = "6", .least = 1, .most = 400, .help = "Frames in each row."},
-    {"size", SN_OPTION_INT, FIELD(size), .unit = "pixels", .initial = "320", .least = 120, .most = 2160,
+    {.name = "start",
+     .type = SN_OPTION_NUMBER,
+     .offset = offsetof(preview_options, start),
+     .unit = "frame",
+     .help = "The first frame, in place of the take's."},
+    {.name = "end",
+     .type = SN_OPTION_NUMBER,
+     .offset = offsetof(preview_options, end),
+     .unit = "frame",
+     .help = "The last frame, in place of the take's."},
+    {.name = "columns",
+     .type = SN_OPTION_INT,
+     .offset = offsetof(preview_options, columns),
+     .initial = "6",
+     .least = 1,
+     .most = 400,
+     .help = "Frames in each row."},
+    {.name = "size",
+     .type = SN_OPTION_INT,
+     .offset = offsetof(preview_options, size),
+     .unit = "pixels",
+     .initial = "320",
+     .least = 120,
+     .most = 2160,
      .help = "The height of each frame."},
-    {"view", SN_OPTION_CHOICE, FIELD(view), .initial = "three-quarter", .choices = VIEWS,
+    {.name = "view",
+     .type = SN_OPTION_CHOICE,
+     .offset = offsetof(preview_options, view),
+     .initial = "three-quarter",
+     .choices = VIEWS,
      .help = "Where the camera stands, relative to the way that the character faces."},
-    {"fixed-view", SN_OPTION_FLAG, FIELD(fixed_view),
+    {.name = "fixed-view",
+     .type = SN_OPTION_FLAG,
+     .offset = offsetof(preview_options, fixed_view),
      .help = "Keep the first frame's view direction when the character turns."},
-    {"skeleton", SN_OPTION_FLAG, FIELD(skeleton), .help = "Draw the bones over the skin."},
-    {"focus", SN_OPTION_TEXT, FIELD(focus), .unit = "JOINT", .help = "Follow this joint in close-up."},
+    {.name = "skeleton",
+     .type = SN_OPTION_FLAG,
+     .offset = offsetof(preview_options, skeleton),
+     .help = "Draw the bones over the skin."},
+    {.name = "focus",
+     .type = SN_OPTION_TEXT,
+     .offset = offsetof(preview_options, focus),
+     .unit = "JOINT",
+     .help = "Follow this joint in close-up."},
 };
 
 /* Frame numbers on the take's own clock. */
@@ -74,19 +115,30 @@ static sn_frames spread_frames(sn_arena *arena, frame_range range, int wanted, s
     return (sn_frames){times, count};
 }
 
-/* A scene that holds no humanoid is drawn all the same, and what was inferred about one is not this step's news. */
-static const sn_character *find_character(const sn_step *step) {
-    sn_step quiet = *step;
-    quiet.notes = NULL;
-    sn_character *character = SN_NEW(step->arena, sn_character);
-    sn_error ignored;
-    return sn_step_characterize(&quiet, step->document, NULL, character, &ignored) ? character : NULL;
+static bool has_joints(const sn_scene *scene) {
+    for (int node = 0; node < scene->nodes.count; node++)
+        if (scene->nodes.items[node].kind == SN_NODE_JOINT) return true;
+    return false;
 }
 
-/* A take that is named after its file adds nothing to the title. */
-static const char *subtitle_of(sn_arena *arena, const sn_document *document, const sn_take *take) {
-    if (!take) return "rest pose";
-    return document->path && sn_text_equal(sn_path_stem(arena, document->path), take->name) ? "" : take->name;
+/* NULL for a scene that holds no humanoid, which is drawn all the same. */
+static const sn_character *find_character(const sn_step *step) {
+    sn_step quiet = *step; /* how the character was worked out has no bearing on a picture */
+    quiet.notes = NULL;
+    sn_character *character = SN_NEW(step->arena, sn_character);
+    sn_error cause;
+    if (sn_step_characterize(&quiet, step->document, NULL, character, &cause)) return character;
+    if (has_joints(step->document->scene))
+        sn_notes_add(step->notes, SN_NOTE_INFO, "drawn without left and right: %s", cause.message);
+    return NULL;
+}
+
+/* The take leads, since in a recipe the file is the character's. One that is named after its file says nothing more. */
+static void name_sheet(sn_arena *arena, const char *path, const sn_take *take, sn_sheet *sheet) {
+    const char *file = path ? sn_path_name(path) : "";
+    bool take_leads = take && *take->name && !sn_text_equal(sn_path_stem(arena, file), take->name);
+    sheet->title = take_leads ? take->name : file;
+    sheet->subtitle = take_leads ? file : take ? "" : "rest pose";
 }
 
 static const char *details_of(sn_arena *arena, const sn_sheet *sheet, const sn_figure *figure, frame_range range) {
@@ -100,11 +152,7 @@ static const char *details_of(sn_arena *arena, const sn_sheet *sheet, const sn_f
     if (sheet->framing.focus != SN_NONE)
         sn_buffer_format(&text, " of %s",
                          sn_name_without_namespace(figure->scene->nodes.items[sheet->framing.focus].name));
-    if (sheet->framing.floor_height != 0) {
-        sn_buffer_add_text(&text, ", floor moved to ");
-        sn_buffer_add_fixed(&text, sheet->framing.floor_height, 2);
-        sn_buffer_add_text(&text, " m");
-    }
+    if (sheet->framing.floor_height != 0) sn_buffer_add_text(&text, ", floor moved");
     return sn_buffer_text(&text);
 }
 
@@ -133,9 +181,7 @@ static bool run_preview(sn_step *step, const void *given, sn_error *err) {
 
     sn_figure figure = sn_figure_new(arena, scene, take, find_character(step));
     sn_subject subject = sn_subject_new(arena, figure, options->skeleton, step->notes);
-    sn_sheet sheet = {.title = step->document->path ? sn_path_name(step->document->path) : "",
-                      .subtitle = subtitle_of(arena, step->document, take),
-                      .frames = spread_frames(arena, range, options->frames, scene->rate),
+    sn_sheet sheet = {.frames = spread_frames(arena, range, options->frames, scene->rate),
                       .start = sn_frame_to_ticks(scene->rate, range.first),
                       .stop = sn_frame_to_ticks(scene->rate, range.last),
                       .columns = options->columns,
@@ -144,7 +190,11 @@ static bool run_preview(sn_step *step, const void *given, sn_error *err) {
                                   .focus = focus,
                                   .height = options->size,
                                   .floor_height = sn_floor_height(arena, &subject)}};
+    name_sheet(arena, step->document->path, take, &sheet);
     sheet.details = details_of(arena, &sheet, &figure, range);
+    if (sheet.framing.floor_height != 0)
+        sn_notes_add(step->notes, SN_NOTE_INFO,
+                     "the scene is far from height 0, so the floor is drawn under its lowest point");
     sn_image image;
     if (!sn_sheet_draw(arena, &sheet, &subject, step->host, &image, err)) return false;
     report(step->result, &sheet, &figure, &image);
@@ -153,11 +203,11 @@ static bool run_preview(sn_step *step, const void *given, sn_error *err) {
 
 const sn_op sn_preview_op = {
     .name = "preview",
-    .summary = "Draw a clip as a PNG contact sheet.",
+    .summary = "Draw a clip as a PNG contact sheet",
     .help = "Shows evenly spaced frames at one scale: the shaded skin if there is one, and otherwise the skeleton. "
             "Footprints mark the take's footstep events, blue for left and orange for right. Below the frames are "
             "the path from above and a time line.\n"
-            "The floor is at height 0, and what sinks through it turns red. If the whole take plays far above or "
+            "The floor is at height 0, and what sinks through it turns red. If the take plays far above or "
             "below that, the floor moves to its lowest point and the header says so. A file without takes is shown "
             "in its rest pose.",
     .example = "sinew preview walk.fbx -o walk.png\n"

@@ -6,7 +6,7 @@ static const sn_vec3 KEY_LIGHT = {{0.80, 0.76, 0.69}}, FILL_LIGHT = {{0.13, 0.16
 static const sn_vec3 RIM_LIGHT = {{0.42, 0.48, 0.58}};
 static const sn_vec3 SKY_LIGHT = {{0.17, 0.19, 0.23}}, FLOOR_LIGHT = {{0.07, 0.07, 0.08}};
 static const double KEY_WRAP = 0.15; /* how far the key reaches round a form, which softens its edge */
-static const double HIGHLIGHT_STRENGTH = 0.3;
+static const double HIGHLIGHT_STRENGTH = 0.3, MATT_SHARPNESS = 4, POLISHED_SHARPNESS = 64;
 
 /* `right` and `back` are level with the floor, so shadows fall alike however the camera tilts. */
 static sn_vec3 light_direction(const sn_view *view, double right, double up, double back) {
@@ -51,7 +51,7 @@ static sn_vec3 surface_color(const sn_facet *facet, sn_vec3 shares) {
 
 /* Schlick's stand-in for a power of the cosine, squared to shorten its tail. */
 static double highlight(double cosine, double gloss) {
-    double sharpness = 4 + 60 * gloss * gloss;
+    double sharpness = sn_lerp(MATT_SHARPNESS, POLISHED_SHARPNESS, gloss * gloss);
     double lobe = cosine / (sharpness - sharpness * cosine + cosine);
     return lobe * lobe * gloss * HIGHLIGHT_STRENGTH;
 }
@@ -70,8 +70,8 @@ static sn_vec3 light_surface(const sn_lights *lights, sn_vec3 color, double glos
 }
 
 sn_shaded sn_shade_facet(const sn_facet *facet, const sn_lights *lights, sn_vec3 eye, sn_vec3 ray) {
-    const sn_vec3 corners[3] = {sn_v3_load(facet->points[0]), sn_v3_load(facet->points[1]),
-                                sn_v3_load(facet->points[2])};
+    sn_vec3 corners[3];
+    sn_facet_corners(facet, corners);
     sn_vec3 shares = corner_shares(corners, eye, ray);
     sn_vec3 seen_side = sn_v3_cross(sn_v3_sub(corners[1], corners[0]), sn_v3_sub(corners[2], corners[0]));
     if (sn_v3_dot(seen_side, ray) > 0) seen_side = sn_v3_scale(seen_side, -1);

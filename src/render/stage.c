@@ -1,5 +1,6 @@
 #include "render/stage.h"
 
+#include "render/palette.h"
 #include "render/raster.h"
 #include "render/shading.h"
 #include "render/shadow.h"
@@ -7,11 +8,12 @@
 #include <assert.h>
 
 /* Screen colours. */
-static const sn_vec3 BACKDROP = {{0.165, 0.184, 0.227}}, FLOOR = {{0.345, 0.373, 0.427}};
+static const sn_vec3 FLOOR = {{0.345, 0.373, 0.427}};
 static const sn_vec3 GRID_LINE = {{0.47, 0.50, 0.56}}, SUNKEN = {{0.85, 0.16, 0.2}};
 
 static const double SHADOW_STRENGTH = 0.58;
 static const double FADE_START = 0.25, FADE_END = 2.4; /* in reaches */
+static const double LEAST_LINE_GAP = 4;                /* pixels; lines fade as they near it, or they would shimmer */
 static const double SUNKEN_TINT = 0.6, DIMMING = 0.55;
 
 typedef struct frame {
@@ -19,6 +21,7 @@ typedef struct frame {
     const sn_view *view;
     sn_lights lights;
     sn_shadow shadow;
+    sn_vec3 backdrop;
     int first_solid, first_overlay; /* the ids of the marks start at 0 */
 } frame;
 
@@ -26,8 +29,7 @@ typedef struct frame {
 static double line_cover(double steps, double spread) {
     double distance = fabs(steps - floor(steps + 0.5));
     if (distance >= spread) return 0;
-    double crowding = sn_clamp(spread * 4, 0, 1); /* lines closer than a few pixels would shimmer */
-    return (1 - distance / spread) * (1 - crowding);
+    return (1 - distance / spread) * (1 - sn_clamp(spread * LEAST_LINE_GAP, 0, 1));
 }
 
 static double grid_cover(const frame *f, sn_vec3 point, sn_vec3 ray, double depth) {
@@ -43,15 +45,15 @@ static double grid_cover(const frame *f, sn_vec3 point, sn_vec3 ray, double dept
 static sn_vec3 shade_floor(const frame *f, sn_vec3 ray, const sn_facet *mark) {
     const sn_stage *stage = f->stage;
     double depth = (stage->center.y - f->view->eye.y) / ray.y;
-    if (!(depth > 0)) return BACKDROP;
+    if (!(depth > 0)) return f->backdrop;
     sn_vec3 point = sn_v3_add_scaled(f->view->eye, ray, depth);
     double reaches = sn_v3_distance(point, stage->center) / stage->reach;
-    if (!(reaches < FADE_END)) return BACKDROP;
+    if (!(reaches < FADE_END)) return f->backdrop;
 
     sn_vec3 color =
         mark ? sn_color_to_screen(mark->finish->color) : sn_v3_lerp(FLOOR, GRID_LINE, grid_cover(f, point, ray, depth));
     color = sn_v3_scale(color, 1 - SHADOW_STRENGTH * sn_shadow_at(&f->shadow, point.x, point.z));
-    return sn_v3_lerp(color, BACKDROP, sn_smoothstep(FADE_START, FADE_END, reaches));
+    return sn_v3_lerp(color, f->backdrop, sn_smoothstep(FADE_START, FADE_END, reaches));
 }
 
 static sn_vec3 shade_solid(const frame *f, sn_vec3 ray, const sn_facet *facet) {
@@ -67,7 +69,7 @@ static sn_vec3 shade(const frame *f, sn_vec3 ray, int id) {
     if (id < f->first_solid) return shade_floor(f, ray, id == SN_NONE ? NULL : &stage->marks.items[id]);
     if (id >= f->first_overlay) return shade_solid(f, ray, &stage->overlay.items[id - f->first_overlay]);
     sn_vec3 color = shade_solid(f, ray, &stage->solids.items[id - f->first_solid]);
-    return stage->overlay.count ? sn_v3_lerp(color, BACKDROP, DIMMING) : color;
+    return stage->overlay.count ? sn_v3_lerp(color, f->backdrop, DIMMING) : color;
 }
 
 static sn_vec3 shade_pixel(const frame *f, sn_vec3 ray, const sn_sample samples[SN_SAMPLES]) {
@@ -82,9 +84,8 @@ static sn_vec3 shade_pixel(const frame *f, sn_vec3 ray, const sn_sample samples[
 static void draw_layer(const sn_raster *raster, const sn_view *view, const sn_facets *facets, int first_id) {
     if (first_id > 0 && facets->count > 0) sn_raster_next_layer(raster);
     for (int i = 0; i < facets->count; i++) {
-        const sn_facet *facet = &facets->items[i];
-        const sn_vec3 corners[3] = {sn_v3_load(facet->points[0]), sn_v3_load(facet->points[1]),
-                                    sn_v3_load(facet->points[2])};
+        sn_vec3 corners[3];
+        sn_facet_corners(&facets->items[i], corners);
         sn_raster_triangle(raster, view, corners, first_id + i);
     }
 }
@@ -93,6 +94,7 @@ void sn_stage_render(sn_arena *arena, const sn_stage *stage, const sn_view *view
     assert(image->width == view->width && image->height == view->height);
     sn_arena *scratch = sn_arena_child(arena);
     frame f = {.stage = stage, .view = view, .lights = sn_lights_for(view), .first_solid = stage->marks.count};
+    f.backdrop = sn_rgb_to_color(SN_RGB_BACKDROP);
     f.first_overlay = f.first_solid + stage->solids.count;
     f.shadow = sn_shadow_cast(scratch, &stage->solids, f.lights.key, stage->center, stage->reach);
 

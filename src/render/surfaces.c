@@ -1,6 +1,7 @@
 #include "render/surfaces.h"
 
 #include "base/map.h"
+#include "render/normals.h"
 #include "render/texture.h"
 #include "scene/skinning.h"
 
@@ -22,7 +23,8 @@ static const sn_image *color_texture(texture_shelf *shelf, const sn_material *ma
     const sn_texture *texture = material->textures[SN_TEXTURE_COLOR];
     if (!texture || texture->image.size == 0) return NULL;
     int place = sn_map_get_pointer(&shelf->places, texture->image.data);
-    if (place != SN_NONE) return shelf->images.items[place];
+    if (place != SN_NONE)
+        return shelf->images.items[place]; /* NOLINT(*NullDereference): the map names only what is listed */
 
     const sn_image *image = sn_texture_decode(shelf->arena, texture->image, &shelf->pixels_left);
     if (!image)
@@ -65,7 +67,9 @@ sn_surfaces sn_surfaces_of(sn_arena *arena, const sn_figure *figure, sn_notes *n
         for (int slot = 0; slot < node->materials.count; slot++)
             finishes[slot] = finish_of(&shelf, node->materials.items[slot], node->mesh);
         finishes[node->materials.count] = CLAY;
-        SN_PUSH(arena, surfaces, (sn_surface){index, is_body(scene, index), triangle_count, triangles, finishes});
+        SN_PUSH(arena, surfaces,
+                (sn_surface){index, is_body(scene, index), node->skin && sn_normals_are_stale(node->mesh),
+                             triangle_count, triangles, finishes});
     }
     return surfaces;
 }
@@ -93,6 +97,7 @@ void sn_surface_add_facets(sn_arena *arena, const sn_surface *surface, const sn_
     float *normals = SN_ARRAY(scratch, float, 3 * (size_t)mesh->corner_count);
     sn_node_deform(scratch, figure->scene, surface->node, figure->world, morph_weights(scratch, figure, surface->node),
                    points, normals);
+    if (surface->has_stale_normals) sn_smooth_normals(scratch, mesh, points, normals);
 
     for (int i = 0; i < surface->triangle_count; i++) {
         const sn_triangle *triangle = &surface->triangles[i];

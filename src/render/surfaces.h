@@ -7,6 +7,7 @@
 typedef struct sn_surface {
     int node;
     bool is_body; /* skinned, or carried by a joint; the rest is scenery */
+    bool has_stale_normals;
     int triangle_count;
     const sn_triangle *triangles;
     const sn_finish *finishes; /* one for each of the node's materials, and a last one for faces with none */

@@ -5,7 +5,7 @@
 
 /* In pixels. */
 static const double SIDE_MARGIN = 22, TOP_MARGIN = 40, RULER_HEIGHT = 26, EVENT_ROW_HEIGHT = 22;
-static const double LABEL_HEIGHT = 10, LEAST_TICK_GAP = 56;
+static const double TICK_HEIGHT = 4, LEAST_TICK_GAP = 56, GUIDE_WIDTH = 0.6, CURVE_WIDTH = 1.5, EVENT_WIDTH = 4;
 
 static const double LEAST_LIFT = 0.05; /* of the subject's size, so that noise is not blown up to fill the chart */
 
@@ -37,15 +37,15 @@ static void paint_ruler(sn_arena *arena, const chart *c) {
     paint_level(c, c->ruler_y);
     for (int64_t frame = (int64_t)ceil(first / (double)step) * step; frame <= (int64_t)last; frame += step) {
         sn_ticks time = sn_frame_to_ticks(rate, frame);
-        paint_upright(c, time, c->ruler_y, c->ruler_y + 4, 1, SN_RGB_QUIET_TEXT);
-        sn_paint_label(c->image, (sn_spot){x_of(c, time), c->ruler_y + 9 + LABEL_HEIGHT},
+        paint_upright(c, time, c->ruler_y, c->ruler_y + TICK_HEIGHT, 1, SN_RGB_QUIET_TEXT);
+        sn_paint_label(c->image, (sn_spot){x_of(c, time), c->ruler_y + 2 * TICK_HEIGHT + SN_PANEL_TEXT_HEIGHT},
                        sn_text_format(arena, "%lld", (long long)frame),
-                       (sn_label_style){LABEL_HEIGHT, SN_RGB_QUIET_TEXT, SN_ALIGN_CENTER});
+                       (sn_label_style){SN_PANEL_TEXT_HEIGHT, SN_RGB_QUIET_TEXT, SN_ALIGN_CENTER});
     }
     for (int i = 0; i < c->overview->shown.count; i++) {
         sn_ticks time = c->overview->shown.items[i].time;
-        paint_upright(c, time, TOP_MARGIN, c->ruler_y, 0.6, SN_RGB_RULE);
-        paint_upright(c, time, c->ruler_y, c->ruler_y, 4.5, SN_RGB_TEXT);
+        paint_upright(c, time, TOP_MARGIN, c->ruler_y, GUIDE_WIDTH, SN_RGB_RULE);
+        paint_upright(c, time, c->ruler_y, c->ruler_y, SN_FRAME_DOT_WIDTH, SN_RGB_TEXT);
     }
 }
 
@@ -69,7 +69,7 @@ static void paint_lifts(const chart *c, const int *sides, int side_count) {
         sn_spot last = {0};
         for (int i = 0; i < overview->trail.count; i++) {
             sn_spot spot = {x_of(c, overview->trail.items[i].time), floor_y - lift_at(overview, i, sides[k]) * scale};
-            if (i > 0) sn_paint_line(c->image, last, spot, 1.5, sn_side_rgb(sides[k]));
+            if (i > 0) sn_paint_line(c->image, last, spot, CURVE_WIDTH, sn_side_rgb(sides[k]));
             last = spot;
         }
     }
@@ -81,8 +81,8 @@ static void paint_events(const chart *c) {
     for (int i = 0; i < figure->take->events.count; i++) {
         const sn_event *event = &figure->take->events.items[i];
         if (event->time < c->start || event->time > c->stop) continue;
-        double half_height = sn_event_is_footstep(event) ? 4 : 0;
-        paint_upright(c, event->time, c->events_y - half_height, c->events_y + half_height, 4,
+        double half_height = sn_event_is_footstep(event) ? EVENT_WIDTH : 0;
+        paint_upright(c, event->time, c->events_y - half_height, c->events_y + half_height, EVENT_WIDTH,
                       sn_side_rgb(sn_event_side(event, figure)));
     }
 }
@@ -90,19 +90,19 @@ static void paint_events(const chart *c) {
 static void paint_legend(const sn_image *image, bool has_feet, bool has_events) {
     const struct {
         bool applies;
-        const char *text;
         sn_rgb rgb;
-    } words[] = {{true, "Height of the ", SN_RGB_QUIET_TEXT},
-                 {!has_feet, "lowest joint", SN_RGB_NO_SIDE},
-                 {has_feet, "left", SN_RGB_LEFT},
-                 {has_feet, " and ", SN_RGB_QUIET_TEXT},
-                 {has_feet, "right", SN_RGB_RIGHT},
-                 {has_feet, " foot", SN_RGB_QUIET_TEXT},
-                 {has_events, ", with footsteps (bars) and other events (dots)", SN_RGB_QUIET_TEXT}};
-    sn_spot pen = {10, 10 + LABEL_HEIGHT};
+        const char *text;
+    } words[] = {{true, SN_RGB_QUIET_TEXT, "Height of the "},
+                 {!has_feet, SN_RGB_NO_SIDE, "lowest joint"},
+                 {has_feet, SN_RGB_LEFT, "left"},
+                 {has_feet, SN_RGB_QUIET_TEXT, " and "},
+                 {has_feet, SN_RGB_RIGHT, "right"},
+                 {has_feet, SN_RGB_QUIET_TEXT, " foot"},
+                 {has_events, SN_RGB_QUIET_TEXT, ", with footsteps (bars) and other events (dots)"}};
+    sn_spot pen = SN_PANEL_CAPTION;
     for (int i = 0; i < SN_COUNT(words); i++)
         if (words[i].applies)
-            pen.x += sn_paint_label(image, pen, words[i].text, (sn_label_style){LABEL_HEIGHT, words[i].rgb});
+            pen.x += sn_paint_label(image, pen, words[i].text, (sn_label_style){SN_PANEL_TEXT_HEIGHT, words[i].rgb});
 }
 
 void sn_paint_time_line(sn_arena *arena, const sn_image *image, const sn_overview *overview) {

@@ -26,22 +26,31 @@ sn_trail sn_trail_of(sn_arena *arena, sn_subject *subject, sn_ticks start, sn_ti
     double frames = round(sn_ticks_to_frames(subject->figure.scene->rate, stop - start));
     int gaps = (int)sn_clamp(frames, 0, MOST_WAYPOINTS - 1);
     sn_trail trail = {0};
-    for (int i = 0; i <= gaps; i++)
-        SN_PUSH(arena, trail, sn_waypoint_at(subject, start + (gaps ? (stop - start) / gaps * i : 0)));
+    for (int i = 0; i < gaps; i++)
+        SN_PUSH(arena, trail, sn_waypoint_at(subject, start + (stop - start) / gaps * i));
+    SN_PUSH(arena, trail, sn_waypoint_at(subject, stop));
     return trail;
 }
 
 double sn_floor_height(sn_arena *arena, sn_subject *subject) {
     const sn_take *take = subject->figure.take;
+    double leeway = PLAINLY_OFF_FLOOR * subject->size;
     sn_arena *scratch = sn_arena_child(arena);
     sn_trail trail = sn_trail_of(scratch, subject, take ? take->start : 0, take ? take->stop : 0);
     const sn_waypoint *lowest = trail.items;
-    for (int i = 1; i < trail.count; i++)
+    int grounded = 0;
+    for (int i = 0; i < trail.count; i++) {
         if (trail.items[i].lowest < lowest->lowest) lowest = &trail.items[i];
+        grounded += fabs(trail.items[i].lowest) <= leeway;
+    }
     sn_figure_pose(&subject->figure, lowest->time);
     double height = sn_subject_outline(scratch, subject).bounds.low.y;
     sn_arena_free(scratch);
-    return fabs(height) > PLAINLY_OFF_FLOOR * subject->size ? height : 0;
+
+    /* A few stray frames, such as a calibration pose at the origin, do not take the floor with them. Without joints,
+     * waypoints say nothing of how low the meshes reach. */
+    bool mostly_grounded = subject->bones.count > 0 && 2 * grounded > trail.count;
+    return mostly_grounded || fabs(height) <= leeway ? 0 : height;
 }
 
 double sn_round_step(double least) {

@@ -19,7 +19,7 @@ sn_waypoint sn_waypoint_at(sn_subject *subject, sn_ticks time);
 /* One waypoint for each frame, or evenly spaced ones where that would be more than a picture can show. */
 sn_trail sn_trail_of(sn_arena *arena, sn_subject *subject, sn_ticks start, sn_ticks stop);
 
-/* 0, so that feet that float or sink show as such, unless the whole take plays plainly above or below that: then the
+/* 0, so that feet that float or sink show as such, unless the take plays plainly above or below that: then the
  * height of its lowest point. */
 double sn_floor_height(sn_arena *arena, sn_subject *subject);
 

@@ -68,7 +68,7 @@ static sample_foot swinging_foot(const sample_gait *gait, bool left, double stri
     double descent = share * share * rest * (1 - gait->stance) * gait->stride_time;
 
     sample_foot foot = {.heading = sn_q_slerp(from.heading, to.heading, eased),
-                        .pitch = sn_lerp(from.pitch, to.pitch, eased) + gait->swing_pitch * arch +
+                        .pitch = sn_lerp(from.pitch, to.pitch, eased) + gait->swing_pitch * arch * (1 - eased) +
                                  (from.pitch - before.pitch) * carry * rest * rest * rest};
     foot.toe_bend = foot.pitch * sn_smoothstep(TOE_RELAXED, 0, share);
     foot.ankle = sn_v3_add_scaled(sn_v3_lerp(from.ankle, to.ankle, eased), sn_v3_sub(from.ankle, before.ankle), carry);

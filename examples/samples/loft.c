@@ -1,5 +1,7 @@
 #include "samples/loft.h"
 
+#include "render/normals.h"
+
 enum { STEPS_PER_SPAN = 2, CAP_RINGS = 2 };
 
 typedef struct section {
@@ -114,25 +116,6 @@ void sample_add_loft(sample_mesh_builder *builder, const sample_loft *loft, cons
     add_point(&l, finish.center, finish.shape.z);
 }
 
-/* Each point's normal is the mean of those at its corners. */
-static const float *smooth_normals(sn_arena *arena, const sn_mesh *mesh) {
-    sn_vec3 *sums = SN_ARRAY(arena, sn_vec3, mesh->point_count);
-    for (int face = 0; face < mesh->face_count; face++) {
-        const int *points = &mesh->corner_points[mesh->face_starts[face]];
-        int count = mesh->face_starts[face + 1] - mesh->face_starts[face];
-        for (int i = 0; i < count; i++) {
-            sn_vec3 here = sn_v3_load(&mesh->points[3 * points[i]]);
-            sn_vec3 next = sn_v3_direction(here, sn_v3_load(&mesh->points[3 * points[(i + 1) % count]]));
-            sn_vec3 previous = sn_v3_direction(here, sn_v3_load(&mesh->points[3 * points[(i + count - 1) % count]]));
-            sums[points[i]] = sn_v3_add(sums[points[i]], sn_v3_cross(next, previous));
-        }
-    }
-    float *normals = SN_ARRAY(arena, float, 3 * mesh->corner_count);
-    for (int corner = 0; corner < mesh->corner_count; corner++)
-        sn_v3_store(&normals[3 * corner], sn_v3_unit(sums[mesh->corner_points[corner]]));
-    return normals;
-}
-
 const sn_mesh *sample_finish_mesh(sample_mesh_builder *builder, const char *name) {
     SN_PUSH(builder->arena, builder->face_starts, builder->corner_points.count);
     SN_PUSH(builder->arena, builder->influence_starts, builder->influences.count);
@@ -147,6 +130,8 @@ const sn_mesh *sample_finish_mesh(sample_mesh_builder *builder, const char *name
                       .face_slots = builder->face_slots.items,
                       .influence_starts = builder->influence_starts.items,
                       .influences = builder->influences.items};
-    mesh->normals = smooth_normals(builder->arena, mesh);
+    float *normals = SN_ARRAY(builder->arena, float, 3 * mesh->corner_count);
+    sn_smooth_normals(builder->arena, mesh, mesh->points, normals);
+    mesh->normals = normals;
     return mesh;
 }

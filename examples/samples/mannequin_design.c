@@ -45,9 +45,9 @@ static const design_part BODY_PARTS[] = {
     {REGION_MIDDLE, {MATERIAL_ACCENT, 12, FORWARDS, 0, {0.5, 0.7}, {JOINT_SPINE_3}, {{0, 138, 13, 2.3, 2.3, 0}}}},
     {REGION_MIDDLE, {MATERIAL_UNDERSUIT, 20, UPWARDS, 0, {1, 2}, {JOINT_SPINE_3, JOINT_NECK, JOINT_HEAD},
         {{0, 151, -1.6, 6.4, 5.6, 0}, {0, 157, -0.8, 4.5, 4.7, 1}, {0, 165, 0, 4.8, 5, 2}}}},
-    {REGION_MIDDLE, {MATERIAL_SHELL, 20, UPWARDS, 0.05, {2, 7.5}, {JOINT_HEAD},
+    {REGION_MIDDLE, {MATERIAL_SHELL, 20, UPWARDS, 0.05, {2, 3.6}, {JOINT_HEAD},
         {{0, 161, 4, 4.4, 5, 0}, {0, 165.5, 2.2, 6.7, 8, 0}, {0, 170.5, 1, 7.8, 9.6, 0},
-         {0, 174.5, 0.7, 7.9, 9.7, 0}}}},
+         {0, 174.5, 0.7, 7.9, 9.7, 0}, {0, 178.4, 0.6, 6.6, 8.1, 0}}}},
     {REGION_MIDDLE, {MATERIAL_ACCENT, 20, UPWARDS, 0.15, {1.2, 1.2}, {JOINT_HEAD},
         {{0, 170, 4.6, 7.1, 6.6, 0}, {0, 173, 4.5, 7.4, 6.8, 0}}}},
 

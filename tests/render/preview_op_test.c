@@ -127,9 +127,9 @@ static void a_footstep_leaves_a_print_in_its_sides_colour(void **state) {
 
 static void empty_and_pointlike_scenes_are_drawn(void **state) {
     sn_scene *scene = sn_scene_new(*state);
-    const sn_image *empty = preview(scene, SMALL).picture;
+    const sn_image *empty = preview(scene, "{}").picture;
     sn_scene_add_node(scene, "", SN_NONE, SN_NODE_PLAIN);
-    assert_true(pixels_that_differ(empty, preview(scene, SMALL).picture, empty->height) > 10);
+    assert_true(pixels_that_differ(empty, preview(scene, "{}").picture, empty->height) > 10);
     sn_take *take = sn_scene_add_take(scene, "", 0, sn_seconds_to_ticks(1e9));
     SN_PUSH(*state, take->events, (sn_event){"Footstep", 0, 0});
     SN_PUSH(*state, take->events, (sn_event){"RightFootstep", SN_NONE, 5});

@@ -36,7 +36,7 @@ static sn_vec3 corner_shares(const sn_vec3 corners[3], sn_vec3 eye, sn_vec3 ray)
     return total > 0 ? sn_v3_scale(shares, 1 / total) : sn_v3(1, 0, 0);
 }
 
-static sn_vec3 blend(const float values[3][3], sn_vec3 shares) {
+static sn_vec3 blend(const float (*values)[3], sn_vec3 shares) {
     sn_vec3 sum = sn_v3_add_scaled(sn_v3_scale(sn_v3_load(values[0]), shares.x), sn_v3_load(values[1]), shares.y);
     return sn_v3_add_scaled(sum, sn_v3_load(values[2]), shares.z);
 }

@@ -11,9 +11,9 @@
 #define GIVE_TIME 0.04        /* and further by the time that they take to stop it */
 #define HIGHEST_FOOTHOLD 0.12 /* above the other feet: less than a stair */
 #define STEEPEST_SLOPE 0.4    /* rise over run */
-#define LONG_STRIDE 0.25
-#define SHORT_STRIDE 0.08          /* a third of a foot's length */
-#define LEAST_CLEARANCE 0.01       /* a foot that stays lower slides */
+#define LONG_STRIDE 0.25      /* about the length of a foot */
+#define SHORT_STRIDE 0.08     /* a third of a foot's length */
+#define LEAST_CLEARANCE 0.01  /* a foot that stays lower slides */
 #define CLEARANCE_ON_THE_SPOT 0.05 /* more than a captured foot wobbles */
 #define LEAST_SWING_TIME 0.1       /* anything quicker is a glitch */
 

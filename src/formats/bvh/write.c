@@ -8,17 +8,11 @@
 
 enum { MOST_TAKES_IN_NOTE = 5 };
 
-static bool has_tracks(const sn_take *take) {
-    for (int i = 0; i < take->layers.count; i++)
-        if (take->layers.items[i].tracks.count > 0) return true;
-    return false;
-}
-
 /* The first take that holds motion: exporters often put an empty one before it. */
 static const sn_take *choose_take(const sn_scene *scene) {
     for (int i = 0; i < scene->takes.count; i++) {
         const sn_take *take = &scene->takes.items[i];
-        if (has_tracks(take) && take->stop > take->start) return take;
+        if (sn_take_has_tracks(take) && take->stop > take->start) return take;
     }
     return scene->takes.count > 0 ? &scene->takes.items[0] : NULL;
 }

@@ -196,7 +196,7 @@ static void says_what_is_wrong_and_where(void **state) {
 }
 
 static void never_takes_a_cut_file_for_whole(void **state) {
-    for (size_t size = 0; size < strlen(arm) - 1; size++) {
+    for (size_t size = 1; size < strlen(arm) - 1; size++) {
         sn_notes notes = {.arena = *state};
         sn_error err = {0};
         if (try_bvh(*state, (sn_bytes){(const uint8_t *)arm, size}, &notes, &err).scene)

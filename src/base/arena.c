@@ -85,22 +85,22 @@ static bool can_afford(const pool *shared, size_t size) {
     return left >= sizeof(block) && size <= left - sizeof(block);
 }
 
+/* `size` is that of a class. */
+static block *take_cached(pool *shared, size_t size) {
+    int size_class = class_of(size);
+    block *taken = shared->cache[size_class];
+    if (!taken) return NULL;
+    shared->cache[size_class] = taken->next;
+    shared->cached -= size;
+    return taken;
+}
+
 static block *take_block(pool *shared, size_t size) {
-    block **cached = NULL;
-    if (is_cacheable(size)) {
-        int size_class = class_of(size);
-        cached = &shared->cache[size_class];
-        size = class_size(size_class);
-    }
+    if (is_cacheable(size)) size = class_size(class_of(size));
     if (!can_afford(shared, size)) return NULL;
-    block *taken = cached ? *cached : NULL;
-    if (taken) {
-        *cached = taken->next;
-        shared->cached -= size;
-    } else {
-        taken = malloc(sizeof(block) + size);
-        if (!taken) return NULL;
-    }
+    block *taken = is_cacheable(size) ? take_cached(shared, size) : NULL;
+    if (!taken) taken = malloc(sizeof(block) + size);
+    if (!taken) return NULL;
     taken->size = size;
     shared->used += sizeof(block) + size;
     return taken;

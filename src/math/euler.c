@@ -8,11 +8,12 @@
 /* Both conversions work in the order's own axes: first, second, third. Where those are left-handed, the third axis
  * and its angle are negated, which makes every order XYZ. */
 static const struct {
-    int axes[3];
+    int axes[3];  /* of each turn */
+    int turns[3]; /* of each axis */
     double handedness;
 } orders[] = {
-    [SN_XYZ] = {{0, 1, 2}, 1},  [SN_XZY] = {{0, 2, 1}, -1}, [SN_YZX] = {{1, 2, 0}, 1},
-    [SN_YXZ] = {{1, 0, 2}, -1}, [SN_ZXY] = {{2, 0, 1}, 1},  [SN_ZYX] = {{2, 1, 0}, -1},
+    [SN_XYZ] = {{0, 1, 2}, {0, 1, 2}, 1},  [SN_XZY] = {{0, 2, 1}, {0, 2, 1}, -1}, [SN_YZX] = {{1, 2, 0}, {2, 0, 1}, 1},
+    [SN_YXZ] = {{1, 0, 2}, {1, 0, 2}, -1}, [SN_ZXY] = {{2, 0, 1}, {1, 2, 0}, 1},  [SN_ZYX] = {{2, 1, 0}, {2, 1, 0}, -1},
 };
 
 int sn_euler_axis(sn_euler_order order, int turn) {
@@ -26,19 +27,16 @@ sn_euler_order sn_euler_order_of(int first_axis, int second_axis) {
     return SN_ZYX;
 }
 
-static sn_vec3 to_order_axes(sn_vec3 v, sn_euler_order order) {
+static inline sn_vec3 to_order_axes(sn_vec3 v, sn_euler_order order) {
     const int *axes = orders[order].axes;
     return sn_v3(v.at[axes[0]], v.at[axes[1]], v.at[axes[2]] * orders[order].handedness);
 }
 
-static sn_vec3 from_order_axes(sn_vec3 v, sn_euler_order order) {
-    const int *axes = orders[order].axes;
-    sn_vec3 out = sn_v3(0, 0, 0);
-    /* Adding to zero turns a negative zero positive. */
-    out.at[axes[0]] += v.x;
-    out.at[axes[1]] += v.y;
-    out.at[axes[2]] += v.z * orders[order].handedness;
-    return out;
+static inline sn_vec3 from_order_axes(sn_vec3 v, sn_euler_order order) {
+    const int *turns = orders[order].turns;
+    /* Adding zero turns a negative zero positive. */
+    const double parts[3] = {v.x + 0.0, v.y + 0.0, v.z * orders[order].handedness + 0.0};
+    return sn_v3(parts[turns[0]], parts[turns[1]], parts[turns[2]]);
 }
 
 sn_quat sn_euler_to_quat(sn_vec3 degrees, sn_euler_order order) {
@@ -50,12 +48,12 @@ sn_quat sn_euler_to_quat(sn_vec3 degrees, sn_euler_order order) {
     return sn_q(v.x, v.y, v.z, cx * cy * cz + sx * sy * sz);
 }
 
-static sn_vec3 with_nearest_turns(sn_vec3 degrees, sn_vec3 near) {
-    for (int axis = 0; axis < 3; axis++) {
-        double gap = near.at[axis] - degrees.at[axis];
-        if (fabs(gap) > 180) degrees.at[axis] += 360 * round(gap / 360);
-    }
-    return degrees;
+static double nearest_turn(double degrees, double near) {
+    return fabs(near - degrees) > 180 ? degrees + 360 * round((near - degrees) / 360) : degrees;
+}
+
+static inline sn_vec3 with_nearest_turns(sn_vec3 degrees, sn_vec3 near) {
+    return sn_v3(nearest_turn(degrees.x, near.x), nearest_turn(degrees.y, near.y), nearest_turn(degrees.z, near.z));
 }
 
 /* With half angles a, b and c, the quaternion's parts pair up:
@@ -75,8 +73,9 @@ sn_vec3 sn_euler_from_quat(sn_quat q, sn_euler_order order, sn_vec3 near) {
     double middle = atan2(2 * (q.w * v.y - v.x * v.z), sum_size * gap_size) / SN_RADIANS;
 
     sn_vec3 plain = with_nearest_turns(sn_v3(sum + gap, middle, sum - gap), near);
+    /* The other solution has both outer angles half a turn away, so it cannot beat one that is this near. */
+    if (fabs(plain.x - near.x) + fabs(plain.y - near.y) + fabs(plain.z - near.z) < 90)
+        return from_order_axes(plain, order);
     sn_vec3 flipped = with_nearest_turns(sn_v3(plain.x + 180, 180 - middle, plain.z + 180), near);
-    sn_vec3 plain_miss = sn_v3_sub(plain, near), flipped_miss = sn_v3_sub(flipped, near);
-    return from_order_axes(sn_v3_dot(flipped_miss, flipped_miss) < sn_v3_dot(plain_miss, plain_miss) ? flipped : plain,
-                           order);
+    return from_order_axes(sn_v3_distance(flipped, near) < sn_v3_distance(plain, near) ? flipped : plain, order);
 }

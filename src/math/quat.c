@@ -13,12 +13,6 @@ static sn_quat from_parts(sn_vec3 vector, double w) {
     return sn_q(vector.x, vector.y, vector.z, w);
 }
 
-sn_quat sn_q_unit(sn_quat q) {
-    double length = sqrt(sn_q_dot(q, q));
-    if (!(length > 0) || isinf(length)) return sn_q_identity();
-    return sn_q(q.x / length, q.y / length, q.z / length, q.w / length);
-}
-
 sn_quat sn_q_axis_angle(sn_vec3 unit_axis, double angle) {
     return from_parts(sn_v3_scale(unit_axis, sin(angle / 2)), cos(angle / 2));
 }

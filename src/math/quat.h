@@ -47,7 +47,12 @@ static inline sn_quat sn_q_nearest(sn_quat q, sn_quat near) {
     return sn_q_dot(q, near) < 0 ? sn_q(-q.x, -q.y, -q.z, -q.w) : q;
 }
 
-sn_quat sn_q_unit(sn_quat q); /* zero gives the identity */
+/* Zero gives the identity. */
+static inline sn_quat sn_q_unit(sn_quat q) {
+    double length = sqrt(sn_q_dot(q, q));
+    return isnormal(length) ? sn_q(q.x / length, q.y / length, q.z / length, q.w / length) : sn_q_identity();
+}
+
 sn_quat sn_q_axis_angle(sn_vec3 unit_axis, double angle);
 double sn_q_angle(sn_quat a, sn_quat b);            /* between two rotations, 0 to pi */
 sn_quat sn_q_slerp(sn_quat a, sn_quat b, double t); /* the short way round */

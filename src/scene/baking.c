@@ -21,10 +21,6 @@ bool sn_bake_take(sn_scene *scene, sn_take *take, bool (*work)(sn_baking *baking
     return succeeded;
 }
 
-bool sn_mix_is_single(const sn_mix *mix) {
-    return !mix->layer && !mix->next;
-}
-
 static bool has_type(const sn_scene *scene, const sn_track *track, sn_property_type type) {
     return track->channel == SN_CHANNEL_PROPERTY &&
            scene->nodes.items[track->node].properties.items[track->index].type == type;

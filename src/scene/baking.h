@@ -21,9 +21,6 @@ typedef struct sn_baking {
 bool sn_bake_take(sn_scene *scene, sn_take *take, bool (*work)(sn_baking *baking, void *context, sn_error *err),
                   void *context, sn_error *err);
 
-/* Whether one track alone, on the first layer, gives the property its value. */
-bool sn_mix_is_single(const sn_mix *mix);
-
 /* Whether the property only ever jumps, and has to be baked that way. */
 bool sn_baking_is_stepped(const sn_baking *baking, const sn_mix *mix);
 

@@ -6,6 +6,8 @@
 /* Each transform T becomes M T inverse(M), where M is the change of space. M only swaps, flips and scales axes, so
  * every number has one new place and one factor, and no curve has to be sampled. */
 
+enum { SHARED_PER_NODE = 3 }; /* a mesh, a skin and a camera */
+
 /* Where each of a vector's numbers goes, and what it is multiplied by. */
 typedef struct shuffle {
     int axes[3];
@@ -19,7 +21,7 @@ typedef struct conversion {
     double handedness; /* -1 for a reflection */
     sn_affine matrix;
     sn_map shared_index; /* from an old mesh, skin or camera to its replacement */
-    SN_LIST(const void *) shared;
+    const void **shared;
 } conversion;
 
 static sn_vec3 shuffled(const shuffle *rule, sn_vec3 vector) {
@@ -132,10 +134,12 @@ static const void *converted_once(conversion *change, const void *old,
                                   const void *(*convert)(const conversion *, const void *)) {
     if (!old) return NULL;
     int index = sn_map_get_pointer(&change->shared_index, old);
-    if (index != SN_NONE) return change->shared.items[index];
-    sn_map_put_pointer(change->scratch, &change->shared_index, old, change->shared.count);
-    SN_PUSH(change->scratch, change->shared, convert(change, old));
-    return *SN_LAST(change->shared);
+    if (index == SN_NONE) {
+        index = change->shared_index.count;
+        sn_map_put_pointer(change->scratch, &change->shared_index, old, index);
+        change->shared[index] = convert(change, old);
+    }
+    return change->shared[index];
 }
 
 static void convert_node(conversion *change, sn_node *node) {
@@ -183,6 +187,7 @@ void sn_scene_convert_space(sn_scene *scene, const sn_space *space) {
     conversion change = conversion_between(&scene->space, space);
     change.arena = scene->arena;
     change.scratch = sn_arena_child(scene->arena);
+    change.shared = SN_ARRAY(change.scratch, const void *, SHARED_PER_NODE * scene->nodes.count);
     for (int node = 0; node < scene->nodes.count; node++)
         convert_node(&change, &scene->nodes.items[node]);
     for (int take = 0; take < scene->takes.count; take++)

@@ -17,6 +17,7 @@ static void add_lower_part(sn_arena *arena, sn_mixer *mixer, const sn_track *tra
 
 sn_mixer sn_mixer_of(sn_arena *arena, const sn_take *take) {
     sn_mixer mixer = {0};
+    SN_RESERVE(arena, mixer.properties, take->layers.count ? take->layers.items[0].tracks.count : 0);
     for (int index = take->layers.count - 1; index >= 0; index--) {
         const sn_layer *layer = &take->layers.items[index];
         for (int track = 0; track < layer->tracks.count && !layer->muted; track++)
@@ -36,15 +37,16 @@ static double layer_weight(sn_mix *part, sn_ticks time) {
 }
 
 /* Curves on one array of times share a cursor, so only the first of them searches. */
-static sn_vec3 track_value(sn_mix *part, sn_ticks time) {
-    const sn_curve *const *curves = part->track->curves;
-    sn_vec3 value = sn_v3(0, 0, 0);
-    for (int axis = 0, width = sn_channel_width(part->track->channel); axis < width; axis++) {
-        const sn_curve *curve = curves[axis];
-        int *cursor = &part->cursors[curve && curves[0] && curve->times == curves[0]->times ? 0 : axis];
-        value.at[axis] = curve ? sn_curve_value(curve, time, cursor) : part->track->constants[axis];
-    }
-    return value;
+static inline double component_value(sn_mix *part, int axis, sn_ticks time) {
+    const sn_curve *curve = part->track->curves[axis], *first = part->track->curves[0];
+    if (!curve) return part->track->constants[axis];
+    return sn_curve_value(curve, time, &part->cursors[first && curve->times == first->times ? 0 : axis]);
+}
+
+static inline sn_vec3 track_value(sn_mix *part, sn_ticks time) {
+    double x = component_value(part, 0, time);
+    if (sn_channel_width(part->track->channel) == 1) return sn_v3(x, 0, 0);
+    return sn_v3(x, component_value(part, 1, time), component_value(part, 2, time));
 }
 
 /* The share of the lower layers' value that stays. An overriding layer fades towards zero, as in the Autodesk SDK. */
@@ -130,6 +132,10 @@ sn_vec3 sn_mix_angles(sn_mix *mix, sn_ticks time, sn_vec3 rest_angles, sn_euler_
 }
 
 sn_quat sn_mix_rotation(sn_mix *mix, sn_ticks time, sn_vec3 rest_angles, sn_euler_order order) {
+    /* Nearly every joint of a clip comes this way on every frame. */
+    if (mix && sn_mix_is_single(mix))
+        return mix->track->channel == SN_CHANNEL_EULER ? sn_euler_to_quat(track_value(mix, time), order)
+                                                       : sn_track_quaternion(mix->track, time, mix->cursors);
     rotation result = mix_rotations(mix, time, rest_angles, order);
     return as_quaternion(&result, order);
 }

@@ -12,6 +12,11 @@ typedef struct sn_mix {
     int cursors[3], weight_cursor;
 } sn_mix;
 
+/* Whether one track alone, on the first layer, gives the property its value. */
+static inline bool sn_mix_is_single(const sn_mix *mix) {
+    return !mix->layer && !mix->next;
+}
+
 /* Start one as {0} for a take that animates nothing. */
 typedef struct sn_mixer {
     SN_LIST(sn_mix *) properties; /* the lowest part of each animated property, in the order of their tracks */

@@ -1,6 +1,6 @@
 #include "scene/placement.h"
 
-static sn_quat with_pre_and_post(const sn_driver *driver, sn_quat rotation) {
+static inline sn_quat with_pre_and_post(const sn_driver *driver, sn_quat rotation) {
     if (!driver->has_pre_or_post) return rotation;
     return sn_q_mul(sn_q_mul(driver->pre_rotation, rotation), sn_q_inverse(driver->post_rotation));
 }
@@ -102,7 +102,7 @@ sn_affine sn_placement_matrix(const sn_placement *placement) {
 }
 
 /* A pose's scales all have one sign. Mixed signs are that and a half turn about the axis whose sign is the odd one. */
-static sn_quat with_half_turn_of(sn_vec3 scale, sn_quat rotation) {
+static inline sn_quat with_half_turn_of(sn_vec3 scale, sn_quat rotation) {
     bool x = scale.x < 0, y = scale.y < 0, z = scale.z < 0;
     return x == y && y == z ? rotation : sn_q_mul(rotation, sn_q(y == z, x == z, x == y, 0));
 }
@@ -110,15 +110,14 @@ static sn_quat with_half_turn_of(sn_vec3 scale, sn_quat rotation) {
 sn_trs sn_placement_pose(const sn_placement *placement) {
     const sn_basis *basis = &placement->basis;
     sn_vec3 scale = placement->scale;
-    sn_trs pose = basis->is_stretched ? sn_affine_to_trs(&basis->matrix)
-                                      : (sn_trs){.rotation = basis->rotation,
-                                                 .scale = sn_v3(basis->factor, basis->factor, basis->factor)};
+    if (!stretches(basis, scale))
+        return (sn_trs){placement->position, basis->rotation, sn_v3_scale(scale, basis->factor)};
+    sn_trs unscaled = basis->is_stretched ? sn_affine_to_trs(&basis->matrix)
+                                          : (sn_trs){.rotation = basis->rotation,
+                                                     .scale = sn_v3(basis->factor, basis->factor, basis->factor)};
     double sign = (scale.x < 0) ^ (scale.y < 0) ^ (scale.z < 0) ? -1 : 1;
-    for (int axis = 0; axis < 3; axis++)
-        pose.scale.at[axis] *= sign * fabs(scale.at[axis]);
-    pose.rotation = with_half_turn_of(scale, pose.rotation);
-    pose.position = placement->position;
-    return pose;
+    sn_vec3 sizes = sn_v3_scale(sn_v3(fabs(scale.x), fabs(scale.y), fabs(scale.z)), sign);
+    return (sn_trs){placement->position, with_half_turn_of(scale, unscaled.rotation), sn_v3_mul(unscaled.scale, sizes)};
 }
 
 void sn_turn_child_to(const sn_placement *parent, sn_inherit inherit, sn_quat pose, sn_trs *local) {

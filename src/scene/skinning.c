@@ -52,7 +52,8 @@ static deformer deformer_of(sn_arena *arena, const sn_node *node, const sn_affin
 
 static sn_affine point_matrix(const deformer *deform, int point) {
     const sn_mesh *mesh = deform->mesh;
-    double total = deform->joints ? sn_mesh_total_weight(mesh, point) : 0;
+    if (!deform->joints) return deform->unweighted;
+    double total = sn_mesh_total_weight(mesh, point);
     if (!(total > 0)) return deform->unweighted;
     sn_affine mean = {0};
     for (int index = mesh->influence_starts[point]; index < mesh->influence_starts[point + 1]; index++) {

@@ -66,7 +66,7 @@ int64_t sn_property_key(int node, sn_channel channel, int index) {
     return ((int64_t)node * CHANNEL_COUNT + kind) << 32 | (uint32_t)index;
 }
 
-static sn_quat key_quaternion(const sn_track *track, int key) {
+static inline sn_quat key_quaternion(const sn_track *track, int key) {
     const sn_curve *const *curves = track->curves;
     return sn_q_unit(
         sn_q(curves[0]->values[key], curves[1]->values[key], curves[2]->values[key], curves[3]->values[key]));

@@ -67,8 +67,8 @@ static void a_reflection_keeps_the_outside_out(void **state) {
     for (int corner = 0; corner < 3; corner++) {
         int point = mesh->corner_points[corner];
         assert_v3_near(sn_v3_load(mesh->normals + 3 * corner), sn_v3(0, 0, -1), 0);
-        assert_near(mesh->uv_sets[0].uvs[2 * corner + 1], mesh->points[3 * point + 1], 0);
-        assert_near(mesh->colors[4 * corner + point], 1, 0);
+        assert_true(mesh->uv_sets[0].uvs[2 * corner + 1] == mesh->points[3 * point + 1]);
+        assert_true(mesh->colors[4 * corner + point] == 1);
     }
 }
 

@@ -43,3 +43,12 @@ static inline sn_vec3 sn_limbs_leftward(const sn_trs *pose, const sn_limb pair[2
 static inline sn_vec3 sn_legs_upward(const sn_trs *pose, const sn_limb legs[2]) {
     return sn_v3_direction(sn_pose_midpoint(pose, legs[SN_LEFT].end, legs[SN_RIGHT].end), sn_limbs_centre(pose, legs));
 }
+
+static inline bool sn_has_both_arms(const sn_joint_map *map) {
+    return map->arms[SN_LEFT].upper != SN_NONE && map->arms[SN_RIGHT].upper != SN_NONE;
+}
+
+/* The cosine between the line of the shoulders and that of the hips. */
+static inline double sn_sides_agreement(const sn_trs *pose, const sn_joint_map *map) {
+    return sn_v3_dot(sn_limbs_leftward(pose, map->arms), sn_limbs_leftward(pose, map->legs));
+}

@@ -199,17 +199,13 @@ static double side_evidence(const sn_survey *survey, const sn_limb legs[2]) {
     return body + NAME_WEIGHT * named + CONVENTION_WEIGHT * sn_limbs_leftward(survey->rest, legs).x;
 }
 
-static double sides_agreement(const sn_trs *pose, const sn_joint_map *map) {
-    return sn_v3_dot(sn_limbs_leftward(pose, map->arms), sn_limbs_leftward(pose, map->legs));
-}
-
 static void tell_sides(const sn_survey *survey, sn_joint_map *map) {
     if (side_evidence(survey, map->legs) < 0) swap_sides(map->legs);
-    if (map->arms[SN_LEFT].upper == SN_NONE) return;
+    if (!sn_has_both_arms(map)) return;
     /* The rest pose counts for more than the whole motion, which may be wrung out of shape. */
-    double agreement = 2 * sides_agreement(survey->rest, map);
+    double agreement = 2 * sn_sides_agreement(survey->rest, map);
     for (int frame = 0; frame < survey->shapes.frames.count; frame++)
-        agreement += sides_agreement(sn_poses_frame(&survey->shapes, frame), map) / survey->shapes.frames.count;
+        agreement += sn_sides_agreement(sn_poses_frame(&survey->shapes, frame), map) / survey->shapes.frames.count;
     if (agreement < 0) swap_sides(map->arms);
 }
 

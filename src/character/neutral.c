@@ -2,6 +2,7 @@
 
 /* Rigs put a joint axis along each bone, so an axis near the measured direction is a better guess than the mean. */
 static const double AXIS_SNAP = 30 * SN_RADIANS;
+static const double HEAD_SNAP = 20 * SN_RADIANS; /* its bone may lean towards the eyes */
 
 static sn_quat mean_local_rotation(const sn_poses *poses, int parent, int node) {
     sn_quat sum = sn_q(0, 0, 0, 0);
@@ -30,7 +31,8 @@ static sn_quat stand_joint(const sn_survey *survey, const sn_joint_map *map, con
         up = sn_v3_add(up, sn_q_unrotate(pose[joint].rotation, world_up));
         left = sn_v3_add(left, sn_q_unrotate(pose[joint].rotation, world_left));
     }
-    return sn_q_between_frames(sn_snap_to_axis(up, AXIS_SNAP), sn_snap_to_axis(left, AXIS_SNAP), y, x);
+    return sn_q_between_frames(sn_snap_to_axis(up, joint == map->head ? HEAD_SNAP : AXIS_SNAP),
+                               sn_snap_to_axis(left, AXIS_SNAP), y, x);
 }
 
 sn_quat *sn_neutral_rotations(const sn_survey *survey, const sn_joint_map *map) {

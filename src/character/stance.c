@@ -1,7 +1,8 @@
 #include "character/stance.h"
 
 static const double UP_SNAP = 35 * SN_RADIANS, SIDE_SNAP = 10 * SN_RADIANS;
-static const double AGREEMENT = 0.7; /* cosine between the reference pose's up and the motion's */
+static const double AGREEMENT = 0.7;       /* cosine between the reference pose's up and the motion's */
+static const double CLEARLY_BETTER = 0.01; /* in asymmetry */
 
 typedef struct strictness {
     double leg_angle; /* between a leg's bones and the trunk */
@@ -9,7 +10,7 @@ typedef struct strictness {
 } strictness;
 
 /* An artist means a bind pose to be neutral, even a crouching one. Other poses have to show it. */
-static const strictness MEANT = {65 * SN_RADIANS, 0.3}, UNKNOWN = {35 * SN_RADIANS, 0.08};
+static const strictness MEANT = {65 * SN_RADIANS, 0.3}, UNKNOWN = {35 * SN_RADIANS, 0.12};
 
 sn_vec3 sn_snap_to_axis(sn_vec3 direction, double angle) {
     direction = sn_v3_unit(direction);
@@ -22,13 +23,9 @@ sn_vec3 sn_snap_to_axis(sn_vec3 direction, double angle) {
     return direction;
 }
 
-static bool has_both_arms(const sn_joint_map *map) {
-    return map->arms[SN_LEFT].upper != SN_NONE && map->arms[SN_RIGHT].upper != SN_NONE;
-}
-
 sn_vec3 sn_trunk_upward(const sn_trs *pose, const sn_joint_map *map) {
     sn_vec3 pelvis = sn_limbs_centre(pose, map->legs);
-    if (has_both_arms(map)) return sn_v3_direction(pelvis, sn_limbs_centre(pose, map->arms));
+    if (sn_has_both_arms(map)) return sn_v3_direction(pelvis, sn_limbs_centre(pose, map->arms));
     if (map->head != SN_NONE) return sn_v3_direction(pelvis, pose[map->head].position);
     return sn_legs_upward(pose, map->legs);
 }
@@ -47,25 +44,27 @@ static double asymmetry(const sn_trs *pose, const sn_joint_map *map, const sn_li
     return worst / sn_limb_length(pose, map->legs);
 }
 
-static bool stands(const sn_trs *pose, const sn_joint_map *map, strictness limits) {
+/* The pose's asymmetry if it stands within the limits, and otherwise infinity. */
+static double standing_error(const sn_trs *pose, const sn_joint_map *map, strictness limits) {
     sn_vec3 up = sn_trunk_upward(pose, map);
     for (int side = 0; side < 2; side++) {
         const sn_limb *leg = &map->legs[side];
-        if (sn_v3_dot(sn_pose_direction(pose, leg->middle, leg->upper), up) < cos(limits.leg_angle)) return false;
-        if (sn_v3_dot(sn_pose_direction(pose, leg->end, leg->middle), up) < cos(limits.leg_angle)) return false;
+        if (sn_v3_dot(sn_pose_direction(pose, leg->middle, leg->upper), up) < cos(limits.leg_angle)) return INFINITY;
+        if (sn_v3_dot(sn_pose_direction(pose, leg->end, leg->middle), up) < cos(limits.leg_angle)) return INFINITY;
     }
-    if (!(asymmetry(pose, map, map->legs) < limits.asymmetry)) return false;
-    if (!has_both_arms(map)) return true;
-    return asymmetry(pose, map, map->arms) < limits.asymmetry &&
-           sn_v3_dot(sn_limbs_leftward(pose, map->arms), sn_limbs_leftward(pose, map->legs)) > AGREEMENT;
+    double error = asymmetry(pose, map, map->legs);
+    if (sn_has_both_arms(map))
+        error = sn_sides_agreement(pose, map) > AGREEMENT ? fmax(error, asymmetry(pose, map, map->arms)) : INFINITY;
+    return error < limits.asymmetry ? error : INFINITY;
 }
 
 static sn_stance choose_reference(const sn_survey *survey, const sn_joint_map *map) {
-    if (survey->bind && stands(survey->bind, map, MEANT)) return (sn_stance){SN_REFERENCE_BIND, survey->bind};
-    if (stands(survey->rest, map, survey->is_animated ? UNKNOWN : MEANT))
-        return (sn_stance){SN_REFERENCE_REST, survey->rest};
-    if (stands(survey->zero, map, UNKNOWN)) return (sn_stance){SN_REFERENCE_ZERO, survey->zero};
-    return (sn_stance){SN_REFERENCE_MOTION, NULL};
+    if (survey->bind && isfinite(standing_error(survey->bind, map, MEANT)))
+        return (sn_stance){SN_REFERENCE_BIND, survey->bind};
+    double rest = standing_error(survey->rest, map, survey->is_animated ? UNKNOWN : MEANT),
+           zero = standing_error(survey->zero, map, UNKNOWN);
+    if (zero + CLEARLY_BETTER < rest) return (sn_stance){SN_REFERENCE_ZERO, survey->zero};
+    return isfinite(rest) ? (sn_stance){SN_REFERENCE_REST, survey->rest} : (sn_stance){SN_REFERENCE_MOTION, NULL};
 }
 
 static sn_vec3 motion_upward(const sn_survey *survey, const sn_joint_map *map) {

@@ -30,7 +30,7 @@ static int lower_to_pelvis(const sn_survey *survey, const sn_joint_map *map, int
 static double upward_score(const sn_survey *survey, const sn_joint_map *map, int from, int node) {
     const sn_trs *pose = sn_survey_shape(survey);
     const sn_bone_facts *bone = &survey->bones[node];
-    bool has_arms = branch_of(survey, map->arms) != SN_NONE;
+    bool has_arms = sn_has_both_arms(map);
     const sn_limb *pair = has_arms ? map->arms : map->legs;
     sn_vec3 up = has_arms ? sn_v3_direction(sn_limbs_centre(pose, map->legs), sn_limbs_centre(pose, pair))
                           : sn_legs_upward(pose, pair);
@@ -69,7 +69,7 @@ static int active_branches(const sn_survey *survey, int node) {
  * the face branches from the first, or a higher one is in use and more than a marker. */
 static int find_head(const sn_survey *survey, const sn_joint_map *map, int from) {
     enum { EYES_AND_JAW = 3 };
-    bool has_arms = branch_of(survey, map->arms) != SN_NONE, settled = false;
+    bool has_arms = sn_has_both_arms(map), settled = false;
     int unnamed = SN_NONE, node = next_upward(survey, map, from);
     for (int step = 0; step < LONGEST_NECK && node != SN_NONE; step++, node = next_upward(survey, map, node)) {
         if (survey->bones[node].hint.parts == SN_PART_HEAD) return node;
@@ -145,7 +145,7 @@ static bool has_tail(const sn_survey *survey, const sn_joint_map *map) {
 
 bool sn_is_four_legged(const sn_survey *survey, const sn_joint_map *map) {
     static const double LEVEL_BACK = 0.5, ALIKE = 0.7; /* cosines */
-    if (branch_of(survey, map->arms) == SN_NONE || branch_of(survey, map->legs) == SN_NONE) return false;
+    if (!sn_has_both_arms(map) || branch_of(survey, map->legs) == SN_NONE) return false;
     double along_back = 0, along_arms = 0;
     int count = survey->shapes.frames.count;
     for (int frame = 0; frame < count; frame++) {

@@ -15,6 +15,9 @@ json_t *sn_json_parse(sn_arena *arena, sn_bytes text, sn_error *err);
  * on one line and ends with a newline. */
 void sn_json_write(sn_buffer *out, const json_t *value, bool indented);
 
+/* The same, but a whole real is written as 2.0, for readers that take a value's type from its spelling. */
+void sn_json_write_typed(sn_buffer *out, const json_t *value, bool indented);
+
 /* New references. Text need not be valid UTF-8 (see sn_text_valid); NULL and numbers that are not finite give null. */
 json_t *sn_json_text(const char *text);
 json_t *sn_json_number(double value);

@@ -30,6 +30,14 @@ static void indenting_keeps_short_flat_values_on_a_line(void **state) {
                         sn_text_format(*state, "[\n  \"%200s\"\n]\n", ""));
 }
 
+static void only_typed_text_keeps_whole_reals_apart_from_integers(void **state) {
+    const char *text = "[2,2.0,-0.0,2.5,1e20]";
+    sn_buffer out = {.arena = *state};
+    sn_json_write_typed(&out, parsed(*state, text), false);
+    assert_string_equal(sn_buffer_text(&out), text);
+    assert_string_equal(written(*state, parsed(*state, text), false), "[2,2,-0,2.5,1e20]");
+}
+
 static void errors_give_the_place(void **state) {
     const char *cases[][2] = {{"{\n  \"a\": 1,\n}", "line 3, column 1"},
                               {"{\"a\":1,\"a\":2}", "duplicate"},
@@ -82,6 +90,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(compact_text_survives_a_round_trip),
         arena_test(indenting_keeps_short_flat_values_on_a_line),
+        arena_test(only_typed_text_keeps_whole_reals_apart_from_integers),
         arena_test(errors_give_the_place),
         arena_test(huge_integers_read_as_reals),
         arena_test(any_text_and_number_gives_a_value),

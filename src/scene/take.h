@@ -86,5 +86,6 @@ int64_t sn_property_key(int node, sn_channel channel, int index);
 sn_quat sn_track_quaternion(const sn_track *track, sn_ticks time, int *cursor);
 
 /* A quaternion track as continuous Euler curves that start nearest to `near`, for formats that hold nothing else.
- * The two interpolate differently, so where keys lie more than a frame apart, each frame between gets a key. */
+ * The two interpolate differently, so where keys lie more than a frame apart, each frame between gets a key.
+ * Near gimbal lock, where they differ most, keys are added between frames too. */
 sn_track sn_track_to_euler(sn_arena *arena, const sn_track *track, sn_euler_order order, sn_vec3 near, sn_rate rate);

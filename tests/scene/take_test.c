@@ -76,9 +76,34 @@ static void sparse_quaternions_become_continuous_angles_on_every_frame(void **st
     }
 }
 
+static void angles_keep_to_the_rotation_between_frames_near_gimbal_lock(void **state) {
+    enum { SAMPLES = 200 };
+    uint64_t seed = 1;
+    int key_count = 0;
+    for (int round = 0; round < 100; round++) {
+        sn_vec3 from = random_vector(&seed, 90), to = random_vector(&seed, 90);
+        from.y = -90 + random_between(&seed, 0, 2);
+        to.y = -90 + random_between(&seed, 0, 2);
+        to.z = from.x + from.z - to.x; /* which leaves only a small turn between them */
+        const sn_track *track = add_ramp(*state, &(sn_layer){0}, 0, SN_CHANNEL_QUATERNION, from, to);
+        sn_track euler = sn_track_to_euler(*state, track, SN_XYZ, from, (sn_rate){1, 1});
+        key_count += euler.curves[0]->key_count;
+        for (sn_ticks time = 0; time <= SECOND; time += SECOND / SAMPLES) {
+            sn_vec3 angles;
+            for (int axis = 0; axis < 3; axis++)
+                angles.at[axis] = sn_curve_value(euler.curves[axis], time, &(int){0});
+            assert_q_near(sn_euler_to_quat(angles, SN_XYZ), sn_track_quaternion(track, time, &(int){0}),
+                          0.05 * SN_RADIANS);
+        }
+    }
+    assert_in_range(key_count, 250, 1000);
+}
+
 static void dense_stepped_and_still_quaternions_gain_no_keys(void **state) {
     sn_vec3 zero = sn_v3(0, 0, 0);
     sn_track dense = turn_about_z(*state, 0, 90, SN_LINEAR), stepped = turn_about_z(*state, 0, 90, SN_HOLD);
+    sn_track tumbling = *add_ramp(*state, &(sn_layer){0}, 0, SN_CHANNEL_QUATERNION, zero, sn_v3(20, 30, 40));
+    assert_int_equal(sn_track_to_euler(*state, &tumbling, SN_XYZ, zero, (sn_rate){1, 1}).curves[0]->key_count, 2);
     sn_track still = turn_about_z(*state, 20, 20, SN_LINEAR);
     sn_track keyless = {.channel = SN_CHANNEL_QUATERNION, .constants = {1, 0, 0, 1}};
     assert_ptr_equal(sn_track_to_euler(*state, &dense, SN_XYZ, zero, (sn_rate){1, 1}).curves[0]->times,
@@ -96,6 +121,7 @@ int main(void) {
         arena_test(frames_include_both_ends),
         arena_test(quaternions_interpolate_as_rotations),
         arena_test(sparse_quaternions_become_continuous_angles_on_every_frame),
+        arena_test(angles_keep_to_the_rotation_between_frames_near_gimbal_lock),
         arena_test(dense_stepped_and_still_quaternions_gain_no_keys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

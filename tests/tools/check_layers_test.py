@@ -29,7 +29,3 @@ class CheckLayersTest(unittest.TestCase):
         self.assertIn("only src/base", self.complaint("scene/a.c", "#include <unistd.h>\n"))
         self.assertIn("by its path", self.complaint("scene/a.c", '#include "../cli/help.h"\n'))
         self.assertIn("no layer", self.complaint("misc/a.c", ""))
-
-
-if __name__ == "__main__":
-    unittest.main()

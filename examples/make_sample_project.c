@@ -5,6 +5,7 @@
 #include "samples/samples.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { FPS = 30 };
 
@@ -29,6 +30,7 @@ static const char RECIPE[] = "{\n"
 typedef struct project {
     sn_arena *arena;
     const char *folder;
+    int frame_count; /* of every clip, or 0 for each one's own */
     sn_file_list files;
 } project;
 
@@ -42,19 +44,23 @@ static bool write_project(void *context, sn_error *err) {
     project *p = context;
     sn_scene *mannequin = sample_mannequin(p->arena);
     if (!add_scene(p, "mannequin.fbx", mannequin, err) || !add_scene(p, "mannequin.glb", mannequin, err)) return false;
-    for (int i = 0; i < SN_COUNT(CLIPS); i++)
-        if (!add_scene(p, CLIPS[i].path, sample_actor(p->arena, CLIPS[i].motion, FPS, CLIPS[i].frame_count).scene, err))
+    for (int i = 0; i < SN_COUNT(CLIPS); i++) {
+        int frame_count = p->frame_count ? p->frame_count : CLIPS[i].frame_count;
+        if (!add_scene(p, CLIPS[i].path, sample_actor(p->arena, CLIPS[i].motion, FPS, frame_count).scene, err))
             return false;
+    }
     SN_PUSH(p->arena, p->files, (sn_file){sn_path_join(p->arena, p->folder, "recipe.json"), sn_bytes_of_text(RECIPE)});
     return sn_files_write(p->arena, p->files.items, p->files.count, err);
 }
 
 int main(int argc, char **argv) {
-    if (argc != 2 || argv[1][0] == '-') {
-        fputs("usage: make_sample_project FOLDER\n", stderr);
+    long frame_count = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
+    bool has_frames = frame_count > 0 && frame_count <= SN_MAX_FRAMES;
+    if (argc != 2 + has_frames || argv[1][0] == '-') {
+        fputs("usage: make_sample_project FOLDER [FRAMES]\n", stderr);
         return 2;
     }
-    project p = {.arena = sn_arena_root(SN_MAX_MEMORY), .folder = argv[1]};
+    project p = {.arena = sn_arena_root(SN_MAX_MEMORY), .folder = argv[1], .frame_count = (int)frame_count};
     sn_error err = {.message = "out of memory"};
     bool written = p.arena && sn_arena_guard(p.arena, write_project, &p, &err);
     if (!written) fprintf(stderr, "make_sample_project: %s\n", err.message);

@@ -24,7 +24,9 @@ static bool fail(const parser *in, sn_status status, const char *cause) {
     int line = 1;
     for (const char *at = in->start; at < in->at; at++)
         line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    if (in->at == in->end) return sn_fail(in->err, SN_ERR_INPUT, "the file is cut short: it ends in line %d", line);
+    /* A file that is whole ends with a brace. */
+    if (!memchr(in->at, '}', (size_t)(in->end - in->at)))
+        return sn_fail(in->err, SN_ERR_INPUT, "the file is cut short: it ends in line %d", line);
     return sn_fail(in->err, status, "line %d: %s", line, cause);
 }
 

@@ -26,6 +26,7 @@ typedef struct sn_fbx_meaning {
             const sn_curve *curve;
             const sn_curve *fraction_curve; /* the same, read as percentages */
         };
+        bool spans_keys;     /* a stack states no range, so its take has that of its keys */
         const int *bindings; /* of a layer: for each track, the link from its curve node to its property */
     };
 } sn_fbx_meaning;

@@ -10,7 +10,7 @@ static const double USUAL_ASPECT_WIDTH = 320, USUAL_ASPECT_HEIGHT = 200;
 
 static const double NARROWEST_ANGLE = 0.001, WIDEST_ANGLE = 179.9;
 
-enum { MOST_STEPS_PER_SEGMENT = 64 };
+enum { STEPS_PER_SECOND = 30, MOST_STEPS_PER_SEGMENT = 64 };
 
 static double positive(const sn_fbx_object *camera, const char *name, double usual) {
     double value = sn_fbx_get_number(camera, name, usual);
@@ -48,7 +48,7 @@ static bool is_stepped(const sn_curve *curve, int key) {
     return way == SN_HOLD || way == SN_HOLD_NEXT;
 }
 
-/* Focal length is not linear in the angle, so a curve of angles gets a key for each frame between its own. */
+/* Focal length is not linear in the angle, so a curve of angles gets further keys between its own. */
 const sn_curve *sn_fbx_lens_curve(sn_fbx_reader *reader, int camera, const sn_curve *curve) {
     sn_fbx_aperture mode = aperture_of(&reader->objects[camera]);
     if (!curve || mode == SN_FBX_APERTURE_LENS) return curve;
@@ -57,8 +57,8 @@ const sn_curve *sn_fbx_lens_curve(sn_fbx_reader *reader, int camera, const sn_cu
     SN_LIST(sn_segment) segments = {0};
     for (int key = 0, cursor = 0; key < curve->key_count; key++) {
         sn_ticks span = key + 1 < curve->key_count ? curve->times[key + 1] - curve->times[key] : 0;
-        double frames = is_stepped(curve, key) ? 1 : round(sn_ticks_to_frames(reader->scene->rate, span));
-        int steps = (int)sn_clamp(frames, 1, MOST_STEPS_PER_SEGMENT);
+        double wanted = is_stepped(curve, key) ? 1 : round(sn_ticks_to_seconds(span) * STEPS_PER_SECOND);
+        int steps = (int)sn_clamp(wanted, 1, MOST_STEPS_PER_SEGMENT);
         sn_segment linear = {SN_LINEAR, .start_weight = SN_EVEN_WEIGHT, .end_weight = SN_EVEN_WEIGHT};
         for (int step = 0; step < steps; step++) {
             sn_ticks time = curve->times[key] + span / steps * step;

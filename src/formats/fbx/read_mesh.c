@@ -2,7 +2,7 @@
 
 #include "formats/fbx/schema.h"
 
-enum { MOST_UV_SETS = 64 };
+enum { MOST_UV_SETS = 64, MOST_SLOTS = 1 << 16 };
 
 static bool read_array(sn_fbx_reader *reader, sn_arena *arena, const sn_fbx_record *parent, const char *name, char type,
                        sn_fbx_array *out) {
@@ -112,7 +112,7 @@ static bool read_slots(sn_fbx_reader *reader, sn_arena *scratch, const sn_fbx_re
     for (int face = 0; face < mesh->face_count; face++) {
         int entry = entry_of(mesh, by, face, mesh->face_starts[face]);
         int slot = stated.ints[SN_MIN(entry, stated.count - 1)];
-        slots[face] = slot >= 0 && slot < reader->graph->links.count ? slot : 0; /* each material takes a link */
+        slots[face] = slot >= 0 && slot < MOST_SLOTS ? slot : 0;
     }
     mesh->face_slots = slots;
     return true;

@@ -59,6 +59,7 @@ static void read_range(const sn_fbx_reader *reader, const sn_fbx_record *listed,
     take->start = take->stop =
         ranges[0][0] == ranges[0][1] ? sn_fbx_time_to_ticks(reader->file->clock, ranges[0][0]) : 0;
     span_keys(take);
+    reader->meanings[take->origin].spans_keys = true;
 }
 
 static void read_events(sn_fbx_reader *reader, sn_take *take) {
@@ -76,6 +77,7 @@ static void read_events(sn_fbx_reader *reader, sn_take *take) {
 
 static bool read_take(sn_fbx_reader *reader, int object, const sn_fbx_record *listed) {
     sn_take take = {.name = reader->objects[object].name, .origin = object};
+    reader->meanings[object] = (sn_fbx_meaning){.is_read = true, .index = reader->scene->takes.count};
     sn_int_list layers = sn_fbx_parts(reader->scratch, reader->graph, object, SN_FBX_LAYER);
     for (int i = 0; i < layers.count; i++)
         if (sn_fbx_first_reading(reader, layers.items[i]) && !read_layer(reader, &take, layers.items[i]))
@@ -83,7 +85,7 @@ static bool read_take(sn_fbx_reader *reader, int object, const sn_fbx_record *li
     if (take.layers.count == 0) sn_take_add_layer(reader->arena, &take, "BaseLayer");
     read_range(reader, listed, &take);
     read_events(reader, &take);
-    reader->meanings[object] = (sn_fbx_meaning){.is_read = true, .index = reader->scene->takes.count};
+
     SN_PUSH(reader->arena, reader->scene->takes, take);
     return true;
 }

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "formats/events_json.h"
-#include "formats/fbx/property.h"
 #include "scene/compare.h"
 
 static void write_layer(sn_fbx_writer *writer, int object, const sn_layer *layer, const sn_layer *old) {
@@ -67,16 +66,15 @@ static void write_events(sn_fbx_writer *writer, int stack, const sn_take *take, 
         sn_fbx_remove_property(writer->arena, record, SN_EVENTS_KEY);
 }
 
-/* A take that was read without a range has that of its keys, which an edit may move. */
-static bool states_range(const sn_fbx_writer *writer, int stack, const sn_take *take) {
-    const sn_fbx_object *stated = &writer->file->graph.objects.items[stack];
-    return sn_fbx_time_to_ticks(writer->file->clock, sn_fbx_get_integer(stated, "LocalStart", 0)) == take->start &&
-           sn_fbx_time_to_ticks(writer->file->clock, sn_fbx_get_integer(stated, "LocalStop", 0)) == take->stop;
+/* A take that was read without a range has that of its keys, which any edit may move. */
+static bool keeps_range(const sn_fbx_writer *writer, const sn_take *take, const sn_take *old) {
+    if (!old || take->start != old->start || take->stop != old->stop) return false;
+    return !writer->file->meanings[old->origin].spans_keys || sn_take_equal(take, old);
 }
 
 static void write_take(sn_fbx_writer *writer, int stack, const sn_take *take, const sn_take *old) {
     if (old && !sn_text_equal(take->name, old->name)) sn_fbx_rename(writer->draft, stack, take->name);
-    if (!old || (!sn_take_equal(take, old) && !states_range(writer, stack, take))) write_range(writer, stack, take);
+    if (!keeps_range(writer, take, old)) write_range(writer, stack, take);
     write_events(writer, stack, take, old);
     write_layers(writer, stack, take, old);
 }

@@ -115,7 +115,7 @@ bool sn_json_check_keys(sn_arena *arena, const json_t *object, const char *const
     if (!json_is_object(object)) return sn_fail(err, SN_ERR_INPUT, "expected an object, in { and }");
     const char *key;
     json_t *value;
-    json_object_foreach((json_t *)object, key, value) {
+    json_object_foreach ((json_t *)object, key, value) {
         if (is_known(key, known, count)) continue;
         const char *advice = sn_text_suggestion(arena, key, known, count);
         if (!*advice && count)

@@ -109,7 +109,7 @@ const char *gltf_at(sn_arena *arena, const gltf_file *file, const char *path) {
     }
     if (!value) return "absent";
     sn_buffer text = {.arena = arena};
-    sn_json_write(&text, value, false);
+    sn_json_write_typed(&text, value, false);
     return with_replaced(sn_text_format(arena, "%s", sn_buffer_text(&text)), '"', '\'');
 }
 

@@ -111,7 +111,7 @@ static void describe_buffer(sn_gltf_draft *draft, size_t size, const char *uri) 
 static void pack_glb(sn_gltf_draft *draft, const sn_writing *writing, sn_bytes data, sn_file_list *files) {
     sn_buffer text = {.arena = draft->arena};
     describe_buffer(draft, data.size, NULL);
-    sn_json_write(&text, draft->root, false);
+    sn_json_write_typed(&text, draft->root, false);
     sn_glb glb = {sn_buffer_bytes(&text), data, draft->asset->glb.other_chunks};
     SN_PUSH(writing->arena, *files, (sn_file){writing->path, sn_glb_join(writing->arena, &glb)});
 }
@@ -120,7 +120,7 @@ static void pack_gltf(sn_gltf_draft *draft, const sn_writing *writing, sn_bytes 
     const char *data_name = sn_path_with_suffix(draft->arena, sn_path_name(writing->path), ".bin");
     sn_buffer text = {.arena = writing->arena};
     describe_buffer(draft, data.size, sn_gltf_uri_of_name(draft->arena, data_name));
-    sn_json_write(&text, draft->root, true);
+    sn_json_write_typed(&text, draft->root, true);
     sn_buffer_text(&text);
     SN_PUSH(writing->arena, *files, (sn_file){writing->path, sn_buffer_bytes(&text)});
     if (data.size > 0)

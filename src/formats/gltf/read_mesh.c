@@ -198,17 +198,18 @@ static bool add_influences(sn_arena *arena, const sn_gltf_primitive *primitive, 
     return true;
 }
 
-static bool adds_up_to_one(const influence_list *influences, int first) {
+static bool adds_up_to_one(const sn_influence *influences, int count) {
     const double rounding = 2e-7; /* for each weight: what Khronos's validator allows */
     float total = 0;
-    for (int i = first; i < influences->count; i++)
-        total += influences->items[i].weight;
-    return fabs(total - 1.0) <= rounding * (influences->count - first);
+    for (int i = 0; i < count; i++)
+        total += influences[i].weight;
+    return fabs(total - 1.0) <= rounding * count;
 }
 
 static bool join_influences(const mesh_joiner *joiner, sn_gltf_mesh *out, sn_error *err) {
     int *starts = SN_ARRAY(joiner->arena, int, joiner->mesh->point_count + 1);
     influence_list influences = {0};
+    SN_RESERVE(joiner->scratch, influences, joiner->mesh->point_count + 1);
     for (int i = 0; i < joiner->pieces.count; i++) {
         const mesh_piece *piece = &joiner->pieces.items[i];
         const sn_gltf_primitive *primitive = &piece->primitive;
@@ -216,7 +217,8 @@ static bool join_influences(const mesh_joiner *joiner, sn_gltf_mesh *out, sn_err
         for (int point = 0; point < primitive->vertices.count; point++) {
             if (!add_influences(joiner->scratch, primitive, primitive->vertices.items[point], &influences, err))
                 return sn_fail_in(err, "primitives[%d]", piece->index);
-            normalized &= adds_up_to_one(&influences, starts[piece->first_point + point]);
+            int first = starts[piece->first_point + point];
+            normalized &= adds_up_to_one(influences.items + first, influences.count - first);
             starts[piece->first_point + point + 1] = influences.count;
         }
         if (!normalized && primitive->weight_sets.count > 0)

@@ -43,12 +43,16 @@ static void fill_row(const sn_mesh *mesh, sn_gltf_layout layout, const sn_triang
     }
 }
 
+static bool is_vertex(const sn_gltf_surface *surface, int vertex, int point, sn_bytes row) {
+    if (vertex == SN_NONE || surface->points.items[vertex] != point) return false;
+    return row.size == 0 || memcmp(surface->rows.data + vertex * row.size, row.data, row.size) == 0;
+}
+
 /* Two vertices with one hash are told apart, and at worst leave a later corner unwelded. */
 static void add_corner(sn_arena *arena, sn_gltf_surface *surface, sn_map *vertices, int point, sn_bytes row) {
     int64_t hash = (int64_t)(XXH3_64bits_withSeed(row.data, row.size, (uint64_t)point) >> 1);
     int vertex = sn_map_get(vertices, hash);
-    if (vertex == SN_NONE || surface->points.items[vertex] != point ||
-        (row.size > 0 && memcmp(surface->rows.data + vertex * row.size, row.data, row.size) != 0)) {
+    if (!is_vertex(surface, vertex, point, row)) {
         vertex = surface->points.count;
         sn_map_put(arena, vertices, hash, vertex);
         SN_PUSH(arena, surface->points, point);
@@ -65,6 +69,8 @@ sn_gltf_surfaces sn_gltf_weld(sn_arena *arena, const sn_mesh *mesh) {
     sn_gltf_surfaces surfaces = {layout_of(mesh)};
     sn_map surface_of_slot = {0};
     SN_LIST(sn_map) vertices = {0};
+    SN_RESERVE(arena, surfaces.list, 1);
+    SN_RESERVE(arena, vertices, 1);
     float *row = SN_ARRAY(arena, float, surfaces.layout.width);
     sn_bytes row_bytes = {(const uint8_t *)row, surfaces.layout.width * sizeof *row};
     sn_triangle *triangles = NULL;

@@ -10,7 +10,8 @@
 typedef struct mesh_cache {
     sn_map mesh_numbers; /* by pointer */
     sn_map geometry_places;
-    SN_LIST(sn_gltf_geometry) geometries;
+    sn_gltf_geometry *geometries; /* at most one for each node */
+    int geometry_count;
     sn_map dressed_records; /* by the geometry's record and the materials */
 } mesh_cache;
 
@@ -22,14 +23,14 @@ static sn_gltf_geometry geometry_of(sn_gltf_writer *writer, mesh_cache *cache, c
     }
 
     if (sn_map_get_pointer(&cache->mesh_numbers, node->mesh) == SN_NONE)
-        sn_map_put_pointer(writer->arena, &cache->mesh_numbers, node->mesh, cache->geometries.count);
+        sn_map_put_pointer(writer->arena, &cache->mesh_numbers, node->mesh, cache->geometry_count);
     int own_joint = node->skin ? node->skin->joint_count : SN_NONE;
     int64_t key = (int64_t)sn_map_get_pointer(&cache->mesh_numbers, node->mesh) << 32 | (uint32_t)own_joint;
     int place = sn_map_get(&cache->geometry_places, key);
-    if (place != SN_NONE) return cache->geometries.items[place];
+    if (place != SN_NONE) return cache->geometries[place];
     sn_gltf_geometry geometry = sn_gltf_write_geometry(writer, node->mesh, own_joint);
-    sn_map_put(writer->arena, &cache->geometry_places, key, cache->geometries.count);
-    SN_PUSH(writer->arena, cache->geometries, geometry);
+    sn_map_put(writer->arena, &cache->geometry_places, key, cache->geometry_count);
+    cache->geometries[cache->geometry_count++] = geometry;
     return geometry;
 }
 
@@ -82,7 +83,7 @@ static void set_morph_weights(sn_gltf_writer *writer, json_t *record, const sn_n
 }
 
 bool *sn_gltf_write_meshes(sn_gltf_writer *writer) {
-    mesh_cache cache = {0};
+    mesh_cache cache = {.geometries = SN_ARRAY_UNSET(writer->arena, sn_gltf_geometry, writer->scene->nodes.count)};
     bool *needs_own_joint = SN_ARRAY(writer->arena, bool, writer->scene->nodes.count);
     for (int i = 0; i < writer->scene->nodes.count; i++) {
         const sn_node *node = &writer->scene->nodes.items[i], *before = sn_gltf_node_before(writer, i);

@@ -6,6 +6,8 @@
 #include "scene/hierarchy.h"
 #include "scene/sampler.h"
 
+#include <assert.h>
+
 /* A skin that the source does not hold. It can take in more joints until its matrices are written. */
 typedef struct new_skin {
     int record;
@@ -110,6 +112,7 @@ static int add_skin(skin_writer *out, sn_affine mesh_to_world) {
 }
 
 static void list_joint(skin_writer *out, int skin, int record, const sn_affine *inverse_bind) {
+    assert(skin < out->new_skins.count && out->new_skins.items);
     new_skin *made = &out->new_skins.items[skin];
     json_t *joints = sn_gltf_list_in(sn_gltf_edit(&out->writer->draft, SN_GLTF_SKINS, made->record), "joints");
     json_array_append_new(joints, json_integer(record));

@@ -6,6 +6,8 @@
 #include "formats/gltf/keys.h"
 #include "scene/compare.h"
 
+#include <assert.h>
+
 /* The tracks that make up one channel: one, or one for each morph. */
 typedef struct track_group {
     int node;
@@ -103,6 +105,7 @@ static const sn_track *resting_track(const sn_gltf_writer *writer) {
 static void keep_length(take_writer *out) {
     if (keys_span_take(out)) return;
     if (out->groups.count == 0) add_track(out, resting_track(out->writer));
+    assert(out->groups.items);
     track_group *chosen = out->groups.items;
     for (int i = out->groups.count - 1; i >= 0; i--)
         if (out->groups.items[i].unchanged < out->groups.items[i].size) chosen = &out->groups.items[i];

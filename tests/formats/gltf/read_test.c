@@ -70,7 +70,7 @@ static void strided_normalized_and_sparse_accessors(void **state) {
     assert_v3_near(sn_v3_load(mesh->points), sn_v3(1, -1, 0), 0);
     assert_v3_near(sn_v3_load(mesh->points + 3), sn_v3(0, 0, -1), 0);
     assert_v3_near(sn_v3_load(mesh->points + 6), sn_v3(0, 1, 0), 0);
-    assert_near(mesh->uv_sets[0].uvs[0], 1, 0);
+    assert_near(mesh->uv_sets[0].uvs[0], 1.0, 0);
     assert_near(mesh->uv_sets[0].uvs[1], 0.8, 1e-7);
 }
 

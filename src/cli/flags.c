@@ -43,6 +43,16 @@ static const char *take_value(flag_reader *reader) {
     return sn_text_starts_with(word, "--") || sn_text_equal(word, "-o") ? NULL : word;
 }
 
+/* False if the option holds one value and has it already. A path need not be valid UTF-8. */
+static bool add_value(json_t *values, const sn_option *option, const char *text) {
+    json_t *earlier = json_object_get(values, option->name);
+    if (!sn_option_is_list(option))
+        return !earlier && !json_object_set_new(values, option->name, json_string_nocheck(text));
+    if (!earlier) json_object_set_new(values, option->name, json_array());
+    json_array_append_new(json_object_get(values, option->name), json_string_nocheck(text));
+    return true;
+}
+
 static bool read_flag(flag_reader *reader, const char *word, sn_error *err) {
     const sn_option_groups *groups = &reader->call->command->groups;
     size_t length = strcspn(word, "=");
@@ -56,13 +66,16 @@ static bool read_flag(flag_reader *reader, const char *word, sn_error *err) {
     if (!option) return refuse_flag(reader->call, flag, err);
     if (!value) value = option->type == SN_OPTION_FLAG ? "true" : take_value(reader);
     if (!value) return sn_fail(err, SN_ERR_USAGE, "%s needs a value", flag);
-    if (json_object_get(reader->values, option->name)) return sn_fail(err, SN_ERR_USAGE, "%s is given twice", flag);
-    /* A path need not be valid UTF-8. */
-    json_object_set_new(reader->values, option->name, json_string_nocheck(value));
-    return true;
+    return add_value(reader->values, option, value) || sn_fail(err, SN_ERR_USAGE, "%s is given twice", flag);
 }
 
-static bool read_operand(sn_call *call, const char *word, sn_error *err) {
+static bool read_operand(flag_reader *reader, const char *word, sn_error *err) {
+    sn_call *call = reader->call;
+    const sn_option *further = sn_options_positional(&call->command->groups);
+    if (call->operand && further)
+        return add_value(reader->values, further, word) ||
+               sn_fail(err, SN_ERR_USAGE, "%s takes two files, but was also given \"%s\"", call->command->about->name,
+                       word);
     if (call->operand)
         return sn_fail(err, SN_ERR_USAGE, "%s takes one %s, but was given both \"%s\" and \"%s\"",
                        call->command->about->name, call->command->operand, call->operand, word);
@@ -80,7 +93,7 @@ bool sn_flags_parse(sn_arena *arena, const sn_command *command, char *const *wor
         bool is_flag = !flags_ended && word[0] == '-' && word[1];
         if (is_flag && sn_text_equal(word, "--"))
             flags_ended = true;
-        else if (!(is_flag ? read_flag(&reader, word, err) : read_operand(out, word, err)))
+        else if (!(is_flag ? read_flag(&reader, word, err) : read_operand(&reader, word, err)))
             return false;
     }
     if ((out->operand && *out->operand) || command->operand_optional) return true;

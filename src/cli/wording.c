@@ -5,11 +5,9 @@
 #include <string.h>
 
 static const char *value_word(sn_arena *arena, const sn_option *option) {
-    static const char *const plain_words[] = {[SN_OPTION_INT] = "n",
-                                              [SN_OPTION_NUMBER] = "x",
-                                              [SN_OPTION_NUMBERS] = "x",
-                                              [SN_OPTION_TEXT] = "text",
-                                              [SN_OPTION_FILE] = "file"};
+    static const char *const plain_words[] = {
+        [SN_OPTION_INT] = "n",     [SN_OPTION_NUMBER] = "x",   [SN_OPTION_NUMBERS] = "x", [SN_OPTION_TEXT] = "text",
+        [SN_OPTION_FILE] = "file", [SN_OPTION_TEXTS] = "text", [SN_OPTION_FILES] = "file"};
     sn_buffer word = {.arena = arena};
     if (option->type == SN_OPTION_CHOICE) {
         for (const char *const *choice = option->choices; *choice; choice++)
@@ -29,6 +27,7 @@ static bool is_on_by_default(const sn_option *option) {
 const char *sn_flag_synopsis(sn_arena *arena, const sn_option *option) {
     if (option->type == SN_OPTION_FLAG)
         return sn_text_format(arena, is_on_by_default(option) ? "--[no-]%s" : "--%s", option->name);
+    if (option->positional) return sn_option_operand(arena, option);
     if (sn_text_equal(option->name, "output")) return "-o OUT";
     return sn_text_format(arena, "--%s %s", option->name, value_word(arena, option));
 }
@@ -37,6 +36,10 @@ const char *sn_flag_explanation(sn_arena *arena, const sn_option *option) {
     const char *range = sn_option_range(arena, option);
     sn_text_list facts = {0};
     if (range) SN_PUSH(arena, facts, range);
+    if (option->positional)
+        SN_PUSH(arena, facts, sn_text_format(arena, "\"%s\" in a recipe", option->name));
+    else if (sn_option_is_list(option))
+        SN_PUSH(arena, facts, "may be repeated");
     if (is_on_by_default(option)) SN_PUSH(arena, facts, "on by default");
     if (option->initial && option->type != SN_OPTION_FLAG)
         SN_PUSH(arena, facts, sn_text_format(arena, "default %s", option->initial));

@@ -15,9 +15,9 @@ static bool add_step(sn_arena *arena, sn_plan *plan, const sn_op *op, const sn_a
     if (!sn_options_bind(arena, (sn_option_group){op->options, op->option_count}, arguments, options, err))
         return false;
     for (int i = 0; i < op->option_count; i++) {
-        const char *path = NULL;
-        if (op->options[i].type == SN_OPTION_FILE) memcpy(&path, options + op->options[i].offset, sizeof path);
-        if (path) SN_PUSH(arena, plan->files, (sn_step_file){path, plan->steps.count});
+        sn_text_list paths = sn_option_files(arena, &op->options[i], options);
+        for (int p = 0; p < paths.count; p++)
+            SN_PUSH(arena, plan->files, (sn_step_file){paths.items[p], plan->steps.count});
     }
     SN_PUSH(arena, plan->steps, (sn_planned_step){op, options});
     return true;

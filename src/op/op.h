@@ -15,6 +15,8 @@ typedef enum sn_option_type {
     SN_OPTION_TEXT,    /* const char *, or NULL */
     SN_OPTION_CHOICE,  /* int, the index into `choices`; SN_NONE if not given and without a default */
     SN_OPTION_FILE,    /* const char *, or NULL; a recipe's are made relative to the recipe */
+    SN_OPTION_TEXTS,   /* sn_text_list; repeat the flag, or in a recipe give a list or one string */
+    SN_OPTION_FILES,   /* sn_text_list, given as TEXTS are; each is treated as a FILE is */
 } sn_option_type;
 
 typedef struct sn_numbers {
@@ -26,7 +28,8 @@ typedef struct sn_option {
     const char *name; /* the flag without its dashes, and the key in a recipe step */
     sn_option_type type;
     bool required;
-    size_t offset; /* of its field in the operation's options struct */
+    bool positional; /* of one FILE or FILES option: on the command line it takes the words after the input */
+    size_t offset;   /* of its field in the operation's options struct */
     const char *help;
     const char *unit;           /* such as "frames"; for text and files, the word that stands for the value in help */
     const char *initial;        /* the default, as a user would type it, or NULL */

@@ -1,9 +1,9 @@
 #include "op/op_json.h"
 
 static const char *const type_names[] = {
-    [SN_OPTION_FLAG] = "flag",       [SN_OPTION_INT] = "int",   [SN_OPTION_NUMBER] = "number",
-    [SN_OPTION_NUMBERS] = "numbers", [SN_OPTION_TEXT] = "text", [SN_OPTION_CHOICE] = "choice",
-    [SN_OPTION_FILE] = "file",
+    [SN_OPTION_FLAG] = "flag",       [SN_OPTION_INT] = "int",     [SN_OPTION_NUMBER] = "number",
+    [SN_OPTION_NUMBERS] = "numbers", [SN_OPTION_TEXT] = "text",   [SN_OPTION_CHOICE] = "choice",
+    [SN_OPTION_FILE] = "file",       [SN_OPTION_TEXTS] = "texts", [SN_OPTION_FILES] = "files",
 };
 
 static const char *const output_names[] = {

@@ -15,14 +15,24 @@ typedef union option_value {
     double number;
     sn_numbers numbers;
     const char *text;
+    sn_text_list texts;
 } option_value;
 
 static const size_t value_sizes[] = {
-    [SN_OPTION_FLAG] = sizeof(bool),         [SN_OPTION_INT] = sizeof(int),
-    [SN_OPTION_NUMBER] = sizeof(double),     [SN_OPTION_NUMBERS] = sizeof(sn_numbers),
-    [SN_OPTION_TEXT] = sizeof(const char *), [SN_OPTION_CHOICE] = sizeof(int),
-    [SN_OPTION_FILE] = sizeof(const char *),
+    [SN_OPTION_FLAG] = sizeof(bool),          [SN_OPTION_INT] = sizeof(int),
+    [SN_OPTION_NUMBER] = sizeof(double),      [SN_OPTION_NUMBERS] = sizeof(sn_numbers),
+    [SN_OPTION_TEXT] = sizeof(const char *),  [SN_OPTION_CHOICE] = sizeof(int),
+    [SN_OPTION_FILE] = sizeof(const char *),  [SN_OPTION_TEXTS] = sizeof(sn_text_list),
+    [SN_OPTION_FILES] = sizeof(sn_text_list),
 };
+
+static bool names_files(const sn_option *option) {
+    return option->type == SN_OPTION_FILE || option->type == SN_OPTION_FILES;
+}
+
+bool sn_option_is_list(const sn_option *option) {
+    return option->type == SN_OPTION_TEXTS || option->type == SN_OPTION_FILES;
+}
 
 static bool has_range(const sn_option *option) {
     return option->least != 0 || option->most != 0;
@@ -78,14 +88,16 @@ static bool parse_value(sn_arena *arena, const sn_option *option, const char *te
     case SN_OPTION_NUMBERS: return parse_numbers(arena, option, text, &out->numbers);
     case SN_OPTION_CHOICE: return parse_choice(option, text, &out->integer);
     case SN_OPTION_TEXT:
-    case SN_OPTION_FILE: break;
+    case SN_OPTION_FILE:
+    case SN_OPTION_TEXTS:
+    case SN_OPTION_FILES: break;
     }
     out->text = sn_text_copy(arena, text, strlen(text));
-    return option->type == SN_OPTION_TEXT || *text;
+    return !names_files(option) || *text;
 }
 
 static option_value default_value(sn_arena *arena, const sn_option *option) {
-    option_value value = {.numbers = {0}};
+    option_value value = {.texts = {0}};
     if (option->initial) {
         bool valid = parse_value(arena, option, option->initial, &value);
         assert(valid);
@@ -101,7 +113,7 @@ static option_value default_value(sn_arena *arena, const sn_option *option) {
 /* Every value is read from text, so that flags and recipes cannot disagree. NULL if its type cannot serve. */
 static const char *value_as_text(sn_arena *arena, const sn_option *option, const json_t *given) {
     if (json_is_string(given)) return json_string_value(given);
-    if (option->type == SN_OPTION_TEXT || option->type == SN_OPTION_FILE) return NULL;
+    if (option->type == SN_OPTION_TEXT || option->type == SN_OPTION_TEXTS || names_files(option)) return NULL;
     sn_buffer text = {.arena = arena};
     if (option->type != SN_OPTION_NUMBERS || !json_is_array(given)) sn_json_write(&text, given, false);
     for (size_t i = 0; option->type == SN_OPTION_NUMBERS && i < json_array_size(given); i++) {
@@ -116,6 +128,7 @@ static const char *expectation(sn_arena *arena, const sn_option *option) {
         [SN_OPTION_FLAG] = "true or false", [SN_OPTION_INT] = "a whole number",
         [SN_OPTION_NUMBER] = "a number",    [SN_OPTION_NUMBERS] = "numbers with commas between them",
         [SN_OPTION_TEXT] = "text",          [SN_OPTION_FILE] = "the path of a file",
+        [SN_OPTION_TEXTS] = "text",         [SN_OPTION_FILES] = "paths of files",
     };
     if (option->type == SN_OPTION_CHOICE) {
         sn_text_list choices = sn_option_choices(arena, option);
@@ -126,6 +139,7 @@ static const char *expectation(sn_arena *arena, const sn_option *option) {
 }
 
 static const char *spelled(sn_arena *arena, const sn_option *option, const sn_arguments *arguments) {
+    if (arguments->are_flags && option->positional) return sn_option_operand(arena, option);
     return sn_text_format(arena, arguments->are_flags ? "--%s" : "\"%s\"", option->name);
 }
 
@@ -140,20 +154,43 @@ static bool refuse_value(sn_arena *arena, const sn_option *option, const sn_argu
                    expectation(arena, option), sn_buffer_text(&shown), suggestion);
 }
 
+static bool bind_value(sn_arena *arena, const sn_option *option, const sn_arguments *arguments, const json_t *given,
+                       option_value *out, sn_error *err) {
+    const char *text = value_as_text(arena, option, given);
+    if (!text || !parse_value(arena, option, text, out)) return refuse_value(arena, option, arguments, given, err);
+    if (names_files(option) && arguments->folder)
+        out->text = sn_path_join(arena, arguments->folder, sn_path_normalize(arena, text));
+    return true;
+}
+
+static bool bind_list(sn_arena *arena, const sn_option *option, const sn_arguments *arguments, const json_t *given,
+                      sn_text_list *out, sn_error *err) {
+    size_t count = json_is_array(given) ? json_array_size(given) : 1;
+    for (size_t i = 0; i < count; i++) {
+        option_value item;
+        if (!bind_value(arena, option, arguments, json_is_array(given) ? json_array_get(given, i) : given, &item, err))
+            return false;
+        SN_PUSH(arena, *out, item.text);
+    }
+    return true;
+}
+
+static bool is_given(const sn_option *option, const json_t *given) {
+    if (sn_option_is_list(option) && json_is_array(given)) return json_array_size(given) > 0;
+    return given && !json_is_null(given);
+}
+
 static bool bind_option(sn_arena *arena, const sn_option *option, const sn_arguments *arguments, option_value *out,
                         sn_error *err) {
     const json_t *given = json_object_get(arguments->values, option->name);
     *out = default_value(arena, option);
-    if (!given || json_is_null(given)) {
+    if (!is_given(option, given)) {
         if (!option->required) return true;
         return sn_fail(err, SN_ERR_USAGE, "%s is missing: %c%.*s", spelled(arena, option, arguments),
                        sn_ascii_lower(*option->help), (int)strcspn(option->help + 1, "."), option->help + 1);
     }
-    const char *text = value_as_text(arena, option, given);
-    if (!text || !parse_value(arena, option, text, out)) return refuse_value(arena, option, arguments, given, err);
-    if (option->type == SN_OPTION_FILE && arguments->folder)
-        out->text = sn_path_join(arena, arguments->folder, sn_path_normalize(arena, text));
-    return true;
+    if (sn_option_is_list(option)) return bind_list(arena, option, arguments, given, &out->texts, err);
+    return bind_value(arena, option, arguments, given, out, err);
 }
 
 bool sn_options_bind(sn_arena *arena, sn_option_group group, const sn_arguments *arguments, void *out, sn_error *err) {
@@ -164,6 +201,29 @@ bool sn_options_bind(sn_arena *arena, sn_option_group group, const sn_arguments 
         memcpy((char *)out + option->offset, &value, value_sizes[option->type]);
     }
     return true;
+}
+
+sn_text_list sn_option_files(sn_arena *arena, const sn_option *option, const void *bound) {
+    option_value value = {.texts = {0}};
+    if (names_files(option)) memcpy(&value, (const char *)bound + option->offset, value_sizes[option->type]);
+    if (option->type != SN_OPTION_FILE) return value.texts;
+    sn_text_list one = {0};
+    if (value.text) SN_PUSH(arena, one, value.text);
+    return one;
+}
+
+const char *sn_option_operand(sn_arena *arena, const sn_option *option) {
+    char *word = sn_text_format(arena, sn_option_is_list(option) ? "%s.." : "%s", option->name);
+    for (char *letter = word; *letter; letter++)
+        if (*letter >= 'a' && *letter <= 'z') *letter = (char)(*letter - 'a' + 'A');
+    return word;
+}
+
+const sn_option *sn_options_positional(const sn_option_groups *groups) {
+    for (int g = 0; g < groups->count; g++)
+        for (int i = 0; i < groups->items[g].count; i++)
+            if (groups->items[g].options[i].positional) return &groups->items[g].options[i];
+    return NULL;
 }
 
 const sn_option *sn_options_find(const sn_option_groups *groups, const char *name) {

@@ -20,7 +20,16 @@ typedef struct sn_arguments {
 /* Sets every field of the group, to its default if it is not given. Values for other options are ignored. */
 bool sn_options_bind(sn_arena *arena, sn_option_group group, const sn_arguments *arguments, void *out, sn_error *err);
 
+bool sn_option_is_list(const sn_option *option);
+
+/* The paths that a bound option names: none unless it is a FILE or FILES. `bound` is its group's struct. */
+sn_text_list sn_option_files(sn_arena *arena, const sn_option *option, const void *bound);
+
+/* "OTHER" or "FILE..": what stands for a positional option in help and errors. */
+const char *sn_option_operand(sn_arena *arena, const sn_option *option);
+
 /* NULL if there is none. */
+const sn_option *sn_options_positional(const sn_option_groups *groups);
 const sn_option *sn_options_find(const sn_option_groups *groups, const char *name);
 
 sn_text_list sn_options_names(sn_arena *arena, const sn_option_groups *groups);

@@ -9,6 +9,7 @@ typedef struct settings {
     double scale;
     sn_numbers times;
     const char *label, *rig;
+    sn_text_list tags, clips;
 } settings;
 
 static const char *const sides[] = {"left", "right", NULL};
@@ -22,6 +23,8 @@ static const sn_option options[] = {
     {"times", SN_OPTION_NUMBERS, .offset = offsetof(settings, times), "Times."},
     {"label", SN_OPTION_TEXT, .offset = offsetof(settings, label), "Labels."},
     {"rig", SN_OPTION_FILE, .offset = offsetof(settings, rig), "Rigs.", .required = true},
+    {"tags", SN_OPTION_TEXTS, .offset = offsetof(settings, tags), "Tags."},
+    {"clips", SN_OPTION_FILES, .offset = offsetof(settings, clips), "Clips.", .positional = true},
 };
 
 static const sn_option_group group = {options, SN_COUNT(options)};
@@ -63,6 +66,18 @@ static void typed_text_and_json_values_mean_the_same(void **state) {
     }
 }
 
+static void a_list_is_given_as_a_list_or_as_one_string(void **state) {
+    settings got;
+    sn_error err;
+    assert_ok(bind(*state, "{\"rig\": \"a\", \"tags\": \"x,y\", \"clips\": [\"b\", \"../c\"]}", &got, &err), err);
+    assert_int_equal(got.tags.count, 1);
+    assert_string_equal(got.tags.items[0], "x,y");
+    sn_text_list files = sn_option_files(*state, &options[SN_COUNT(options) - 1], &got);
+    assert_int_equal(files.count, 2);
+    assert_string_equal(files.items[0], "project/b");
+    assert_string_equal(files.items[1], "project/../c");
+}
+
 static void a_bad_value_is_told_what_would_do(void **state) {
     static const char *const cases[][2] = {
         {"{}", "\"rig\" is missing: rigs"},
@@ -78,6 +93,7 @@ static void a_bad_value_is_told_what_would_do(void **state) {
         {"{\"times\": [1, \"x\"]}", "numbers with commas"},
         {"{\"loop\": 1}", "true or false"},
         {"{\"label\": 7}", "takes text, not 7"},
+        {"{\"rig\": \"a\", \"tags\": [\"a\", 7]}", "\"tags\" takes text, not 7"},
     };
     for (int i = 0; i < SN_COUNT(cases); i++) {
         settings got;
@@ -104,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(what_is_not_given_takes_its_default),
         arena_test(typed_text_and_json_values_mean_the_same),
+        arena_test(a_list_is_given_as_a_list_or_as_one_string),
         arena_test(a_bad_value_is_told_what_would_do),
         arena_test(the_description_gives_typed_defaults_ranges_and_choices),
     };

@@ -41,19 +41,23 @@ static void put_letter(emitter *out, int64_t code) {
     sn_buffer_repeat(&out->text, (uint8_t)(is_letter ? code : code ? 'T' : 'F'), 1);
 }
 
+static void note_false_escape(emitter *out, sn_bytes text) {
+    for (int i = 0; i < SN_FBX_ESCAPE_COUNT; i++)
+        if (sn_bytes_start_with(text, sn_fbx_escapes[i].spelling))
+            sn_notes_add(out->notes, SN_NOTE_DROPPED, "the text \"%s\", which is an escape in ASCII FBX",
+                         sn_fbx_escapes[i].spelling);
+}
+
 static void put_escaped(emitter *out, sn_bytes text) {
+    size_t start = out->text.size;
     for (size_t i = 0; i < text.size; i++) {
-        const char *spelling = NULL;
-        for (int k = 0; k < SN_FBX_ESCAPE_COUNT; k++) {
-            const sn_fbx_escape *escape = &sn_fbx_escapes[k];
-            if (text.data[i] == escape->character) spelling = escape->spelling;
-            if (text.data[i] == '&' && sn_bytes_start_with((sn_bytes){text.data + i, text.size - i}, escape->spelling))
-                sn_notes_add(out->notes, SN_NOTE_DROPPED, "ASCII FBX cannot hold the text \"%s\"", escape->spelling);
-        }
-        if (spelling)
-            put(out, spelling);
-        else
-            sn_buffer_add(&out->text, &text.data[i], 1);
+        char character = (char)text.data[i];
+        if (character == '&') note_false_escape(out, (sn_bytes){text.data + i, text.size - i});
+        if ((character == '{' || character == '}') && out->text.size - start > SN_FBX_LONGEST_BRACED_TEXT)
+            sn_notes_add(out->notes, SN_NOTE_WARNING,
+                         "a text is too long for Autodesk's ASCII reader; use --encoding binary");
+        const char *spelling = sn_fbx_escaped(character);
+        sn_buffer_add(&out->text, spelling ? spelling : &character, spelling ? strlen(spelling) : 1);
     }
 }
 
@@ -88,6 +92,9 @@ static bool put_array(emitter *out, sn_bytes name, sn_fbx_value array, int depth
     const uint8_t *items = NULL;
     if (!sn_fbx_inflate(&out->inflater, array, &items, out->err)) return false;
     char type = array.type == 'f' && sn_fbx_spells_float_bits(name, out->version) ? 'i' : array.type;
+    if (type == 'f' && sn_fbx_spells(name, "KeyAttrDataFloat"))
+        sn_notes_add(out->notes, SN_NOTE_WARNING,
+                     "recent Autodesk readers misread the tangents of ASCII FBX 7.1; use --fbx-version 2014");
     sn_buffer_format(&out->text, "*%d {", array.count);
     start_line(out, depth + 1);
     put(out, "a: ");

@@ -78,6 +78,12 @@ static char look_up(const rule *rules, sn_bytes name) {
     return rules->type;
 }
 
+const char *sn_fbx_escaped(char character) {
+    for (int i = 0; i < SN_FBX_ESCAPE_COUNT; i++)
+        if (sn_fbx_escapes[i].character == character) return sn_fbx_escapes[i].spelling;
+    return NULL;
+}
+
 char sn_fbx_array_type(sn_bytes name) {
     return look_up(ARRAYS, name);
 }

@@ -11,6 +11,12 @@ typedef struct sn_fbx_escape {
 enum { SN_FBX_ESCAPE_COUNT = 3 };
 extern const sn_fbx_escape sn_fbx_escapes[SN_FBX_ESCAPE_COUNT];
 
+/* NULL for a character that stands for itself. */
+const char *sn_fbx_escaped(char character);
+
+/* Past some 8000 characters of a line, the SDK takes braces in text for the file's own, and reads the file as empty. */
+enum { SN_FBX_LONGEST_BRACED_TEXT = 7000 };
+
 /* The type of an array in a record of that name. */
 char sn_fbx_array_type(sn_bytes name);
 

@@ -1,5 +1,7 @@
 #include "formats/fbx/property.h"
 
+#include "base/text.h"
+
 int sn_fbx_property_index(const sn_fbx_record *properties, const char *name) {
     const size_t before_name = 1 + sizeof(uint32_t);
     size_t length = strlen(name);
@@ -50,6 +52,10 @@ sn_vec3 sn_fbx_property_vector(const sn_fbx_record *property, sn_vec3 fallback) 
     return fallback;
 }
 
+const char *sn_fbx_property_key(sn_arena *arena, int object, const char *name) {
+    return sn_text_format(arena, "%d %s", object, name);
+}
+
 bool sn_fbx_has_active_rotation(const sn_fbx_object *model) {
     return sn_fbx_get_integer(model, "RotationActive", 0) && !sn_fbx_get_integer(model, "RotationSpaceForLimitOnly", 0);
 }
@@ -65,9 +71,37 @@ static sn_property_type type_of(sn_bytes name, sn_fbx_value first) {
     return first.type == 'D' || first.type == 'F' ? SN_PROPERTY_NUMBER : SN_PROPERTY_INT;
 }
 
+bool sn_fbx_is_reserved(sn_bytes name) {
+    static const char *const reserved[] = {
+        "Lcl Translation",
+        "Lcl Rotation",
+        "Lcl Scaling",
+        "PreRotation",
+        "PostRotation",
+        "RotationOffset",
+        "RotationPivot",
+        "ScalingOffset",
+        "ScalingPivot",
+        "RotationOrder",
+        "RotationActive",
+        "InheritType",
+        "GeometricTranslation",
+        "GeometricRotation",
+        "GeometricScaling",
+        "Visibility",
+        "Show",
+        "DefaultAttributeIndex",
+        "RotationSpaceForLimitOnly",
+    };
+    for (int i = 0; i < SN_COUNT(reserved); i++)
+        if (sn_fbx_spells(name, reserved[i])) return true;
+    return name.size == 0;
+}
+
 bool sn_fbx_is_user_property(const sn_fbx_record *property) {
     sn_bytes flags = sn_fbx_value_at(property, SN_FBX_FLAGS_VALUE).bytes;
-    return flags.size > 0 && memchr(flags.data, 'U', flags.size);
+    return flags.size > 0 && memchr(flags.data, 'U', flags.size) &&
+           !sn_fbx_is_reserved(sn_fbx_value_at(property, 0).bytes);
 }
 
 bool sn_fbx_read_user_property(sn_arena *arena, const sn_fbx_record *property, sn_property *out) {

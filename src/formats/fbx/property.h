@@ -22,9 +22,14 @@ sn_vec3 sn_fbx_get_vector(const sn_fbx_object *object, const char *name, sn_vec3
 /* The first three numbers of a property, which may be NULL, whether finite or not. */
 sn_vec3 sn_fbx_property_vector(const sn_fbx_record *property, sn_vec3 fallback);
 
+/* A map's key for one property of one object. */
+const char *sn_fbx_property_key(sn_arena *arena, int object, const char *name);
+
 /* Whether a model's rotation order and its pre- and post-rotation count. */
 bool sn_fbx_has_active_rotation(const sn_fbx_object *model);
 
+/* Whether a user's property of this name would take the place of one of the model's own. */
+bool sn_fbx_is_reserved(sn_bytes name);
 bool sn_fbx_is_user_property(const sn_fbx_record *property);
 
 /* False unless the property is a user's own, and of a type that the scene holds. */

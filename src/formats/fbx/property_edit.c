@@ -53,14 +53,6 @@ void sn_fbx_put_property(sn_arena *arena, sn_fbx_record *owner, const char *name
     properties->children.items[index] = property;
 }
 
-void sn_fbx_remove_property(sn_arena *arena, sn_fbx_record *owner, const char *name) {
-    int index = sn_fbx_property_index(sn_fbx_child(owner, "Properties70"), name);
-    if (index == SN_NONE) return;
-    sn_fbx_record *properties = sn_fbx_edit_child(arena, owner, "Properties70");
-    properties->children.items[index] = NULL;
-    sn_fbx_close_gaps(properties);
-}
-
 static sn_fbx_object as_it_stands(const sn_fbx_draft *draft, int object) {
     const sn_fbx_draft_object *edited = &draft->objects.items[object];
     return (sn_fbx_object){.record = edited->record, .defaults = draft->graph->templates[edited->kind]};

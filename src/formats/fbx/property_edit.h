@@ -29,7 +29,6 @@ typedef enum sn_fbx_type {
 sn_fbx_record *sn_fbx_property_new(sn_arena *arena, const char *name, sn_fbx_type type, sn_fbx_values values);
 void sn_fbx_put_property(sn_arena *arena, sn_fbx_record *owner, const char *name, sn_fbx_type type,
                          sn_fbx_values values);
-void sn_fbx_remove_property(sn_arena *arena, sn_fbx_record *owner, const char *name);
 
 /* These leave an object alone if it has that value already: its own, its template's, or failing both the `usual`
  * one. SN_FBX_ALWAYS is for a property on whose usual value readers disagree. */

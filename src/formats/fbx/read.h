@@ -19,9 +19,9 @@ typedef struct sn_fbx_reader {
     sn_fbx_meaning *meanings;
     sn_scene *scene;
     sn_fbx_inflater inflater;
-    sn_map user_properties; /* from a node and a name to the index in that node */
-    sn_map curve_by_times;  /* from the hash of a KeyTime record to the first curve that has it */
-    sn_map video_by_path;   /* of those that hold their picture */
+    sn_map named; /* by sn_fbx_property_key: the index of a model's user property, or the object of a mesh's morph */
+    sn_map curve_by_times; /* from the hash of a KeyTime record to the first curve that has it */
+    sn_map video_by_path;  /* of those that hold their picture */
     sn_error *err;
 } sn_fbx_reader;
 
@@ -37,9 +37,6 @@ bool sn_fbx_check_points(const sn_fbx_reader *reader, const int *points, int cou
 
 /* Adds a node for each model, with its transform, its parent and its user's properties. */
 bool sn_fbx_read_nodes(sn_fbx_reader *reader);
-
-/* The index of a node's user property, or SN_NONE. */
-int sn_fbx_find_user_property(sn_fbx_reader *reader, int node, const char *name);
 
 /* These give a node what its model has. */
 bool sn_fbx_attach_mesh(sn_fbx_reader *reader, sn_node *node);

@@ -88,6 +88,8 @@ bool sn_fbx_read_morphs(sn_fbx_reader *reader, sn_mesh *mesh) {
             if (!read_morph(reader, object, mesh->point_count, &morph)) return false;
             if (morph.shape_count == 0) continue;
             reader->meanings[object] = (sn_fbx_meaning){.is_read = true, .index = morphs.count, .owner = mesh->origin};
+            sn_map_put_text(reader->scratch, &reader->named,
+                            sn_fbx_property_key(reader->scratch, mesh->origin, morph.name), object);
             SN_PUSH(reader->arena, morphs, morph);
             SN_PUSH(reader->arena, weights, rest_weight(&reader->objects[object]));
             SN_PUSH(reader->arena, objects, object);

@@ -1,7 +1,7 @@
 #include "formats/fbx/read.h"
 
 #include "base/limits.h"
-#include "base/text.h"
+
 #include "formats/fbx/property.h"
 #include "formats/fbx/schema.h"
 #include "scene/hierarchy.h"
@@ -30,23 +30,14 @@ static sn_trs read_geometric(const sn_fbx_object *model) {
                     .scale = sn_fbx_get_vector(model, "GeometricScaling", sn_v3(1, 1, 1))};
 }
 
-static const char *property_key(sn_fbx_reader *reader, int node, const char *name) {
-    return sn_text_format(reader->scratch, "%d %s", node, name);
-}
-
-int sn_fbx_find_user_property(sn_fbx_reader *reader, int node, const char *name) {
-    return sn_map_get_text(&reader->user_properties, property_key(reader, node, name));
-}
-
-static void read_user_properties(sn_fbx_reader *reader, const sn_fbx_object *model, int index) {
-    sn_node *node = &reader->scene->nodes.items[index];
+static void read_user_properties(sn_fbx_reader *reader, const sn_fbx_object *model, sn_node *node) {
     const sn_fbx_record *properties = sn_fbx_child(model->record, "Properties70");
     for (int i = 0; i < sn_fbx_child_count(properties); i++) {
         sn_property property;
         if (!sn_fbx_read_user_property(reader->arena, properties->children.items[i], &property)) continue;
-        const char *key = property_key(reader, index, property.name);
-        if (sn_map_get_text(&reader->user_properties, key) != SN_NONE) continue;
-        sn_map_put_text(reader->scratch, &reader->user_properties, key, node->properties.count);
+        const char *key = sn_fbx_property_key(reader->scratch, node->origin, property.name);
+        if (sn_map_get_text(&reader->named, key) != SN_NONE) continue;
+        sn_map_put_text(reader->scratch, &reader->named, key, node->properties.count);
         SN_PUSH(reader->arena, node->properties, property);
     }
 }
@@ -69,7 +60,7 @@ static bool read_node(sn_fbx_reader *reader, int object) {
     node->origin = object;
     node->geometric = read_geometric(model);
     node->hidden = sn_fbx_get_number(model, "Visibility", 1) == 0;
-    read_user_properties(reader, model, index);
+    read_user_properties(reader, model, node);
     return read_transform(model, &node->transform, reader->err) || sn_fbx_blame(reader, object);
 }
 

@@ -1,6 +1,7 @@
 #include "formats/fbx/read.h"
 
 #include "formats/events_json.h"
+#include "formats/fbx/events.h"
 #include "formats/fbx/property.h"
 #include "formats/fbx/schema.h"
 
@@ -63,11 +64,10 @@ static void read_range(const sn_fbx_reader *reader, const sn_fbx_record *listed,
 }
 
 static void read_events(sn_fbx_reader *reader, sn_take *take) {
-    sn_fbx_value text = sn_fbx_property_value(&reader->objects[take->origin], SN_EVENTS_KEY);
-    if (text.type != 'S') return;
+    const char *text = sn_fbx_get_events(reader->scratch, reader->objects[take->origin].record);
+    if (!text) return;
     sn_error damage;
-    sn_bytes terminated = sn_bytes_of_text(sn_fbx_copy_text(reader->scratch, text));
-    const json_t *stored = sn_json_parse(reader->scratch, terminated, &damage);
+    const json_t *stored = sn_json_parse(reader->scratch, sn_bytes_of_text(text), &damage);
     if (stored)
         sn_events_from_json(reader->scene, take, stored, reader->reading->notes);
     else

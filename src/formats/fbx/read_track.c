@@ -65,7 +65,7 @@ static int resolve_channel(sn_fbx_reader *reader, const char *property, sn_track
         return sn_fbx_component_count(node, track);
     }
     track->channel = SN_CHANNEL_PROPERTY;
-    track->index = sn_fbx_find_user_property(reader, track->node, property);
+    track->index = sn_map_get_text(&reader->named, sn_fbx_property_key(reader->scratch, node->origin, property));
     if (track->index == SN_NONE) return 0;
     *rest = node->properties.items[track->index].value;
     return sn_fbx_component_count(node, track);
@@ -100,11 +100,19 @@ static void add_to_instances(layer_reader *in, int shared, sn_track track, int l
     }
 }
 
+/* Before FBX 7.2, a morph's curves drive a property of its mesh that has its name. */
+static int morph_at(sn_fbx_reader *reader, const sn_fbx_link *link) {
+    if (reader->objects[link->target].kind == SN_FBX_MESH)
+        return sn_map_get_text(&reader->named, sn_fbx_property_key(reader->scratch, link->target, link->property));
+    return sn_text_equal(link->property, sn_fbx_channel_properties[SN_CHANNEL_MORPH]) ? link->target : SN_NONE;
+}
+
 static bool read_morph_track(layer_reader *in, int index) {
     sn_fbx_reader *reader = in->reader;
     const sn_fbx_link *link = &reader->graph->links.items[index];
-    const sn_fbx_meaning *morph = &reader->meanings[link->target];
-    if (!sn_text_equal(link->property, sn_fbx_channel_properties[SN_CHANNEL_MORPH])) return true;
+    int object = morph_at(reader, link);
+    if (object == SN_NONE) return true;
+    const sn_fbx_meaning *morph = &reader->meanings[object];
     sn_track track = {.channel = SN_CHANNEL_MORPH, .index = morph->index};
     track.constants[0] = reader->meanings[morph->owner].weights[morph->index];
     if (!sn_fbx_read_single(reader, link->source, true, &track)) return sn_fbx_blame(reader, link->target);
@@ -130,6 +138,7 @@ static bool read_track(layer_reader *in, int index) {
     if (!link->property || !in->reader->meanings[link->target].is_read) return true;
     switch (in->reader->objects[link->target].kind) {
     case SN_FBX_MODEL: return read_model_track(in, index);
+    case SN_FBX_MESH:
     case SN_FBX_MORPH: return read_morph_track(in, index);
     case SN_FBX_CAMERA: return read_lens_track(in, index);
     default: return true;

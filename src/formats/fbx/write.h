@@ -25,11 +25,12 @@ typedef struct sn_fbx_writer {
     const sn_scene *old;
     const sn_fbx_file *file;
     sn_fbx_draft *draft;
-    bool *is_claimed;     /* for each object of the source: whether it stands for something in the scene */
-    sn_fbx_place *places; /* for each node */
-    int *models, *stacks; /* for each node, and for each take */
-    sn_int_list rebound;  /* the nodes whose skins were written */
-    sn_map source_curves; /* from a curve that was read to its object */
+    bool *is_claimed;      /* for each object of the source: whether it stands for something in the scene */
+    sn_fbx_place *places;  /* for each node */
+    int *models, *stacks;  /* for each node, and for each take */
+    sn_int_list rebound;   /* the nodes whose skins were written */
+    const sn_affine *rest; /* the world matrix of each node, once a skin is written */
+    sn_map source_curves;  /* from a curve that was read to its object */
     struct {
         const sn_ticks *times;
         int count;
@@ -58,9 +59,6 @@ void sn_fbx_write_takes(sn_fbx_writer *writer);
 /* In those below, `old` is what the object holds so far, or NULL if it is new. */
 
 void sn_fbx_write_user_properties(sn_fbx_writer *writer, int index);
-
-/* Whether a user's property of this name would take the place of one of the model's own. */
-bool sn_fbx_is_reserved(const char *name);
 
 /* `old` has the same polygons. */
 void sn_fbx_write_surface(sn_arena *arena, sn_fbx_record *geometry, const sn_mesh *mesh, const sn_mesh *old);

@@ -1,7 +1,6 @@
 #include "formats/fbx/write.h"
 
 #include "scene/compare.h"
-#include "scene/sampler.h"
 
 enum { POSE_VERSION = 100 };
 
@@ -63,7 +62,7 @@ static void prune_poses(sn_fbx_writer *writer) {
 
 typedef struct pose_writer {
     sn_fbx_writer *writer;
-    const sn_affine *rest;
+
     int *last_pose; /* for each node, the last pose that lists it */
     int pose, count;
 } pose_writer;
@@ -82,7 +81,7 @@ static bool add_entry(pose_writer *out, int node, const sn_affine *world) {
 static void add_ancestors(pose_writer *out, int node) {
     const sn_node *nodes = out->writer->scene->nodes.items;
     int above = nodes[node].parent;
-    while (above != SN_NONE && add_entry(out, above, &out->rest[above]))
+    while (above != SN_NONE && add_entry(out, above, &out->writer->rest[above]))
         above = nodes[above].parent;
 }
 
@@ -110,9 +109,8 @@ static void add_bind_pose(pose_writer *out, int index) {
 
 void sn_fbx_write_poses(sn_fbx_writer *writer) {
     prune_poses(writer);
-    if (writer->rebound.count == 0) return;
-    pose_writer out = {writer, sn_scene_rest_world(writer->arena, writer->scene),
-                       SN_ARRAY(writer->arena, int, writer->scene->nodes.count)};
+
+    pose_writer out = {writer, SN_ARRAY(writer->arena, int, writer->scene->nodes.count)};
     for (int i = 0; i < writer->rebound.count; i++)
         add_bind_pose(&out, writer->rebound.items[i]);
 }

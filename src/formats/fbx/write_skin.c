@@ -1,6 +1,7 @@
 #include "formats/fbx/write.h"
 
 #include "formats/fbx/schema.h"
+#include "scene/sampler.h"
 
 enum { SKIN_VERSION = 101, CLUSTER_VERSION = 100, USUAL_ACCURACY = 50, MATRIX_SIZE = 16 };
 
@@ -43,11 +44,26 @@ void sn_fbx_set_matrix(sn_arena *arena, sn_fbx_record *parent, const char *name,
     sn_fbx_set_child(arena, parent, name, sn_fbx_items('d', numbers, MATRIX_SIZE));
 }
 
-static void write_matrices(sn_fbx_draft *draft, int cluster, const sn_node *node, int joint) {
+/* The node above a joint's whole skeleton, or SN_NONE. */
+static int armature_of(const sn_scene *scene, int joint) {
+    int armature = SN_NONE;
+    for (int node = joint; node != SN_NONE; node = scene->nodes.items[node].parent)
+        if (scene->nodes.items[node].kind != SN_NODE_PLAIN) armature = scene->nodes.items[node].parent;
+    return armature;
+}
+
+static void write_matrices(sn_fbx_writer *writer, int cluster, const sn_node *node, int joint) {
+    sn_fbx_draft *draft = writer->draft;
     sn_fbx_record *record = sn_fbx_edit_object(draft, cluster);
     sn_affine transform = sn_fbx_cluster_transform(node, joint);
     sn_fbx_set_matrix(draft->arena, record, "Transform", &transform);
     sn_fbx_set_matrix(draft->arena, record, "TransformLink", &node->skin->joints[joint].bind_world);
+    /* Without this, Blender leaves out the nodes above the armature. The SDK uses it only for additive clusters. */
+    int armature = armature_of(writer->scene, node->skin->joints[joint].node);
+    if (armature == SN_NONE)
+        sn_fbx_remove_children(record, "TransformAssociateModel");
+    else
+        sn_fbx_set_matrix(draft->arena, record, "TransformAssociateModel", &writer->rest[armature]);
 }
 
 static cluster_weights *weights_by_joint(sn_arena *arena, const sn_mesh *mesh, int joint_count) {
@@ -91,7 +107,7 @@ static void add_skin(sn_fbx_writer *writer, const sn_node *node, int geometry) {
     for (int i = 0; i < node->skin->joint_count; i++) {
         int joint = node->skin->joints[i].node;
         int cluster = add_cluster(draft, writer->scene->nodes.items[joint].name, &weights[i]);
-        write_matrices(draft, cluster, node, i);
+        write_matrices(writer, cluster, node, i);
         sn_fbx_connect(draft, cluster, skin, NULL);
         sn_fbx_connect(draft, writer->models[joint], cluster, NULL);
     }
@@ -109,9 +125,10 @@ void sn_fbx_write_skin(sn_fbx_writer *writer, int index, const sn_fbx_meaning *o
         sn_fbx_skin_is_kept(writer, node->skin, old_node->skin) &&
         sn_fbx_trs_equal(&node->geometric, &old_node->geometric))
         return;
+    if (!writer->rest) writer->rest = sn_scene_rest_world(writer->arena, writer->scene);
     if (keeps_weights) {
         for (int i = 0; i < node->skin->joint_count; i++)
-            write_matrices(writer->draft, old->clusters[i], node, i);
+            write_matrices(writer, old->clusters[i], node, i);
     } else {
         add_skin(writer, node, geometry);
     }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/events_json.h"
+#include "formats/fbx/events.h"
 #include "scene/compare.h"
 
 static void write_layer(sn_fbx_writer *writer, int object, const sn_layer *layer, const sn_layer *old) {
@@ -59,11 +60,7 @@ static const char *events_text(sn_arena *arena, const sn_scene *scene, const sn_
 static void write_events(sn_fbx_writer *writer, int stack, const sn_take *take, const sn_take *old) {
     const char *text = events_text(writer->arena, writer->scene, take);
     if (sn_text_equal(text, events_text(writer->arena, writer->old, old))) return;
-    sn_fbx_record *record = sn_fbx_edit_object(writer->draft, stack);
-    if (text)
-        sn_fbx_put_property(writer->arena, record, SN_EVENTS_KEY, SN_FBX_USER_STRING, SN_FBX_VALUES(sn_fbx_text(text)));
-    else
-        sn_fbx_remove_property(writer->arena, record, SN_EVENTS_KEY);
+    sn_fbx_set_events(writer->arena, sn_fbx_edit_object(writer->draft, stack), text);
 }
 
 /* A take that was read without a range has that of its keys, which any edit may move. */

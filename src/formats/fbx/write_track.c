@@ -1,6 +1,7 @@
 #include "formats/fbx/write.h"
 
 #include "base/text.h"
+#include "formats/fbx/property.h"
 #include "formats/fbx/schema.h"
 #include "scene/compare.h"
 
@@ -32,7 +33,7 @@ static target target_of(const sn_fbx_writer *writer, const sn_track *track) {
                   sn_fbx_component_count(node, track)};
     if (track->channel == SN_CHANNEL_PROPERTY) {
         out.property = node->properties.items[track->index].name;
-        if (sn_fbx_is_reserved(out.property)) out.component_count = 0;
+        if (sn_fbx_is_reserved(sn_bytes_of_text(out.property))) out.component_count = 0;
     } else if (track->channel == SN_CHANNEL_LENS) {
         out = (target){place->camera, place->lens_property, node->camera != NULL};
     } else if (track->channel == SN_CHANNEL_MORPH) {
@@ -45,7 +46,7 @@ static target target_of(const sn_fbx_writer *writer, const sn_track *track) {
 
 static binding *binding_of(layer_writer *out, int object, const char *property) {
     sn_arena *arena = out->writer->arena;
-    const char *key = sn_text_format(arena, "%d %s", object, property);
+    const char *key = sn_fbx_property_key(arena, object, property);
     int index = sn_map_get_text(&out->by_target, key);
     if (index != SN_NONE) return &out->bindings.items[index];
     sn_map_put_text(arena, &out->by_target, key, out->bindings.count);
@@ -117,13 +118,21 @@ static void write_track(layer_writer *out, const sn_track *track) {
     add_curve_node(writer, out->layer, &driven, &keyed, bound->old);
 }
 
+/* A morph's track is filed under its channel even where, as in old files, its link goes to the mesh. */
+static void add_old_track(layer_writer *out, const sn_track *track, int index) {
+    const sn_fbx_file *file = out->writer->file;
+    sn_fbx_link link = file->graph.links.items[index];
+    if (file->graph.objects.items[link.target].kind == SN_FBX_MESH) {
+        link.target = file->meanings[link.target].morphs[track->index];
+        link.property = sn_fbx_channel_properties[SN_CHANNEL_MORPH];
+    }
+    *binding_of(out, link.target, link.property) = (binding){.old = track, .link = index};
+}
+
 void sn_fbx_write_tracks(sn_fbx_writer *writer, int object, const sn_layer *layer, const sn_layer *old) {
     layer_writer out = {.writer = writer, .layer = object};
-    for (int i = 0; old && i < old->tracks.count; i++) {
-        int index = writer->file->meanings[object].bindings[i];
-        const sn_fbx_link *link = &writer->file->graph.links.items[index];
-        *binding_of(&out, link->target, link->property) = (binding){.old = &old->tracks.items[i], .link = index};
-    }
+    for (int i = 0; old && i < old->tracks.count; i++)
+        add_old_track(&out, &old->tracks.items[i], writer->file->meanings[object].bindings[i]);
     for (int i = 0; i < layer->tracks.count; i++)
         write_track(&out, &layer->tracks.items[i]);
     for (int i = 0; i < out.bindings.count; i++)

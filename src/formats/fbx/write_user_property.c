@@ -1,35 +1,7 @@
 #include "formats/fbx/write.h"
 
-#include "base/text.h"
 #include "formats/fbx/property.h"
 #include "scene/compare.h"
-
-bool sn_fbx_is_reserved(const char *name) {
-    static const char *const reserved[] = {
-        "Lcl Translation",
-        "Lcl Rotation",
-        "Lcl Scaling",
-        "PreRotation",
-        "PostRotation",
-        "RotationOffset",
-        "RotationPivot",
-        "ScalingOffset",
-        "ScalingPivot",
-        "RotationOrder",
-        "RotationActive",
-        "InheritType",
-        "GeometricTranslation",
-        "GeometricRotation",
-        "GeometricScaling",
-        "Visibility",
-        "Show",
-        "DefaultAttributeIndex",
-        "RotationSpaceForLimitOnly",
-    };
-    for (int i = 0; i < SN_COUNT(reserved); i++)
-        if (sn_text_equal(name, reserved[i])) return true;
-    return name[0] == 0;
-}
 
 static int values_of(const sn_property *property, sn_fbx_value values[3]) {
     for (int axis = 0; axis < 3; axis++)
@@ -120,7 +92,7 @@ void sn_fbx_write_user_properties(sn_fbx_writer *writer, int index) {
     for (int i = 0; i < node->properties.count; i++) {
         const sn_property *property = &node->properties.items[i];
         if (is_written[i]) continue;
-        if (sn_fbx_is_reserved(property->name))
+        if (sn_fbx_is_reserved(sn_bytes_of_text(property->name)))
             sn_notes_add(writer->notes, SN_NOTE_DROPPED, "user properties named \"%s\", which FBX does not allow",
                          property->name);
         else

@@ -1,4 +1,4 @@
-#include "formats/fbx/property.h"
+#include "base/text.h"
 #include "scene/convert.h"
 #include "support/check.h"
 #include "support/fbx_files.h"
@@ -116,6 +116,31 @@ static void events_change_only_their_take(void **state) {
     assert_string_equal(save(&rig), "11 60");
 }
 
+static void many_events_are_spread_over_short_lines(void **state) {
+    job rig = open_rig(*state);
+    for (int i = 0; i < 300; i++)
+        SN_PUSH(rig.arena, rig.walk->events, (sn_event){"足音足音足音", RIG_KNEE, i});
+    sn_notes notes = {.arena = rig.arena};
+    fbx_save(rig.arena, rig.scene, &rig.source, (sn_write_options){SN_ENCODING_ASCII, SN_NONE}, &notes);
+    assert_int_equal(notes.list.count, 0);
+    assert_string_equal(save(&rig), "60");
+    assert_ptr_equal(sn_text_valid(rig.arena, text_of(&rig)), text_of(&rig));
+    for (const char *line = text_of(&rig); *line; line += strcspn(line, "\n") + 1)
+        assert_in_range(strcspn(line, "\n"), 0, 8000);
+}
+
+static void morph_curves_of_old_files_are_read_and_kept(void **state) {
+    const char *text = (const char *)fbx_rig_text(*state).data, *link = strstr(text, "71,35,");
+    text = sn_text_format(*state, "%.*s71,30,\"Smile\"%s", (int)(link - text), text, strchr(link, ' '));
+    job rig = open_rig(*state);
+    const sn_scene *modern = rig.scene;
+    rig.source = fbx_open(*state, sn_bytes_of_text(text));
+    assert_same_show(*state, rig.source.scene, modern);
+    rig.scene = sn_scene_clone(*state, rig.source.scene);
+    rig.scene->nodes.items[RIG_LAMP].hidden = true;
+    assert_string_equal(save(&rig), "14");
+}
+
 static void an_edited_curve_leaves_its_neighbours(void **state) {
     job rig = open_rig(*state);
     sn_track *knee = &rig.walk->layers.items[0].tracks.items[0];
@@ -221,6 +246,8 @@ int main(void) {
         arena_test(a_removed_node_takes_what_only_it_used),
         arena_test(properties_keep_their_limits_and_choices),
         arena_test(events_change_only_their_take),
+        arena_test(many_events_are_spread_over_short_lines),
+        arena_test(morph_curves_of_old_files_are_read_and_kept),
         arena_test(an_edited_curve_leaves_its_neighbours),
         arena_test(the_list_of_takes_follows),
         arena_test(a_copied_take_keeps_times_and_tangent_modes),

@@ -40,6 +40,14 @@ static void new_files_are_in_centimetres_with_y_up(void **state) {
     assert_non_null(saved->nodes.items[RIG_CAMERA].camera);
 }
 
+static void clusters_tell_blender_where_the_armature_is(void **state) {
+    sn_scene *scene = rig_scene(*state);
+    scene->nodes.items[RIG_HIPS].parent = RIG_LAMP;
+    scene->nodes.items[RIG_LAMP].parent = RIG_BODY;
+    const char *text = (const char *)fbx_round_trip(*state, scene, NULL, SN_ENCODING_ASCII).bytes.data;
+    assert_contains(text, "TransformAssociateModel: *16 {\n\t\t\ta: 1,0,0,0,0,1,0,0,0,0,1,0,0,14,0,1\n");
+}
+
 static const sn_curve *random_curve(sn_arena *arena, uint64_t *seed) {
     sn_ticks *times = SN_ARRAY(arena, sn_ticks, KEY_COUNT);
     double *values = SN_ARRAY(arena, double, KEY_COUNT);
@@ -187,6 +195,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(the_mannequin_and_a_walk_are_written),
         arena_test(new_files_are_in_centimetres_with_y_up),
+        arena_test(clusters_tell_blender_where_the_armature_is),
         arena_test(random_transforms_and_curves_survive),
         arena_test(quaternions_become_continuous_angles),
         arena_test(cameras_look_the_same_way),

@@ -53,14 +53,14 @@ void sn_fbx_put_property(sn_arena *arena, sn_fbx_record *owner, const char *name
     properties->children.items[index] = property;
 }
 
-static sn_fbx_object as_it_stands(const sn_fbx_draft *draft, int object) {
+sn_fbx_object sn_fbx_as_it_stands(const sn_fbx_draft *draft, int object) {
     const sn_fbx_draft_object *edited = &draft->objects.items[object];
     return (sn_fbx_object){.record = edited->record, .defaults = draft->graph->templates[edited->kind]};
 }
 
 void sn_fbx_set_number(sn_fbx_draft *draft, int object, const char *name, sn_fbx_type type, double value,
                        double usual) {
-    sn_fbx_object current = as_it_stands(draft, object);
+    sn_fbx_object current = sn_fbx_as_it_stands(draft, object);
     if (sn_fbx_get_number(&current, name, usual) == value) return;
     sn_fbx_value stored = type <= SN_FBX_INT ? sn_fbx_int((int)value) : sn_fbx_double(value);
     sn_fbx_put_property(draft->arena, sn_fbx_edit_object(draft, object), name, type, SN_FBX_VALUES(stored));
@@ -68,7 +68,7 @@ void sn_fbx_set_number(sn_fbx_draft *draft, int object, const char *name, sn_fbx
 
 void sn_fbx_set_vector(sn_fbx_draft *draft, int object, const char *name, sn_fbx_type type, sn_vec3 value,
                        double usual) {
-    sn_fbx_object current = as_it_stands(draft, object);
+    sn_fbx_object current = sn_fbx_as_it_stands(draft, object);
     if (sn_v3_equal(sn_fbx_get_vector(&current, name, sn_v3(usual, usual, usual)), value)) return;
     sn_fbx_put_property(draft->arena, sn_fbx_edit_object(draft, object), name, type,
                         SN_FBX_VALUES(sn_fbx_double(value.x), sn_fbx_double(value.y), sn_fbx_double(value.z)));

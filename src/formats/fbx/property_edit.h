@@ -30,6 +30,9 @@ sn_fbx_record *sn_fbx_property_new(sn_arena *arena, const char *name, sn_fbx_typ
 void sn_fbx_put_property(sn_arena *arena, sn_fbx_record *owner, const char *name, sn_fbx_type type,
                          sn_fbx_values values);
 
+/* Enough of an object to get its properties, with the edits so far. */
+sn_fbx_object sn_fbx_as_it_stands(const sn_fbx_draft *draft, int object);
+
 /* These leave an object alone if it has that value already: its own, its template's, or failing both the `usual`
  * one. SN_FBX_ALWAYS is for a property on whose usual value readers disagree. */
 #define SN_FBX_ALWAYS NAN

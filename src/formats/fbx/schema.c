@@ -24,6 +24,22 @@ const char *const sn_fbx_channel_properties[SN_CHANNEL_PROPERTY + 1] = {
     [SN_CHANNEL_LENS] = "FocalLength",
 };
 
+#define FLAGS(bound)                                                                                                   \
+    { bound "X", bound "Y", bound "Z" }
+#define LIMITS(part)                                                                                                   \
+    {                                                                                                                  \
+        part "Active", {part "Min", part "Max"}, {                                                                     \
+            FLAGS(part "Min"), FLAGS(part "Max")                                                                       \
+        }                                                                                                              \
+    }
+
+const sn_fbx_limits sn_fbx_channel_limits[SN_CHANNEL_SCALE + 1] = {
+    [SN_CHANNEL_TRANSLATION] = LIMITS("Translation"),
+    [SN_CHANNEL_EULER] = LIMITS("Rotation"),
+    [SN_CHANNEL_QUATERNION] = LIMITS("Rotation"),
+    [SN_CHANNEL_SCALE] = LIMITS("Scaling"),
+};
+
 int sn_fbx_component_count(const sn_node *node, const sn_track *track) {
     if (track->channel != SN_CHANNEL_PROPERTY) return track->channel <= SN_CHANNEL_SCALE ? 3 : 1;
     sn_property_type type = node->properties.items[track->index].type;

@@ -27,6 +27,12 @@ bool sn_fbx_trs_equal(const sn_trs *a, const sn_trs *b);
 /* The property that a channel animates; NULL for a user's own. */
 extern const char *const sn_fbx_channel_properties[SN_CHANNEL_PROPERTY + 1];
 
+/* The properties that limit a channel. Of each pair, the lower comes first. */
+typedef struct sn_fbx_limits {
+    const char *active, *bounds[2], *flags[2][3];
+} sn_fbx_limits;
+extern const sn_fbx_limits sn_fbx_channel_limits[SN_CHANNEL_SCALE + 1];
+
 /* The curves that a track of this node has in FBX: 3, 1, or 0 for text. */
 int sn_fbx_component_count(const sn_node *node, const sn_track *track);
 

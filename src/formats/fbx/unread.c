@@ -66,7 +66,20 @@ static void count_mesh_layers(census *found, const sn_fbx_record *geometry) {
     if (sn_fbx_child(geometry, "LayerElementEdgeCrease")) count(found, "sets of creases");
 }
 
+static bool has_limits(const sn_fbx_object *model) {
+    for (int channel = 0; channel <= SN_CHANNEL_SCALE; channel++) {
+        const sn_fbx_limits *names = &sn_fbx_channel_limits[channel];
+        if (!sn_fbx_get_integer(model, names->active, 0)) continue;
+        for (int axis = 0; axis < 3; axis++)
+            if (sn_fbx_get_integer(model, names->flags[0][axis], 0) ||
+                sn_fbx_get_integer(model, names->flags[1][axis], 0))
+                return true;
+    }
+    return false;
+}
+
 static void count_model(census *found, const sn_fbx_graph *graph, int object) {
+    if (has_limits(&graph->objects.items[object])) count(found, "limits of nodes");
     if (sn_fbx_input(graph, object, SN_FBX_MODEL, "LookAtProperty") != SN_NONE) count(found, "look-at targets");
     const sn_fbx_record *properties = sn_fbx_child(graph->objects.items[object].record, "Properties70");
     for (int i = 0; i < sn_fbx_child_count(properties); i++) {

@@ -77,6 +77,9 @@ void sn_fbx_set_matrix(sn_arena *arena, sn_fbx_record *parent, const char *name,
 void sn_fbx_write_layer_weight(sn_fbx_writer *writer, int object, const sn_layer *layer);
 void sn_fbx_write_tracks(sn_fbx_writer *writer, int object, const sn_layer *layer, const sn_layer *old);
 
+/* The SDK clamps a node to its limits, which the scene does not know. This turns off those that a track passes. */
+void sn_fbx_lift_limits(sn_fbx_writer *writer, const sn_track *track);
+
 /* The Takes section, and which take is active. */
 void sn_fbx_write_take_list(sn_fbx_writer *writer, const sn_take *const *old_takes);
 

@@ -94,14 +94,22 @@ static void write_parent(sn_fbx_writer *writer, int model, const sn_node *node, 
     sn_fbx_connect(writer->draft, model, parent, NULL);
 }
 
+static void lift_limits(sn_fbx_writer *writer, int node, sn_channel channel, sn_vec3 value) {
+    sn_fbx_lift_limits(writer, &(sn_track){node, channel, .constants = {value.x, value.y, value.z}});
+}
+
 static void write_node(sn_fbx_writer *writer, int index) {
     const sn_node *node = &writer->scene->nodes.items[index], *old = writer->places[index].old;
     int model = writer->models[index];
     write_parent(writer, model, node, old);
     write_role(writer->draft, model, node, old);
     if (old && !sn_text_equal(node->name, old->name)) sn_fbx_rename(writer->draft, model, node->name);
-    if (!old || !sn_transform_equal(&node->transform, &old->transform))
+    if (!old || !sn_transform_equal(&node->transform, &old->transform)) {
         write_transform(writer, model, &node->transform, !old);
+        lift_limits(writer, index, SN_CHANNEL_TRANSLATION, node->transform.translation);
+        lift_limits(writer, index, SN_CHANNEL_EULER, node->transform.rotation);
+        lift_limits(writer, index, SN_CHANNEL_SCALE, node->transform.scale);
+    }
     if (!old || !sn_fbx_trs_equal(&node->geometric, &old->geometric))
         write_geometric(writer->draft, model, &node->geometric);
     if (!old || node->hidden != old->hidden)

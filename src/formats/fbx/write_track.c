@@ -115,6 +115,7 @@ static void write_track(layer_writer *out, const sn_track *track) {
     if (bound->old && has_same_keys(track, bound->old)) return;
     if (bound->old) sn_fbx_cut(writer->draft, bound->link);
     sn_track keyed = as_euler(writer, track);
+    sn_fbx_lift_limits(writer, &keyed);
     add_curve_node(writer, out->layer, &driven, &keyed, bound->old);
 }
 

@@ -150,6 +150,23 @@ static void an_edited_curve_leaves_its_neighbours(void **state) {
     assert_string_equal(save(&rig), "70 71 80 81 85");
 }
 
+static void limits_give_way_only_to_keys_that_pass_them(void **state) {
+    const char *model = "Model: 1, \"Model::Knee\", \"Null\" { Properties70: {\n"
+                        "P: \"RotationActive\", \"bool\", \"\", \"\",1\n"
+                        "P: \"RotationMinX\", \"bool\", \"\", \"\",1\n"
+                        "P: \"RotationMaxX\", \"bool\", \"\", \"\",1 } }";
+    job rig = {*state, fbx_open(*state, fbx_text(*state, "Definitions: { ObjectType: \"Model\" { } }", model, ""))};
+    rig.scene = sn_scene_clone(*state, rig.source.scene);
+    const sn_curve *bend = sn_curve_linear(*state, (sn_ticks[]){0, 100}, (double[]){0, 20}, 2);
+    sn_take *take = sn_scene_add_take(rig.scene, "Bend", 0, 100);
+    SN_PUSH(*state, take->layers.items[0].tracks, (sn_track){0, SN_CHANNEL_EULER, .curves = {[2] = bend}});
+    assert_string_equal(save(&rig), "");
+    take->layers.items[0].tracks.items[0].curves[0] = bend;
+    assert_string_equal(save(&rig), "1");
+    assert_contains(text_of(&rig), "\"RotationMinX\", \"bool\", \"\", \"\",1");
+    assert_contains(text_of(&rig), "\"RotationMaxX\", \"bool\", \"\", \"\", 0");
+}
+
 static void the_list_of_takes_follows(void **state) {
     job rig = open_rig(*state);
     rig.idle->name = "Rest";
@@ -249,6 +266,7 @@ int main(void) {
         arena_test(many_events_are_spread_over_short_lines),
         arena_test(morph_curves_of_old_files_are_read_and_kept),
         arena_test(an_edited_curve_leaves_its_neighbours),
+        arena_test(limits_give_way_only_to_keys_that_pass_them),
         arena_test(the_list_of_takes_follows),
         arena_test(a_copied_take_keeps_times_and_tangent_modes),
         arena_test(layers_are_added_weighted_and_ordered),

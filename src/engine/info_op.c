@@ -109,6 +109,12 @@ static json_t *layer_to_json(const sn_layer *layer) {
                      sn_json_number(layer->weight), "muted", layer->muted, "tracks", layer->tracks.count, "keys", keys);
 }
 
+static json_t *cut_to_json(const sn_scene *scene, const sn_take *take, const sn_cut *cut) {
+    return json_pack("{so so so}", "camera", sn_json_text(scene->nodes.items[cut->camera].name), "time",
+                     sn_json_number(sn_ticks_to_seconds(cut->time - take->start)), "frame",
+                     sn_json_number(sn_ticks_to_frames(scene->rate, cut->time)));
+}
+
 static void report_takes(sn_arena *arena, const sn_scene *scene, json_t *result) {
     sn_events_report(arena, scene, result);
     for (int i = 0; i < scene->takes.count; i++) {
@@ -121,6 +127,9 @@ static void report_takes(sn_arena *arena, const sn_scene *scene, json_t *result)
         json_t *layers = add_list(entry, "layers");
         for (int layer = 0; layer < take->layers.count; layer++)
             json_array_append_new(layers, layer_to_json(&take->layers.items[layer]));
+        json_t *cuts = add_list(entry, "cuts");
+        for (int cut = 0; cut < take->cuts.count; cut++)
+            json_array_append_new(cuts, cut_to_json(scene, take, &take->cuts.items[cut]));
     }
 }
 
@@ -145,7 +154,7 @@ const sn_op sn_info_op = {
     .name = "info",
     .summary = "Show what a file holds",
     .help = "Lists the format, units, axes and frame rate, the tree of nodes, meshes with their skins, materials, "
-            "cameras, custom properties, and takes with their layers and events.",
+            "cameras, custom properties, and takes with their layers, events and camera cuts.",
     .example = "sinew info hero.fbx\n"
                "sinew info walk.glb --json",
     .revision = 1,

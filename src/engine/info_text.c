@@ -116,6 +116,7 @@ static void describe_takes(sn_buffer *out, const json_t *result) {
     static const column layers[] = {{"Layer", "name"},    {"Tracks", "tracks"}, {"Keys", "keys"},
                                     {"Weight", "weight"}, {"Blend", "blend"},   {"Muted", "muted"}};
     static const column events[] = {{"Event", "name"}, {"Frame", "frame"}, {"Seconds", "time"}, {"Joint", "joint"}};
+    static const column cuts[] = {{"Cut to", "camera"}, {"Frame", "frame"}, {"Seconds", "time"}};
     sn_arena *arena = out->arena;
     const json_t *takes = begin_section(out, "Takes", result, "takes");
     for (size_t i = 0; i < json_array_size(takes); i++) {
@@ -125,6 +126,7 @@ static void describe_takes(sn_buffer *out, const json_t *result) {
                          member_text(arena, take, "start"), member_text(arena, take, "stop"));
         describe_list(out, json_object_get(take, "layers"), "lrrrll", layers, 2 * INDENT);
         describe_list(out, json_object_get(take, "events"), "lrll", events, 2 * INDENT);
+        describe_list(out, json_object_get(take, "cuts"), "lrr", cuts, 2 * INDENT);
     }
 }
 

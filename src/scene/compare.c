@@ -69,7 +69,17 @@ static bool event_equal(const sn_event *a, const sn_event *b) {
     return sn_text_equal(a->name, b->name) && a->node == b->node && a->time == b->time;
 }
 
+static bool cuts_equal(const sn_take *a, const sn_take *b) {
+    if (a->cuts.count != b->cuts.count) return false;
+    for (int index = 0; index < a->cuts.count; index++) {
+        const sn_cut *first = &a->cuts.items[index], *second = &b->cuts.items[index];
+        if (first->time != second->time || first->camera != second->camera) return false;
+    }
+    return true;
+}
+
 bool sn_take_equal(const sn_take *a, const sn_take *b) {
+    if (!cuts_equal(a, b)) return false;
     if (a->layers.count != b->layers.count || a->events.count != b->events.count) return false;
     for (int index = 0; index < a->layers.count; index++)
         if (!layer_equal(&a->layers.items[index], &b->layers.items[index])) return false;

@@ -39,6 +39,7 @@ sn_scene *sn_scene_new(sn_arena *arena) {
 
 static void unshare_take(sn_arena *arena, sn_take *take) {
     SN_UNSHARE(arena, take->events);
+    SN_UNSHARE(arena, take->cuts);
     SN_UNSHARE(arena, take->layers);
     for (int layer = 0; layer < take->layers.count; layer++)
         SN_UNSHARE(arena, take->layers.items[layer].tracks);
@@ -117,7 +118,17 @@ static void renumber_tracks(sn_layer *layer, const int *new_index) {
     layer->tracks.count = kept;
 }
 
+static void renumber_cuts(sn_take *take, const int *new_index) {
+    int kept = 0;
+    for (int index = 0; index < take->cuts.count; index++) {
+        sn_cut cut = {take->cuts.items[index].time, new_index[take->cuts.items[index].camera]};
+        if (cut.camera != SN_NONE) take->cuts.items[kept++] = cut;
+    }
+    take->cuts.count = kept;
+}
+
 static void renumber_take(sn_take *take, const int *new_index) {
+    renumber_cuts(take, new_index);
     for (int layer = 0; layer < take->layers.count; layer++)
         renumber_tracks(&take->layers.items[layer], new_index);
     for (int index = 0; index < take->events.count; index++) {

@@ -107,8 +107,8 @@ int sn_scene_add_node(sn_scene *scene, const char *name, int parent, sn_node_kin
 /* Adds a take with one empty layer. */
 sn_take *sn_scene_add_take(sn_scene *scene, const char *name, sn_ticks start, sn_ticks stop);
 
-/* Removes the marked nodes with their tracks, and renumbers what refers to the others. Nothing that stays may be a
- * child of a removed node or be skinned to one. */
+/* Removes the marked nodes with their tracks and cuts, and renumbers what refers to the others. Nothing that stays may
+ * be a child of a removed node or be skinned to one. */
 void sn_scene_remove_nodes(sn_scene *scene, const bool *removed);
 
 /* A name without its namespaces: `a:b:Hips` gives `Hips`. */

@@ -43,12 +43,19 @@ typedef struct sn_event {
     sn_ticks time; /* on the take's own clock, like its keys; it may fall between frames */
 } sn_event;
 
+/* From `time` until the next cut, the take is seen through this camera. The first cut also counts before its time. */
+typedef struct sn_cut {
+    sn_ticks time;
+    int camera; /* a node that has one */
+} sn_cut;
+
 typedef struct sn_take {
     const char *name;
     int origin;
     sn_ticks start, stop; /* keys may lie outside */
     SN_LIST(sn_layer) layers;
     SN_LIST(sn_event) events; /* in time order */
+    SN_LIST(sn_cut) cuts;     /* likewise; like keys, they may lie outside the range */
 } sn_take;
 
 #define SN_BASE_LAYER_NAME "BaseLayer"

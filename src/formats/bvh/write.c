@@ -40,6 +40,7 @@ static const char *dropped_curves(sn_channel channel) {
 
 static void note_dropped_from_take(const sn_take *take, sn_notes *notes) {
     if (take->events.count > 0) sn_notes_add(notes, SN_NOTE_DROPPED, "events inside the clip, since BVH holds none");
+    if (take->cuts.count > 0) sn_notes_add(notes, SN_NOTE_DROPPED, "camera cuts");
     if (take->layers.count > 1) sn_notes_add(notes, SN_NOTE_DROPPED, "layers (their motion is merged)");
     if (take->start != 0) sn_notes_add(notes, SN_NOTE_DROPPED, "the take's start time, since BVH starts at 0");
     for (int i = 0; i < take->layers.count; i++) {

@@ -204,6 +204,7 @@ static void describe_take(const take_writer *out, json_t *record, const sn_take 
     if (!before || !sn_text_equal(take->name, before->name)) sn_gltf_set_name(record, take->name);
     double range[] = {sn_ticks_to_seconds(out->clock.zero), sn_ticks_to_seconds(take->stop)};
     if (!same_range) sn_gltf_set_extra(record, SN_GLTF_RANGE_KEY, sn_json_numbers(range, SN_COUNT(range)));
+    if (take->cuts.count > 0) sn_notes_add(out->writer->notes, SN_NOTE_DROPPED, "camera cuts");
     if (take->events.count > 0)
         sn_gltf_set_extra(record, SN_EVENTS_KEY, sn_events_to_json(out->writer->arena, out->writer->scene, take));
     else if (before && before->events.count > 0)

@@ -2,26 +2,27 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "character/character.h"
 #include "formats/bvh/bvh.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
+#include "formats/obj/obj.h"
 #include "formats/space_text.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-static const sn_format *const formats[] = {&sn_fbx_format, &sn_gltf_format, &sn_bvh_format};
+static const sn_format *const formats[] = {&sn_fbx_format, &sn_gltf_format, &sn_bvh_format, &sn_obj_format};
 
 typedef struct extension_list {
     char text[128];
 } extension_list;
 
-static extension_list list_extensions(void) {
+static extension_list list_extensions(bool to_write) {
     extension_list list = {""};
     for (int i = 0; i < SN_COUNT(formats); i++) {
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it takes the address of a format for NULL */
+        if (to_write && !formats[i]->write) continue;
         for (int e = 0; formats[i]->extensions[e]; e++) {
             size_t used = strlen(list.text);
             snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? ", " : "", formats[i]->extensions[e]);
@@ -53,7 +54,7 @@ static void explain_unknown_content(const char *path, sn_bytes bytes, sn_error *
         sn_error_set(err, SN_ERR_INPUT, "%s: it does not begin as %s does; it is cut short or in another format", path,
                      expected->name);
     else
-        sn_error_set(err, SN_ERR_INPUT, "%s: not a format that sinew reads (%s)", path, list_extensions().text);
+        sn_error_set(err, SN_ERR_INPUT, "%s: not a format that sinew reads (%s)", path, list_extensions(false).text);
 }
 
 static void add_notes_about(sn_notes *notes, const char *path, const sn_notes *found) {
@@ -69,9 +70,10 @@ static sn_space relabelled(sn_space space, const sn_read_options *options) {
     return space;
 }
 
-static void infer_space(sn_arena *arena, sn_scene *scene, const sn_read_options *options, sn_notes *notes) {
+static void infer_space(sn_arena *arena, const sn_format *format, sn_scene *scene, const sn_read_options *options,
+                        sn_notes *notes) {
     bool lacks_units = isnan(options->metres_per_unit), lacks_up = options->up == SN_UP_INFER;
-    scene->space = relabelled(lacks_units || lacks_up ? sn_infer_space(arena, scene) : sn_space_y_up(1), options);
+    scene->space = relabelled(lacks_units || lacks_up ? format->infer_space(arena, scene) : sn_space_y_up(1), options);
 
     const char *units = sn_units_name(arena, scene->space.metres_per_unit), *up = sn_axis_name(scene->space.up);
     if (lacks_units && lacks_up)
@@ -108,7 +110,7 @@ sn_document *sn_document_parse(sn_arena *arena, const char *path, sn_bytes bytes
     const sn_format *expected = format_by_extension(path);
     if (expected && expected != format)
         sn_notes_add(&found, SN_NOTE_WARNING, "its name says %s, but it holds %s", expected->name, format->name);
-    if (!format->states_space) infer_space(arena, scene, options, &found);
+    if (format->infer_space) infer_space(arena, format, scene, options, &found);
     add_notes_about(notes, path, &found);
 
     sn_document *document = sn_document_wrap(arena, sn_scene_clone(arena, scene));
@@ -134,8 +136,11 @@ sn_document *sn_document_clone(sn_arena *arena, const sn_document *document) {
 
 const sn_format *sn_format_for_output(const char *path, sn_error *err) {
     const sn_format *format = format_by_extension(path);
-    if (!format) sn_error_set(err, SN_ERR_USAGE, "%s: the output must end in one of %s", path, list_extensions().text);
-    return format;
+    if (format && format->write) return format;
+    sn_error_set(err, SN_ERR_USAGE, "the output must end in one of %s", list_extensions(true).text);
+    if (format) sn_error_locate(err, "sinew reads %s but cannot write it", format->name);
+    sn_error_locate(err, "%s", path);
+    return NULL;
 }
 
 bool sn_document_encode(sn_arena *arena, const sn_document *document, const char *path, const sn_write_options *options,

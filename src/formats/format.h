@@ -47,10 +47,12 @@ typedef struct sn_writing {
 typedef struct sn_format {
     const char *name;
     const char *extensions[3]; /* with the dot; ends with NULL */
-    bool states_space;         /* false if units and axes have to be inferred */
+    /* The likeliest units and axes of a scene just read. NULL if files state theirs. */
+    sn_space (*infer_space)(sn_arena *arena, const sn_scene *scene);
     bool (*recognizes)(sn_bytes bytes);
     bool (*read)(const sn_reading *reading, sn_scene **scene, const void **tree, sn_error *err);
-    /* Adds the file at `path`, then any that go beside it. Without a source it converts to the format's usual space. */
+    /* Adds the file at `path`, then any that go beside it. Without a source it converts to the format's usual space.
+     * NULL for a format that is only read. */
     bool (*write)(const sn_writing *writing, sn_file_list *files, sn_error *err);
     /* Notes what the file holds that the scene does not, and that another format will therefore lack. May be NULL. */
     void (*note_unread)(const sn_source *source, sn_notes *notes);

@@ -12,7 +12,6 @@ static bool recognizes(sn_bytes bytes) {
 const sn_format sn_fbx_format = {
     .name = "FBX",
     .extensions = {".fbx"},
-    .states_space = true,
     .recognizes = recognizes,
     .read = sn_fbx_read,
     .write = sn_fbx_write,

@@ -1,9 +1,9 @@
 #include "formats/fbx/read.h"
 
-#include "base/path.h"
 #include "base/text.h"
 #include "formats/fbx/property.h"
 #include "formats/fbx/schema.h"
+#include "formats/neighbours.h"
 
 static const double USUAL_DIFFUSE = 0.8, USUAL_SHININESS = 20;
 
@@ -32,22 +32,6 @@ void sn_fbx_index_videos(sn_fbx_reader *reader) {
     }
 }
 
-/* Paths are those of the artist's machine, so the picture is also looked for right beside the file. */
-static sn_bytes find_picture(const sn_fbx_reader *reader, const char *stated) {
-    const sn_neighbours *neighbours = &reader->reading->neighbours;
-    char *path = sn_text_copy(reader->scratch, stated, strlen(stated));
-    for (char *slash = strchr(path, '\\'); slash; slash = strchr(slash, '\\'))
-        *slash = '/';
-    const char *places[] = {path, sn_path_name(path)};
-    for (int i = 0; neighbours->read && i < SN_COUNT(places); i++) {
-        sn_bytes picture;
-        sn_error ignored;
-        if (sn_path_stays_inside(places[i]) && neighbours->read(neighbours->self, places[i], &picture, &ignored))
-            return picture;
-    }
-    return (sn_bytes){0};
-}
-
 static const sn_texture *read_texture(sn_fbx_reader *reader, int object) {
     sn_fbx_meaning *meaning = &reader->meanings[object];
     if (!sn_fbx_first_reading(reader, object)) return meaning->texture;
@@ -59,7 +43,10 @@ static const sn_texture *read_texture(sn_fbx_reader *reader, int object) {
     }
     if (texture.image.size == 0 && texture.path) {
         video = sn_map_get_text(&reader->video_by_path, texture.path);
-        texture.image = video == SN_NONE ? find_picture(reader, texture.path) : content_of(&reader->objects[video]);
+        if (video == SN_NONE)
+            sn_neighbour_find(reader->scratch, &reader->reading->neighbours, "", texture.path, &texture.image);
+        else
+            texture.image = content_of(&reader->objects[video]);
     }
     if (texture.path || texture.image.size > 0) meaning->texture = SN_COPY(reader->arena, sn_texture, &texture, 1);
     return meaning->texture;

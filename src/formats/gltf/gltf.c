@@ -57,7 +57,6 @@ static void note_unread(const sn_source *source, sn_notes *notes) {
 const sn_format sn_gltf_format = {
     .name = "glTF",
     .extensions = {".gltf", ".glb"},
-    .states_space = true,
     .recognizes = recognizes,
     .read = sn_gltf_read,
     .write = sn_gltf_write,

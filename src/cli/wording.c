@@ -6,7 +6,8 @@
 
 static const char *value_word(sn_arena *arena, const sn_option *option) {
     static const char *const plain_words[] = {
-        [SN_OPTION_INT] = "n",     [SN_OPTION_NUMBER] = "x",   [SN_OPTION_NUMBERS] = "x", [SN_OPTION_TEXT] = "text",
+        [SN_OPTION_INT] = "n",     [SN_OPTION_NUMBER] = "x",   [SN_OPTION_NUMBERS] = "x",
+        [SN_OPTION_TEXT] = "text", [SN_OPTION_TIME] = "time",  [SN_OPTION_RANGE] = "from..to",
         [SN_OPTION_FILE] = "file", [SN_OPTION_TEXTS] = "text", [SN_OPTION_FILES] = "file"};
     sn_buffer word = {.arena = arena};
     if (option->type == SN_OPTION_CHOICE) {

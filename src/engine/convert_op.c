@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-/* Wide enough to read 23.98 as 24000/1001, and well under the thousandth that parts such a rate from a whole one. */
-static const double TYPED_RATE_TOLERANCE = 3e-4;
-
 typedef struct convert_options {
     double fps;
 } convert_options;
@@ -26,8 +23,7 @@ static const sn_option options[] = {
 static bool run_convert(sn_step *step, const void *bound, sn_error *err) {
     const convert_options *given = bound;
     sn_scene *scene = step->document->scene;
-    if (!isnan(given->fps) && !sn_scene_resample(scene, sn_rate_from_fps(given->fps, TYPED_RATE_TOLERANCE), err))
-        return false;
+    if (!isnan(given->fps) && !sn_scene_resample(scene, sn_rate_from_typed(given->fps), err)) return false;
     json_t *takes = json_array();
     json_object_set_new(step->result, "fps", sn_json_number(sn_rate_fps(scene->rate)));
     json_object_set_new(step->result, "takes", takes);

@@ -7,6 +7,9 @@
 #define FASTEST_FPS 100000
 #define SAME_FPS 1e-12 /* relative */
 
+/* Wide enough to read 23.98 as 24000/1001, and well under the thousandth that parts such a rate from a whole one. */
+#define TYPED_RATE_TOLERANCE 3e-4
+
 enum {
     LARGEST_TERM = 1000000, /* of a rate's fraction */
     NTSC_FRAMES = 1000,
@@ -40,12 +43,22 @@ sn_rate sn_rate_from_fps(double fps, double tolerance) {
     return closest_fraction(standard > 0 && fabs(standard - fps) <= tolerance * fps ? standard : fps);
 }
 
+sn_rate sn_rate_from_typed(double fps) {
+    return sn_rate_from_fps(fps, TYPED_RATE_TOLERANCE);
+}
+
 sn_ticks sn_frame_to_ticks(sn_rate rate, int64_t frame) {
     double seconds = (double)frame / sn_rate_fps(rate);
     if (fabs(seconds) >= LONGEST_TIME) return sn_seconds_to_ticks(seconds);
     /* The whole ticks of a frame are kept apart from the fraction, so that long takes stay exact. */
     int64_t period = (int64_t)rate.seconds * SN_TICKS_PER_SECOND, leftover = period % rate.frames;
     return frame * (period / rate.frames) + (leftover ? llround((double)frame * (double)leftover / rate.frames) : 0);
+}
+
+sn_ticks sn_frames_to_ticks(sn_rate rate, double frames) {
+    double fps = sn_rate_fps(rate), whole = floor(frames);
+    if (fabs(frames / fps) >= LONGEST_TIME) return sn_seconds_to_ticks(frames / fps);
+    return sn_frame_to_ticks(rate, (int64_t)whole) + sn_seconds_to_ticks((frames - whole) / fps);
 }
 
 double sn_ticks_to_frames(sn_rate rate, sn_ticks time) {

@@ -30,5 +30,9 @@ sn_ticks sn_seconds_to_ticks(double seconds);
  * nearer if both are, and otherwise the closest fraction. Holds to 0.001 .. 100,000 fps. */
 sn_rate sn_rate_from_fps(double fps, double tolerance);
 
+/* The rate that a user means: 23.98 and 29.97 are the exact NTSC rates. */
+sn_rate sn_rate_from_typed(double fps);
+
 sn_ticks sn_frame_to_ticks(sn_rate rate, int64_t frame);
+sn_ticks sn_frames_to_ticks(sn_rate rate, double frames); /* as exact, and between frames too */
 double sn_ticks_to_frames(sn_rate rate, sn_ticks time);

@@ -17,6 +17,8 @@ typedef enum sn_option_type {
     SN_OPTION_FILE,    /* const char *, or NULL; a recipe's are made relative to the recipe */
     SN_OPTION_TEXTS,   /* sn_text_list; repeat the flag, or in a recipe give a list or one string */
     SN_OPTION_FILES,   /* sn_text_list, given as TEXTS are; each is treated as a FILE is */
+    SN_OPTION_TIME,    /* sn_time: see op/times.h */
+    SN_OPTION_RANGE,   /* sn_range, likewise */
 } sn_option_type;
 
 typedef struct sn_numbers {

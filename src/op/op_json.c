@@ -4,6 +4,7 @@ static const char *const type_names[] = {
     [SN_OPTION_FLAG] = "flag",       [SN_OPTION_INT] = "int",     [SN_OPTION_NUMBER] = "number",
     [SN_OPTION_NUMBERS] = "numbers", [SN_OPTION_TEXT] = "text",   [SN_OPTION_CHOICE] = "choice",
     [SN_OPTION_FILE] = "file",       [SN_OPTION_TEXTS] = "texts", [SN_OPTION_FILES] = "files",
+    [SN_OPTION_TIME] = "time",       [SN_OPTION_RANGE] = "range",
 };
 
 static const char *const output_names[] = {

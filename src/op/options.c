@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "op/times.h"
 
 #include <assert.h>
 #include <limits.h>
@@ -16,6 +17,8 @@ typedef union option_value {
     sn_numbers numbers;
     const char *text;
     sn_text_list texts;
+    sn_time time;
+    sn_range range;
 } option_value;
 
 static const size_t value_sizes[] = {
@@ -23,7 +26,8 @@ static const size_t value_sizes[] = {
     [SN_OPTION_NUMBER] = sizeof(double),      [SN_OPTION_NUMBERS] = sizeof(sn_numbers),
     [SN_OPTION_TEXT] = sizeof(const char *),  [SN_OPTION_CHOICE] = sizeof(int),
     [SN_OPTION_FILE] = sizeof(const char *),  [SN_OPTION_TEXTS] = sizeof(sn_text_list),
-    [SN_OPTION_FILES] = sizeof(sn_text_list),
+    [SN_OPTION_FILES] = sizeof(sn_text_list), [SN_OPTION_TIME] = sizeof(sn_time),
+    [SN_OPTION_RANGE] = sizeof(sn_range),
 };
 
 static bool names_files(const sn_option *option) {
@@ -87,6 +91,8 @@ static bool parse_value(sn_arena *arena, const sn_option *option, const char *te
     case SN_OPTION_NUMBER: return parse_number(option, text, strchr(text, 0), &out->number);
     case SN_OPTION_NUMBERS: return parse_numbers(arena, option, text, &out->numbers);
     case SN_OPTION_CHOICE: return parse_choice(option, text, &out->integer);
+    case SN_OPTION_TIME: return sn_time_parse(sn_text_copy(arena, text, strlen(text)), &out->time);
+    case SN_OPTION_RANGE: return sn_range_parse(arena, sn_text_copy(arena, text, strlen(text)), &out->range);
     case SN_OPTION_TEXT:
     case SN_OPTION_FILE:
     case SN_OPTION_TEXTS:
@@ -97,7 +103,7 @@ static bool parse_value(sn_arena *arena, const sn_option *option, const char *te
 }
 
 static option_value default_value(sn_arena *arena, const sn_option *option) {
-    option_value value = {.texts = {0}};
+    option_value value = {.range = {0}}; /* the largest */
     if (option->initial) {
         bool valid = parse_value(arena, option, option->initial, &value);
         assert(valid);
@@ -125,10 +131,16 @@ static const char *value_as_text(sn_arena *arena, const sn_option *option, const
 
 static const char *expectation(sn_arena *arena, const sn_option *option) {
     static const char *const kinds[] = {
-        [SN_OPTION_FLAG] = "true or false", [SN_OPTION_INT] = "a whole number",
-        [SN_OPTION_NUMBER] = "a number",    [SN_OPTION_NUMBERS] = "numbers with commas between them",
-        [SN_OPTION_TEXT] = "text",          [SN_OPTION_FILE] = "the path of a file",
-        [SN_OPTION_TEXTS] = "text",         [SN_OPTION_FILES] = "paths of files",
+        [SN_OPTION_FLAG] = "true or false",
+        [SN_OPTION_INT] = "a whole number",
+        [SN_OPTION_NUMBER] = "a number",
+        [SN_OPTION_NUMBERS] = "numbers with commas between them",
+        [SN_OPTION_TEXT] = "text",
+        [SN_OPTION_FILE] = "the path of a file",
+        [SN_OPTION_TEXTS] = "text",
+        [SN_OPTION_FILES] = "paths of files",
+        [SN_OPTION_TIME] = "a time such as 12, 0.4s, 01:00:02:05 or end-5",
+        [SN_OPTION_RANGE] = "a range such as 10..40, 0.5s..2s or start+5..end",
     };
     if (option->type == SN_OPTION_CHOICE) {
         sn_text_list choices = sn_option_choices(arena, option);

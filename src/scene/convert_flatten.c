@@ -2,7 +2,7 @@
 
 #include "scene/baking.h"
 #include "scene/compare.h"
-#include "scene/hierarchy.h"
+#include "scene/excerpt.h"
 
 #include <string.h>
 
@@ -15,8 +15,8 @@ static const sn_channel transform_channels[TRANSFORM_CHANNELS] = {SN_CHANNEL_TRA
                                                                   SN_CHANNEL_SCALE};
 
 typedef struct flattening {
-    sn_hierarchy tree;
-    const sn_trs *rest; /* each node as a plain child */
+    const sn_trs *rest; /* each node of the whole scene as a plain child */
+    const int *nodes;   /* from the take's excerpt to the whole scene */
     double worst_shear;
 } flattening;
 
@@ -138,7 +138,7 @@ static void record(const sn_baking *baking, plain_channel *plain, int frame, con
 static void bake_transforms(sn_baking *baking, flattening *flat, plain_channel_list channels) {
     sn_frames frames = baking->frames;
     plain_channel *end = channels.items + channels.count;
-    sn_trs *locals = SN_ARRAY_UNSET(baking->scratch, sn_trs, flat->tree.count);
+    sn_trs *locals = SN_ARRAY_UNSET(baking->scratch, sn_trs, baking->scene->nodes.count);
     for (int frame = 0; frame < frames.count; frame++) {
         flat->worst_shear = fmax(flat->worst_shear, sn_sampler_local(baking->sampler, frames.times[frame], locals));
         for (plain_channel *plain = channels.items; plain < end; plain++)
@@ -149,8 +149,8 @@ static void bake_transforms(sn_baking *baking, flattening *flat, plain_channel_l
     sn_ticks end_times[2] = {frames.times[0], frames.times[frames.count - 1]};
     sn_frames ends = {SN_COPY(arena, sn_ticks, end_times, 2), SN_MIN(frames.count, 2)};
     for (plain_channel *plain = channels.items; plain < end; plain++) {
-        bool shows =
-            plain->had_track || differs_from_first(plain, channel_of(&flat->rest[plain->node], plain->channel));
+        const sn_trs *rest = &flat->rest[flat->nodes[plain->node]];
+        bool shows = plain->had_track || differs_from_first(plain, channel_of(rest, plain->channel));
         if (!plain->keying.width && shows) key_first_value(arena, plain, ends, ends.count);
         if (plain->keying.width) sn_baking_add(baking, plain->keying.track, plain->stepped);
     }
@@ -174,7 +174,8 @@ static bool find_frames(sn_baking *baking, sn_error *err) {
 
 static bool flatten_take(sn_baking *baking, void *context, sn_error *err) {
     flattening *flat = context;
-    const bool *entangled = find_entangled(baking, &flat->tree);
+    sn_hierarchy tree = sn_hierarchy_of(baking->scratch, baking->scene);
+    const bool *entangled = find_entangled(baking, &tree);
     for (int property = 0; property < baking->mixer.properties.count; property++) {
         const sn_mix *mix = baking->mixer.properties.items[property];
         if (!needs_baking(baking, mix, entangled)) {
@@ -233,12 +234,27 @@ static void flatten_geometry(sn_arena *scratch, sn_scene *scene) {
         scene->nodes.items[node].geometric = identity;
 }
 
+/* Where all nodes inherit plainly, a track changes no other node's plain transform. */
+static bool flatten_takes(sn_arena *scratch, sn_scene *scene, flattening *flat, sn_error *err) {
+    sn_hierarchy tree = sn_hierarchy_of(scratch, scene);
+    bool all_plain = true, flattened = true;
+    for (int node = 0; node < scene->nodes.count; node++)
+        all_plain &= scene->nodes.items[node].transform.inherit == SN_INHERIT_MATRIX;
+    for (int i = 0; flattened && i < scene->takes.count; i++) {
+        sn_arena *arena = sn_arena_child(scratch);
+        sn_excerpt excerpt = sn_excerpt_of(arena, scene, &scene->takes.items[i], all_plain ? NULL : &tree);
+        flat->nodes = excerpt.nodes;
+        flattened = sn_bake_take(&excerpt.scene, &excerpt.take, flatten_take, flat, err);
+        if (flattened) sn_excerpt_put_back(&excerpt, &scene->takes.items[i]);
+        sn_arena_free(arena);
+    }
+    return flattened;
+}
+
 static bool flatten_scene(sn_arena *scratch, sn_scene *scene, sn_notes *notes, sn_error *err) {
     sn_trs *rest = SN_ARRAY_UNSET(scratch, sn_trs, scene->nodes.count);
-    flattening flat = {sn_hierarchy_of(scratch, scene), rest,
-                       sn_sampler_local(sn_sampler_new(scratch, scene, NULL), 0, rest)};
-    for (int take = 0; take < scene->takes.count; take++)
-        if (!sn_bake_take(scene, &scene->takes.items[take], flatten_take, &flat, err)) return false;
+    flattening flat = {rest, .worst_shear = sn_sampler_local(sn_sampler_new(scratch, scene, NULL), 0, rest)};
+    if (!flatten_takes(scratch, scene, &flat, err)) return false;
     for (int node = 0; node < scene->nodes.count; node++)
         flatten_transform(&scene->nodes.items[node].transform, &rest[node]);
     flatten_geometry(scratch, scene);

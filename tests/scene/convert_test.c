@@ -204,8 +204,29 @@ static void only_a_take_that_needs_baking_can_be_too_long(void **state) {
     assert_int_equal(err.status, SN_ERR_LIMIT);
 }
 
+static void a_take_leaves_the_nodes_that_it_does_not_move_alone(void **state) {
+    sn_scene *scene = sn_scene_new(*state);
+    sn_scene_add_node(scene, "Bystander", SN_NONE, SN_NODE_PLAIN);
+    int hand = sn_scene_add_node(scene, "Hand", 2, SN_NODE_JOINT),
+        arm = sn_scene_add_node(scene, "Arm", 3, SN_NODE_JOINT);
+    sn_scene_add_node(scene, "Body", SN_NONE, SN_NODE_JOINT);
+    scene->nodes.items[hand].transform.inherit = SN_INHERIT_NO_SCALE;
+    sn_take *take = sn_scene_add_take(scene, "Swell", 0, SECOND);
+    add_ramp(*state, &take->layers.items[0], arm, SN_CHANNEL_SCALE, sn_v3(1, 1, 1), sn_v3(2, 2, 2));
+    sn_error err;
+    assert_ok(sn_scene_resample(scene, (sn_rate){4, 1}, &err) && sn_scene_flatten(scene, NULL, &err), err);
+    const sn_layer *layer = &take->layers.items[0];
+    assert_int_equal(layer->tracks.count, 2);
+    for (int i = 0; i < 2; i++) {
+        const sn_track *track = &layer->tracks.items[i];
+        assert_true(track->node == hand || track->node == arm);
+        assert_near(track->curves[0]->values[4], track->node == hand ? 0.5 : 2, 1e-9);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        arena_test(a_take_leaves_the_nodes_that_it_does_not_move_alone),
         arena_test(another_space_shows_the_same),
         arena_test(other_units_change_only_lengths),
         arena_test(flattening_keeps_the_motion_or_notes_the_shear),

@@ -52,7 +52,7 @@ struct sn_arena {
     sn_arena **link; /* the pointer that leads here; NULL for a root */
     block *blocks;
     char *spare; /* the unused end of the newest shared block */
-    size_t spare_size, shared_block_size;
+    size_t spare_size, shared_block_size, charged;
     cleanup *cleanups;
 };
 
@@ -208,6 +208,7 @@ void sn_arena_free(sn_arena *arena) {
         pending->release(pending->resource);
 
     pool *shared = arena->pool;
+    shared->used -= arena->charged;
     bool is_root = !arena->link;
     if (!is_root) *arena->link = arena->next_sibling;
     if (arena->next_sibling) arena->next_sibling->link = arena->link;
@@ -226,6 +227,12 @@ void sn_arena_defer(sn_arena *arena, void (*release)(void *), void *resource) {
     }
     *added = (cleanup){.next = arena->cleanups, .release = release, .resource = resource};
     arena->cleanups = added;
+}
+
+void sn_arena_charge(sn_arena *arena, size_t size) {
+    if (!can_afford(arena->pool, size)) unwind(arena->pool);
+    arena->pool->used += size;
+    arena->charged += size;
 }
 
 bool sn_arena_guard(sn_arena *arena, bool (*work)(void *context, sn_error *err), void *context, sn_error *err) {

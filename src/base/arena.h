@@ -22,6 +22,9 @@ void sn_arena_free(sn_arena *arena);
 /* Calls release(resource) when the arena is freed, latest first; at once if the arena cannot record it. */
 void sn_arena_defer(sn_arena *arena, void (*release)(void *), void *resource);
 
+/* Counts memory that a library holds against the budget, until the arena is freed. Past the budget it unwinds. */
+void sn_arena_charge(sn_arena *arena, size_t size);
+
 /* Returns work(context, err), or false with SN_ERR_LIMIT if the budget runs out inside it. */
 bool sn_arena_guard(sn_arena *arena, bool (*work)(void *context, sn_error *err), void *context, sn_error *err);
 

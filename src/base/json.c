@@ -6,9 +6,30 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_KEYS_LISTED = 12 };
+
+/* What jansson takes on a 64-bit machine, rounded up. Every value pays the first. */
+enum { VALUE_COST = 64, KEY_COST = 112, LIST_COST = 96, OBJECT_COST = 192 };
+
+/* The parser is the one caller of jansson that sees an allocation fail. */
+static _Thread_local bool is_parsing, parser_lacked_memory;
+
+static void *allocate_or_exit(size_t size) {
+    void *memory = malloc(size);
+    if (memory) return memory;
+    parser_lacked_memory = true;
+    if (is_parsing) return NULL;
+    fputs("sinew: out of memory\n", stderr);
+    _Exit(EXIT_FAILURE);
+}
+
+void sn_json_exit_without_memory(void) {
+    json_set_alloc_funcs(allocate_or_exit, free);
+}
 
 static void release_value(void *value) {
     json_decref(value);
@@ -53,18 +74,45 @@ static sn_bytes with_huge_integers_as_reals(sn_arena *arena, sn_bytes text) {
     return sn_buffer_bytes(&out);
 }
 
+/* A few bytes of text can take hundreds in jansson, so the text is measured before it is parsed. */
+static bool admit(sn_arena *arena, sn_bytes text, sn_error *err) {
+    size_t values = 1, cost = text.size;
+    int64_t depth = 0;
+    const char *at = (const char *)text.data, *end = at + text.size;
+    for (; at < end; at = *at == '"' ? token_end(at, end) : at + 1) {
+        bool opens = *at == '[' || *at == '{';
+        values += opens || *at == ',';
+        depth += opens - (*at == ']' || *at == '}');
+        cost += *at == ':' ? KEY_COST : *at == '[' ? LIST_COST : *at == '{' ? OBJECT_COST : 0;
+        if (depth > SN_MAX_JSON_DEPTH)
+            return sn_fail(err, SN_ERR_LIMIT, "its JSON nests more than %d deep", SN_MAX_JSON_DEPTH);
+        if (values > SN_MAX_JSON_VALUES)
+            return sn_fail(err, SN_ERR_LIMIT, "its JSON has more than %d values", SN_MAX_JSON_VALUES);
+    }
+    sn_arena_charge(arena, cost + values * VALUE_COST);
+    return true;
+}
+
 static json_t *load(sn_arena *arena, sn_bytes text, json_error_t *problem) {
     size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_ALLOW_NUL;
-    return sn_json_own(arena, json_loadb(text.size ? (const char *)text.data : "", text.size, flags, problem));
+    is_parsing = true;
+    parser_lacked_memory = false;
+    json_t *value = json_loadb(text.size ? (const char *)text.data : "", text.size, flags, problem);
+    is_parsing = false;
+    sn_json_own(arena, value);
+    return parser_lacked_memory ? NULL : value;
 }
 
 json_t *sn_json_parse(sn_arena *arena, sn_bytes text, sn_error *err) {
     json_error_t problem;
     text = sn_text_decode(arena, text);
+    if (text.size > 0 && !admit(arena, text, err)) return NULL;
     json_t *value = load(arena, text, &problem);
-    if (!value && json_error_code(&problem) == json_error_numeric_overflow)
+    if (!value && !parser_lacked_memory && json_error_code(&problem) == json_error_numeric_overflow)
         value = load(arena, with_huge_integers_as_reals(arena, text), &problem);
-    if (!value)
+    if (parser_lacked_memory)
+        sn_error_set(err, SN_ERR_LIMIT, "out of memory: its JSON needs more than the system allows");
+    else if (!value)
         sn_error_set(err, SN_ERR_INPUT, "line %d, column %d: not valid JSON: %s", SN_MAX(problem.line, 1),
                      SN_MAX(problem.column, 1), sn_text_printable(arena, problem.text));
     return value;

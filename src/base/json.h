@@ -5,10 +5,15 @@
 
 #include <jansson.h>
 
+/* For a program to call first. jansson leaves out what it has no memory for, which would spoil an output unseen;
+ * after this call the process ends instead. The setting is global, so the library never makes it. */
+void sn_json_exit_without_memory(void);
+
 /* Hands the caller's reference to the arena, and returns the value. */
 json_t *sn_json_own(sn_arena *arena, json_t *value);
 
-/* Takes a BOM and UTF-16; refuses repeated keys. The error gives line and column. The arena owns the value. */
+/* Takes a BOM and UTF-16; refuses repeated keys. The error gives line and column. The arena owns the value,
+ * which counts against its budget. */
 json_t *sn_json_parse(sn_arena *arena, sn_bytes text, sn_error *err);
 
 /* Keys in their order, and numbers in their shortest exact form. Indented text keeps short flat arrays and objects

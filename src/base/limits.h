@@ -1,4 +1,4 @@
-/* What sinew refuses. docs/formats.md lists these for users. */
+/* What sinew refuses. docs/limits.md lists these for users. */
 #pragma once
 
 #include <stddef.h>
@@ -7,6 +7,8 @@
 #define SN_MAX_FILE_SIZE ((size_t)2 << 30) /* one file, on disk or with its arrays inflated */
 #define SN_MAX_ARRAY_LENGTH (1 << 28)      /* numbers in one array */
 #define SN_MAX_RECORD_DEPTH 64             /* nesting of a file's own records */
+#define SN_MAX_JSON_DEPTH 256              /* nesting of lists and objects */
+#define SN_MAX_JSON_VALUES 20000000        /* in one text */
 #define SN_MAX_NODES 1000000               /* in one scene */
 #define SN_MAX_NODE_DEPTH 1000             /* parents above one node */
 #define SN_MAX_FRAMES 5000000              /* sampled from one take: 11 hours at 120 fps */

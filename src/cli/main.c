@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/console.h"
@@ -55,6 +56,7 @@ static int report_failure(const program *self, const sn_error *err) {
 }
 
 int main(int argc, char **argv) {
+    sn_json_exit_without_memory();
     program self = {sn_arena_root(SN_MAX_MEMORY), argv + 1, argc - 1};
     if (!self.arena) {
         fputs("sinew: out of memory\n", stderr);

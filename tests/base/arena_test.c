@@ -164,8 +164,26 @@ static void freed_blocks_are_used_again(void **state) {
 }
 #endif
 
+static bool charge_a_megabyte(void *arena, sn_error *err) {
+    (void)err;
+    sn_arena_charge(arena, 1 << 20);
+    return true;
+}
+
+static void a_charge_counts_until_its_arena_is_freed(void **state) {
+    (void)state;
+    sn_arena *root = sn_arena_root(3 << 19), *child = sn_arena_child(root);
+    sn_error err;
+    assert_true(sn_arena_guard(child, charge_a_megabyte, child, &err));
+    assert_false(sn_arena_guard(root, charge_a_megabyte, root, &err));
+    sn_arena_free(child);
+    assert_true(sn_arena_guard(root, charge_a_megabyte, root, &err));
+    sn_arena_free(root);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_charge_counts_until_its_arena_is_freed),
         arena_test(allocations_are_zeroed_aligned_and_apart),
         cmocka_unit_test(a_tree_shares_one_budget),
         cmocka_unit_test(guards_nest),

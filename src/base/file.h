@@ -8,6 +8,7 @@ typedef struct sn_file_info {
     bool is_folder, is_read_only;
     uint64_t size;
     int64_t modified_ns;
+    int64_t serial; /* equal for one file under any spelling or link, and hardly ever for two */
 } sn_file_info;
 
 /* False if nothing is there. */
@@ -18,6 +19,9 @@ bool sn_file_same(const char *a, const char *b);
 
 /* The absolute path with links followed, or NULL if nothing is there. */
 const char *sn_file_resolve(sn_arena *arena, const char *path);
+
+/* Likewise for where writing to the path would put a file, whether or not it and its folders exist yet. */
+const char *sn_file_destination(sn_arena *arena, const char *path);
 
 /* Reads a regular file of up to SN_MAX_FILE_SIZE. A zero byte follows the content. */
 bool sn_file_read(sn_arena *arena, const char *path, sn_bytes *out, sn_error *err);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -47,7 +48,8 @@ bool sn_file_stat(const char *path, sn_file_info *out) {
     *out = (sn_file_info){.is_folder = S_ISDIR(status.st_mode),
                           .is_read_only = !(status.st_mode & WRITE_BITS),
                           .size = (uint64_t)status.st_size,
-                          .modified_ns = (int64_t)modified};
+                          .modified_ns = (int64_t)modified,
+                          .serial = (int64_t)((uint64_t)status.st_ino ^ (uint64_t)status.st_dev << 40)};
     return true;
 }
 
@@ -118,6 +120,19 @@ static const char *follow_links(sn_arena *arena, const char *path) {
         path = sn_text_format(arena, "%.*s%.*s", kept, path, (int)length, destination);
     }
     return path;
+}
+
+const char *sn_file_destination(sn_arena *arena, const char *path) {
+    path = follow_links(arena, path);
+    char *existing = sn_text_copy(arena, path, strlen(path));
+    for (size_t length = strlen(path);; existing[length] = 0) {
+        const char *resolved = sn_file_resolve(arena, existing), *rest = path + length;
+        if (resolved && !*rest) return resolved;
+        if (resolved) return sn_path_normalize(arena, sn_text_format(arena, "%s/%s", resolved, rest));
+        if (length == 0) return NULL;
+        for (length--; length > 0 && path[length - 1] != '/';)
+            length--;
+    }
 }
 
 static bool check_replaceable(const char *path, const struct stat *status, sn_error *err) {

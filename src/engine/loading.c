@@ -1,5 +1,6 @@
 #include "engine/loading.h"
 
+#include "base/map.h"
 #include "base/path.h"
 #include "base/subpath.h"
 #include "base/text.h"
@@ -9,6 +10,8 @@
 typedef struct neighbourhood {
     sn_inputs *inputs;
     const char *document_path;
+    SN_LIST(sn_bytes) contents; /* so that a picture which many materials name is held once */
+    sn_map by_path;
 } neighbourhood;
 
 static bool read_input(sn_inputs *inputs, const char *path, const char *named_by, sn_bytes *out, sn_error *err) {
@@ -35,13 +38,21 @@ static bool links_out_of(sn_arena *arena, const char *folder, const char *path) 
 }
 
 static bool read_neighbour(void *self, const char *relative_path, sn_bytes *out, sn_error *err) {
-    const neighbourhood *around = self;
+    neighbourhood *around = self;
     sn_arena *arena = around->inputs->arena;
     const char *folder = sn_path_folder(arena, around->document_path);
     const char *path = sn_path_join(arena, folder, relative_path);
     if (!sn_path_stays_inside(relative_path) || links_out_of(arena, folder, path))
         return sn_fail(err, SN_ERR_INPUT, "\"%s\" lies outside the file's folder; move it there", relative_path);
-    return read_input(around->inputs, path, around->document_path, out, err);
+    int known = sn_map_get_text(&around->by_path, path);
+    if (known != SN_NONE) {
+        *out = around->contents.items[known];
+        return true;
+    }
+    if (!read_input(around->inputs, path, around->document_path, out, err)) return false;
+    sn_map_put_text(arena, &around->by_path, SN_LAST(around->inputs->list)->stamp.path, around->contents.count);
+    SN_PUSH(arena, around->contents, *out);
+    return true;
 }
 
 sn_document *sn_load_document(sn_inputs *inputs, const char *path, const sn_read_options *options, sn_notes *notes,

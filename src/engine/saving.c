@@ -1,6 +1,8 @@
 #include "engine/saving.h"
 
+#include "base/map.h"
 #include "base/path.h"
+#include "base/subpath.h"
 #include "formats/events_json.h"
 
 static bool has_events_to_report(const sn_plan *plan, const sn_scene *scene) {
@@ -58,14 +60,30 @@ bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *docume
     return true;
 }
 
-static const sn_input *input_at(const sn_inputs *inputs, const char *path) {
+static sn_map index_inputs(const sn_inputs *inputs) {
+    sn_map by_serial = {0};
     sn_file_info info;
-    if (!sn_file_stat(path, &info)) return NULL;
-    for (int i = 0; i < inputs->list.count; i++) {
-        const sn_input *input = &inputs->list.items[i];
-        if (input->stamp.found && sn_file_same(input->stamp.path, path)) return input;
+    for (int i = inputs->list.count - 1; i >= 0; i--) {
+        const sn_stamp *stamp = &inputs->list.items[i].stamp;
+        if (stamp->found && sn_file_stat(stamp->path, &info)) sn_map_put(inputs->arena, &by_serial, info.serial, i);
     }
-    return NULL;
+    return by_serial;
+}
+
+static const sn_input *input_at(const sn_inputs *inputs, const sn_map *by_serial, const char *path) {
+    sn_file_info info;
+    int index = sn_file_stat(path, &info) ? sn_map_get(by_serial, info.serial) : SN_NONE;
+    const sn_input *input = index == SN_NONE ? NULL : &inputs->list.items[index];
+    return input && sn_file_same(input->stamp.path, path) ? input : NULL;
+}
+
+/* A side file's name may come from the input, and a link on its way could lead anywhere. */
+static bool check_stays_beside(sn_arena *arena, const char *output, const char *path, sn_error *err) {
+    const char *folder = sn_file_destination(arena, sn_path_folder(arena, output));
+    const char *destination = sn_file_destination(arena, path);
+    if (folder && destination && sn_path_under(folder, destination)) return true;
+    return sn_fail(err, SN_ERR_FILE, "%s: a link leads %s outside the output's folder; remove it or save elsewhere",
+                   output, path);
 }
 
 /* Saving a scene over itself takes its own buffers and pictures along. */
@@ -75,15 +93,17 @@ static bool is_named_by_user(const sn_job *job, const sn_input *input, bool is_s
 }
 
 bool sn_job_protect_inputs(const sn_job *job, const sn_inputs *inputs, sn_file_list *files, sn_error *err) {
+    sn_map by_serial = index_inputs(inputs);
     int kept = 0;
     for (int i = 0; i < files->count; i++) {
         sn_file file = files->items[i];
-        const sn_input *input = input_at(inputs, file.path);
+        const sn_input *input = input_at(inputs, &by_serial, file.path);
         bool is_side_file = i > 0;
         if (input && is_side_file && input->stamp.hash == sn_hash(file.content)) continue;
         if (input && !is_named_by_user(job, input, is_side_file))
             return sn_fail(err, SN_ERR_FILE, "%s: saving it would overwrite the input %s; choose another output",
                            job->output, input->stamp.path);
+        if (is_side_file && !check_stays_beside(inputs->arena, job->output, file.path, err)) return false;
         files->items[kept++] = file;
     }
     files->count = kept;

@@ -8,6 +8,7 @@
 bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *document, const sn_bytes *products,
                    sn_notes *notes, sn_file_list *files, sn_error *err);
 
-/* Fails if a file would replace an input that the user did not name as the output. A side file that is an input
+/* Fails if a file would replace an input that the user did not name as the output, or if a link would take a
+ * side file out of the output's folder. A side file that is an input
  * with the very same content leaves the list instead. */
 bool sn_job_protect_inputs(const sn_job *job, const sn_inputs *inputs, sn_file_list *files, sn_error *err);

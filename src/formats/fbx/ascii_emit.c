@@ -88,10 +88,27 @@ static void put_base64(emitter *out, sn_bytes name, sn_bytes bytes, int depth) {
     }
 }
 
+static bool fail_without_ascii_form(const emitter *out, sn_bytes name) {
+    return sn_fail(out->err, SN_ERR_INPUT, "ASCII FBX cannot hold the record \"%.*s\" as it is; save it as binary",
+                   (int)name.size, (const char *)name.data);
+}
+
+/* In ASCII an array's type goes by its name. */
+static bool put_item(emitter *out, sn_fbx_value item, char read_type) {
+    if (read_type != 'd' && read_type != 'f') {
+        bool is_whole = (item.type != 'D' && item.type != 'F') || item.number == (double)item.integer;
+        if (!is_whole || (read_type != 'l' && (item.integer < INT32_MIN || item.integer > UINT32_MAX))) return false;
+        item.type = 'L';
+    }
+    put_number(out, item);
+    return true;
+}
+
 static bool put_array(emitter *out, sn_bytes name, sn_fbx_value array, int depth) {
     const uint8_t *items = NULL;
     if (!sn_fbx_inflate(&out->inflater, array, &items, out->err)) return false;
     char type = array.type == 'f' && sn_fbx_spells_float_bits(name, out->version) ? 'i' : array.type;
+    char read_type = sn_fbx_array_type(name);
     if (type == 'f' && sn_fbx_spells(name, "KeyAttrDataFloat"))
         sn_notes_add(out->notes, SN_NOTE_WARNING,
                      "recent Autodesk readers misread the tangents of ASCII FBX 7.1; use --fbx-version 2014");
@@ -105,7 +122,8 @@ static bool put_array(emitter *out, sn_bytes name, sn_fbx_value array, int depth
             start_line(out, 0);
             line_start = out->text.size;
         }
-        put_number(out, sn_fbx_load_number(type, items + (size_t)i * item_size));
+        if (!put_item(out, sn_fbx_load_number(type, items + (size_t)i * item_size), read_type))
+            return fail_without_ascii_form(out, name);
     }
     start_line(out, depth);
     put(out, "}");
@@ -135,6 +153,7 @@ static bool put_record(emitter *out, const sn_fbx_record *record, int depth) {
         sn_buffer_add(&out->text, record->text.data, record->text.size);
         return true;
     }
+    if (!sn_fbx_has_ascii_form(out->text.arena, record)) return fail_without_ascii_form(out, record->name);
     start_line(out, depth);
     sn_buffer_add(&out->text, record->name.data, record->name.size);
     put(out, ":");

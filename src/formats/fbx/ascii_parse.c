@@ -34,10 +34,6 @@ static bool is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-static bool is_word_part(char c) {
-    return (unsigned char)c > ' ' && c != ',' && c != ':' && c != ';' && c != '{' && c != '}' && c != '"' && c != '*';
-}
-
 static void skip_blanks(parser *in) {
     while (is_space(*in->at) || *in->at == ';')
         in->at += *in->at == ';' ? strcspn(in->at, "\r\n") : 1;
@@ -54,7 +50,7 @@ static bool take_mark(parser *in, char mark) {
 
 static sn_bytes take_word(parser *in) {
     const char *start = in->at;
-    while (is_word_part(*in->at))
+    while (sn_fbx_is_word_part(*in->at))
         in->at++;
     return (sn_bytes){(const uint8_t *)start, (size_t)(in->at - start)};
 }
@@ -79,12 +75,12 @@ static bool take_number(parser *in, sn_fbx_value *out) {
     int64_t integer = 0;
     double number = 0;
     const char *stop = sn_parse_int64(start, in->end, &integer);
-    if (stop && !is_word_part(*stop)) {
+    if (stop && !sn_fbx_is_word_part(*stop)) {
         *out = sn_fbx_long(integer);
         if (integer == 0 && *start == '-') out->number = -0.0;
     } else {
         stop = sn_parse_double(start, in->end, &number);
-        if (!stop || is_word_part(*stop)) {
+        if (!stop || sn_fbx_is_word_part(*stop)) {
             stop = parse_not_finite(take_word(in), &number) ? in->at : start;
         }
         *out = sn_fbx_double(number);
@@ -218,7 +214,9 @@ static bool take_end_of_file(parser *in) {
 }
 
 static bool parse_children(parser *in, sn_fbx_record *parent, int depth) {
-    if (depth > SN_MAX_RECORD_DEPTH) return fail(in, SN_ERR_LIMIT, "records nest too deep");
+    if (depth > SN_MAX_RECORD_DEPTH)
+        return fail(in, SN_ERR_LIMIT,
+                    sn_text_format(in->scratch, "records nest more than %d deep", SN_MAX_RECORD_DEPTH));
     int first = in->pending.count;
     while (depth == 0 ? !take_end_of_file(in) : !take_mark(in, '}'))
         if (!parse_record(in, parent->name, depth)) return false;

@@ -113,6 +113,20 @@ static int settle_base64(sn_arena *arena, sn_fbx_value *values, int count) {
     return 1;
 }
 
+bool sn_fbx_has_ascii_form(sn_arena *arena, const sn_fbx_record *record) {
+    for (size_t i = 0; i < record->name.size; i++)
+        if (!sn_fbx_is_word_part((char)record->name.data[i])) return false;
+    char first_type = sn_fbx_value_at(record, 0).type;
+    bool is_base64 = (first_type == 'S' || first_type == 'R') && look_up(RECORDS, record->name) == 'R';
+    sn_bytes rest = record->values, decoded;
+    for (sn_fbx_value value; sn_fbx_take_value(&rest, &value);) {
+        if (sn_fbx_is_array(value.type) && record->value_count > 1) return false;
+        if (is_base64 && value.type == 'S' && !sn_base64_decode(arena, value.bytes, &decoded)) return false;
+        if (value.type == 'R' && record->value_count > 1 && sn_fbx_spells(record->name, "Content")) return false;
+    }
+    return record->name.size > 0;
+}
+
 static bool fits(int64_t integer, char type) {
     if (type == 'Y') return integer >= INT16_MIN && integer <= INT16_MAX;
     return type != 'I' || (integer >= INT32_MIN && integer <= INT32_MAX);

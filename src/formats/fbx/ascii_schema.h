@@ -17,6 +17,14 @@ const char *sn_fbx_escaped(char character);
 /* Past some 8000 characters of a line, the SDK takes braces in text for the file's own, and reads the file as empty. */
 enum { SN_FBX_LONGEST_BRACED_TEXT = 7000 };
 
+/* Whether the character can be in a name or a value without quotes. */
+static inline bool sn_fbx_is_word_part(char c) {
+    return (unsigned char)c > ' ' && c != ',' && c != ':' && c != ';' && c != '{' && c != '}' && c != '"' && c != '*';
+}
+
+/* Whether a record of a binary file would read back from ASCII, apart from its array's items. */
+bool sn_fbx_has_ascii_form(sn_arena *arena, const sn_fbx_record *record);
+
 /* The type of an array in a record of that name. */
 char sn_fbx_array_type(sn_bytes name);
 

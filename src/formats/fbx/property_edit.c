@@ -69,7 +69,7 @@ void sn_fbx_set_number(sn_fbx_draft *draft, int object, const char *name, sn_fbx
 void sn_fbx_set_vector(sn_fbx_draft *draft, int object, const char *name, sn_fbx_type type, sn_vec3 value,
                        double usual) {
     sn_fbx_object current = sn_fbx_as_it_stands(draft, object);
-    if (sn_v3_equal(sn_fbx_get_vector(&current, name, sn_v3(usual, usual, usual)), value)) return;
+    if (sn_v3_equal(sn_fbx_property_vector(sn_fbx_property(&current, name), sn_v3(usual, usual, usual)), value)) return;
     sn_fbx_put_property(draft->arena, sn_fbx_edit_object(draft, object), name, type,
                         SN_FBX_VALUES(sn_fbx_double(value.x), sn_fbx_double(value.y), sn_fbx_double(value.z)));
 }

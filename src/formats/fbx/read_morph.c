@@ -21,6 +21,7 @@ static bool read_shape(sn_fbx_reader *reader, int object, int point_count, sn_mo
         meaning->shape = (sn_morph_shape){.count = points.count, .points = points.ints, .offsets = offsets.floats};
     }
     *out = meaning->shape;
+    if (point_count == 0) out->count = 0; /* a shape must list a point, even where there is none to move */
     return sn_fbx_check_points(reader, out->points, out->count, point_count);
 }
 

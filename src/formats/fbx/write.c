@@ -5,6 +5,7 @@
 #include "formats/fbx/header.h"
 #include "scene/compare.h"
 #include "scene/convert.h"
+#include "scene/range.h"
 
 bool sn_fbx_is_origin(const sn_fbx_writer *writer, int origin, sn_fbx_kind kind) {
     const sn_fbx_graph *graph = &writer->file->graph;
@@ -59,6 +60,7 @@ static bool encode(const sn_writing *writing, sn_arena *scratch, sn_bytes *out, 
 
     sn_scene *scene = sn_scene_clone(scratch, writing->scene);
     if (!writing->source) sn_scene_convert_space(scene, &source.scene->space);
+    if (is_edited && !sn_scene_check_range(scene, err)) return false;
     sn_fbx_record *root =
         is_edited ? patch(scratch, &source, scene, writing->notes) : sn_fbx_record_copy(scratch, old->root);
     sn_fbx_stamp_header(scratch, root, &tree);

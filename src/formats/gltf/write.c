@@ -4,6 +4,7 @@
 #include "formats/gltf/repair.h"
 #include "scene/compare.h"
 #include "scene/convert.h"
+#include "scene/range.h"
 
 static void copy_source(const sn_writing *writing, const sn_gltf_asset *asset, sn_file_list *files) {
     SN_PUSH(writing->arena, *files, (sn_file){writing->path, writing->source->bytes});
@@ -21,7 +22,7 @@ static sn_scene *plain_scene(sn_arena *arena, const sn_writing *writing, sn_erro
     }
     sn_space space = sn_space_y_up(1);
     if (!sn_space_equal(&scene->space, &space)) sn_scene_convert_space(scene, &space);
-    return sn_scene_flatten(scene, writing->notes, err) ? scene : NULL;
+    return sn_scene_flatten(scene, writing->notes, err) && sn_scene_check_range(scene, err) ? scene : NULL;
 }
 
 static void describe_asset(sn_gltf_writer *writer, bool edited) {

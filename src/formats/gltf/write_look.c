@@ -96,8 +96,8 @@ static json_t *camera_record(const sn_camera *camera) {
                          "ymag", half_height, "znear", near_plane, "zfar", positive(far_plane));
     }
     double angle = 2 * atan2(positive(camera->film_height) / 2, positive(camera->focal_length));
-    return json_pack("{ss s{sf sf sf sf}}", "type", "perspective", "perspective", "aspectRatio", aspect, "yfov", angle,
-                     "znear", near_plane, "zfar", positive(far_plane));
+    return json_pack("{ss s{sf sf sf sf}}", "type", "perspective", "perspective", "aspectRatio", aspect, "yfov",
+                     positive(angle), "znear", near_plane, "zfar", positive(far_plane));
 }
 
 int sn_gltf_write_camera(sn_gltf_writer *writer, const sn_camera *camera) {

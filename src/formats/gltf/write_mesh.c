@@ -78,8 +78,10 @@ static void set_morph_weights(sn_gltf_writer *writer, json_t *record, const sn_n
     if (count == 0) return;
     const double *zeros = SN_ARRAY(writer->arena, double, count);
     bool mesh_has_weights = json_object_get(sn_gltf_record(&writer->draft, SN_GLTF_MESHES, mesh), "weights") != NULL;
-    sn_gltf_set_numbers(record, "weights", node->morph_weights ? node->morph_weights : zeros,
-                        mesh_has_weights ? NULL : zeros, count);
+    double *weights = SN_ARRAY(writer->arena, double, count);
+    for (int i = 0; node->morph_weights && i < count; i++)
+        weights[i] = sn_clamp(node->morph_weights[i], -FLT_MAX, FLT_MAX);
+    sn_gltf_set_numbers(record, "weights", weights, mesh_has_weights ? NULL : zeros, count);
 }
 
 bool *sn_gltf_write_meshes(sn_gltf_writer *writer) {

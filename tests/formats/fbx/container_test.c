@@ -181,7 +181,7 @@ static void errors_give_the_line_and_the_cause(void **state) {
     sn_buffer deep = {.arena = *state};
     for (int i = 0; i < 1000; i++)
         sn_buffer_add_text(&deep, "A: {");
-    assert_contains(fbx_refusal(*state, fbx_text(*state, "", sn_buffer_text(&deep), "")), "nest too deep");
+    assert_contains(fbx_refusal(*state, fbx_text(*state, "", sn_buffer_text(&deep), "")), "nest more than 64 deep");
 }
 
 static void windows_text_is_read_and_keeps_its_line_ends(void **state) {

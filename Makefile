@@ -1,11 +1,12 @@
 # A thin front for CMake. Each target installs the Debian packages that it lacks.
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+FUZZ_SECONDS ?= 600
 
 # $(call build,FOLDER,CMAKE OPTIONS)
 build = cmake -S . -B $(1) $(2) --log-level=WARNING >/dev/null && cmake --build $(1) -j $(JOBS) -- -s
 ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --output-junit results.xml
 
-.PHONY: all test lint format demo bench clean
+.PHONY: all test fuzz lint format demo bench clean
 
 all:
 	@tools/install-packages build
@@ -17,6 +18,13 @@ test:
 	@$(call ctest,build)
 	@$(call build,build/sanitized,-DSINEW_TESTS=ON -DSINEW_SANITIZE=ON)
 	@$(call ctest,build/sanitized)
+
+# FUZZ_RUNS=N makes it a repeatable run of N inputs for each target. FUZZ_TARGETS picks among them.
+fuzz:
+	@tools/install-packages build fuzz
+	@cmake -S . -B build/fuzz -DSINEW_FUZZ=ON -DCMAKE_C_COMPILER=clang --log-level=WARNING >/dev/null
+	@cmake --build build/fuzz -j $(JOBS) --target fuzzers -- -s
+	@JOBS=$(JOBS) tests/fuzz/run build/fuzz $(if $(FUZZ_RUNS),runs $(FUZZ_RUNS),seconds $(FUZZ_SECONDS)) $(FUZZ_TARGETS)
 
 lint:
 	@tools/install-packages build test lint
@@ -37,6 +45,8 @@ demo: all
 bench: all
 	@tools/install-packages bench
 	@python3 bench/main_job.py
+	@python3 bench/formats.py
+	@python3 bench/growth.py
 
 clean:
 	rm -rf build demo

@@ -10,6 +10,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SINEW_BUILD", REPOSITORY / "build")).resolve()
 SINEW = Path(os.environ.get("SINEW", BUILD / "sinew")).resolve()
+SANITIZED = os.environ.get("SINEW_SANITIZE") == "ON"
 PATIENCE_SECONDS = 120
 
 SKELETON = """HIERARCHY

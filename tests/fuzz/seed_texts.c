@@ -1,0 +1,52 @@
+#include "fuzz/seeds.h"
+
+#include "character/joint_map.h"
+#include "engine/catalog.h"
+#include "engine/operations.h"
+#include "support/humanoid.h"
+
+static const char *const TEXTS[] = {
+    "{\"version\": 1, \"events\": [{\"name\": \"Step\", \"joint\": \"LeftFoot\", \"time\": 0.5, \"frame\": 15}]}",
+    "{\"events\": [{\"name\": \"\\u00e9\", \"joint\": null, \"time\": 0}, {\"name\": \"\", \"time\": 2}]}",
+    "maps/../a.png",
+    "C:\\maps\\a.png",
+    "rig:lefthand",
+    "#12",
+};
+
+static const char *sample_value(const sn_option *option) {
+    if (option->initial) return option->initial;
+    if (option->choices) return option->choices[0];
+    return option->type == SN_OPTION_NUMBERS ? "1,2.5" : "2";
+}
+
+/* Each option as a flag, and all of them as a recipe's step. */
+static void add_operation(seeds *all, const sn_op *op) {
+    sn_buffer recipe = {.arena = all->arena};
+    sn_buffer_format(&recipe, "{\"output\": \"out/{folder}/{stem}.fbx\", \"steps\": [{\n");
+    sn_option_groups groups = sn_op_groups(all->arena, op);
+    for (int g = 0; g < groups.count; g++) {
+        for (int i = 0; i < groups.items[g].count; i++) {
+            const sn_option *option = &groups.items[g].options[i];
+            const char *value = option->type == SN_OPTION_FLAG ? "true" : sample_value(option);
+            sn_buffer flag = {.arena = all->arena};
+            sn_buffer_format(&flag, "%s=%s", option->name, value);
+            add_seed(all, "text", sn_buffer_bytes(&flag));
+            sn_buffer_format(&recipe, "\"%s\": \"%s\",\n", option->name, value);
+        }
+    }
+    sn_buffer_format(&recipe, "\"op\": \"%s\"}]}", op->name);
+    add_seed(all, "text", sn_buffer_bytes(&recipe));
+}
+
+void add_text_seeds(seeds *all) {
+    for (int i = 0; i < SN_COUNT(TEXTS); i++)
+        add_seed(all, "text", sn_bytes_of_text(TEXTS[i]));
+    for (int i = 0; i < sn_catalog_count; i++)
+        add_operation(all, sn_catalog[i]);
+    const sn_scene *scene = make_humanoid(all->arena, adult_build());
+    sn_character character = characterized(all->arena, scene);
+    sn_buffer map = {.arena = all->arena};
+    sn_json_write(&map, sn_json_own(all->arena, sn_joint_map_to_json(all->arena, scene, &character.joints)), true);
+    add_seed(all, "text", sn_buffer_bytes(&map));
+}

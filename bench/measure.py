@@ -14,6 +14,7 @@ SINEW = BUILD / "sinew"
 @dataclass
 class Usage:
     cpu_seconds: float
+    user_seconds: float
     output: str
 
 
@@ -27,7 +28,12 @@ def run(*command: object) -> Usage:
         text = output.read()
     if process.returncode != 0:
         sys.exit(f"{command[0]} failed:\n{text}")
-    return Usage(usage.ru_utime + usage.ru_stime, text)
+    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_utime, text)
+
+
+def peak_bytes(*command: object) -> int:
+    """Through GNU time, since a direct child would inherit this script's own peak."""
+    return int(run("time", "--format", "\\n%M", *command).output.split()[-1]) * 1024
 
 
 def make_sample_project(folder: Path, frames: int) -> None:

@@ -81,22 +81,12 @@ sn_source fbx_round_trip(sn_arena *arena, const sn_scene *scene, const sn_source
     return saved;
 }
 
-bool fbx_records_equal(const sn_fbx_record *a, const sn_fbx_record *b) {
-    if (!a || !b) return a == b;
-    if (!sn_bytes_equal(a->name, b->name) || !sn_bytes_equal(a->values, b->values) ||
-        a->children.count != b->children.count)
-        return false;
-    for (int i = 0; i < a->children.count; i++)
-        if (!fbx_records_equal(a->children.items[i], b->children.items[i])) return false;
-    return true;
-}
-
 const char *fbx_changed_ids(sn_arena *arena, const sn_source *before, const sn_source *after) {
     const sn_fbx_graph *old = &fbx_file(before)->graph, *now = &fbx_file(after)->graph;
     sn_buffer ids = {.arena = arena};
     for (int i = SN_FBX_ROOT + 1; i < old->objects.count; i++) {
         int twin = sn_map_get(&now->by_id, old->objects.items[i].id);
-        if (twin == SN_NONE || !fbx_records_equal(old->objects.items[i].record, now->objects.items[twin].record))
+        if (twin == SN_NONE || !sn_fbx_same_record(old->objects.items[i].record, now->objects.items[twin].record))
             sn_buffer_format(&ids, "%s%lld", ids.size ? " " : "", (long long)old->objects.items[i].id);
     }
     return sn_buffer_text(&ids);

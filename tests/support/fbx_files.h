@@ -28,7 +28,6 @@ void assert_same_show(sn_arena *arena, const sn_scene *got, const sn_scene *want
 
 const sn_fbx_file *fbx_file(const sn_source *source);
 int fbx_count(const sn_source *source, sn_fbx_kind kind);
-bool fbx_records_equal(const sn_fbx_record *a, const sn_fbx_record *b);
 
 /* The ids of the objects that differ in the second file or are gone from it, as "10 12". */
 const char *fbx_changed_ids(sn_arena *arena, const sn_source *before, const sn_source *after);

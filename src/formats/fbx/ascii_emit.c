@@ -6,7 +6,7 @@
 #include "formats/fbx/array.h"
 #include "formats/fbx/ascii_schema.h"
 
-enum { LINE_SIZE = 1000, BASE64_PIECE_SIZE = 3 * 1024 };
+enum { LINE_SIZE = 1000, MOST_SPACED_VALUES = 8, BASE64_PIECE_SIZE = 3 * 1024 };
 
 typedef struct emitter {
     sn_buffer text;
@@ -133,8 +133,14 @@ static bool put_array(emitter *out, sn_bytes name, sn_fbx_value array, int depth
 static bool put_values(emitter *out, const sn_fbx_record *record, int depth) {
     sn_bytes rest = record->values;
     sn_fbx_value value;
+    bool is_list = record->value_count > MOST_SPACED_VALUES;
+    size_t line_start = out->text.size;
     for (int i = 0; sn_fbx_take_value(&rest, &value); i++) {
-        put(out, i > 0 ? ", " : " ");
+        if (is_list && out->text.size - line_start > LINE_SIZE) {
+            start_line(out, depth);
+            line_start = out->text.size;
+        }
+        put(out, i == 0 ? " " : is_list || value.type == 'C' ? "," : ", ");
         if (sn_fbx_is_array(value.type) && !put_array(out, record->name, value, depth)) return false;
         if (value.type == 'S')
             put_text(out, value.bytes);

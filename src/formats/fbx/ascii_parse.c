@@ -243,6 +243,15 @@ bool sn_fbx_is_ascii(sn_bytes bytes) {
     return sn_text_starts_with(in.at, "FBXHeaderExtension");
 }
 
+/* The oldest files have their version only in the first comment: `; FBX 5.0.0 project file`. */
+static int version_in_heading(const char *text) {
+    static const char start[] = "; FBX ";
+    if (!sn_text_starts_with(text, start)) return USUAL_VERSION;
+    const char *digits = text + strlen(start);
+    if (!sn_ascii_is_digit(digits[0]) || digits[1] != '.' || !sn_ascii_is_digit(digits[2])) return USUAL_VERSION;
+    return (digits[0] - '0') * 1000 + (digits[2] - '0') * 100;
+}
+
 bool sn_fbx_parse_ascii(sn_arena *arena, sn_bytes bytes, sn_fbx_tree *out, sn_error *err) {
     sn_bytes decoded = sn_text_decode(arena, bytes);
     const char *text = (const char *)decoded.data;
@@ -252,7 +261,7 @@ bool sn_fbx_parse_ascii(sn_arena *arena, sn_bytes bytes, sn_fbx_tree *out, sn_er
                  .start = text,
                  .at = text,
                  .end = text + decoded.size,
-                 .version = USUAL_VERSION,
+                 .version = version_in_heading(text),
                  .items = {.arena = scratch},
                  .err = err};
     sn_fbx_record *root = SN_NEW(arena, sn_fbx_record);

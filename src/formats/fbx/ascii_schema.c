@@ -21,6 +21,45 @@ static const rule ARRAYS[] = {
     {"Hole", 'b'},      {"Visibility", 'b'},    {"*", 'd'},
 };
 
+/* The type of each value, where an array is written as a list. */
+static const rule LISTS[] = {
+    {"Vertices", 'D'},
+    {"PolygonVertexIndex", 'I'},
+    {"Edges", 'I'},
+    {"Normals", 'D'},
+    {"Binormals", 'D'},
+    {"Tangents", 'D'},
+    {"NormalsW", 'D'},
+    {"BinormalsW", 'D'},
+    {"TangentsW", 'D'},
+    {"UV", 'D'},
+    {"Colors", 'D'},
+    {"NormalsIndex", 'I'},
+    {"NormalIndex", 'I'},
+    {"BinormalsIndex", 'I'},
+    {"TangentsIndex", 'I'},
+    {"UVIndex", 'I'},
+    {"ColorIndex", 'I'},
+    {"PointsIndex", 'I'},
+    {"Materials", 'I'},
+    {"Smoothing", 'I'},
+    {"TextureId", 'I'},
+    {"PolygonGroup", 'I'},
+    {"Hole", 'I'},
+    {"Visibility", 'I'},
+    {"EdgeCrease", 'D'},
+    {"VertexCrease", 'D'},
+    {"Indexes", 'I'},
+    {"Weights", 'D'},
+    {"BlendWeights", 'D'},
+    {"Transform*", 'D'},
+    {"Matrix", 'D'},
+    {"Points", 'D'},
+    {"KnotVector*", 'D'},
+    {"Multiplicity*", 'I'},
+    {"*", 0},
+};
+
 /* N is text that names an object, R is base64, and ? goes by the looks of the numbers. */
 static const rule RECORDS[] = {
     {"C", 'L'},
@@ -36,7 +75,6 @@ static const rule RECORDS[] = {
     {"Position", 'D'},
     {"Up", 'D'},
     {"LookAt", 'D'},
-    {"AudioColor", 'D'},
     {"CameraOrthoZoom", 'D'},
     {"ModelUV*", 'D'},
     {"Alphas", 'D'},
@@ -48,6 +86,16 @@ static const rule RECORDS[] = {
     {"MAX", 'D'},
     {"PRE", 'D'},
     {"POST", 'D'},
+    {"Offset", 'D'},
+    {"*Color", 'D'},
+    {"CameraResolutionW", 'D'},
+    {"CameraResolutionH", 'D'},
+    {"FogDensity", 'D'},
+    {"FogStart", 'D'},
+    {"FogEnd", 'D'},
+    {"TextureAlpha", 'D'},
+    {"TimeLine*", 'L'},
+    {"NodeAttributeName", 'N'},
     {"SceneInfo", 'N'},
     {"TextureName", 'N'},
     {"Media", 'N'},
@@ -86,6 +134,10 @@ const char *sn_fbx_escaped(char character) {
 
 char sn_fbx_array_type(sn_bytes name) {
     return look_up(ARRAYS, name);
+}
+
+bool sn_fbx_is_listed_array(sn_bytes name) {
+    return look_up(LISTS, name);
 }
 
 bool sn_fbx_spells_float_bits(sn_bytes name, int version) {
@@ -146,6 +198,32 @@ static char type_by_looks(const sn_fbx_value *values, int count) {
     return 'I';
 }
 
+static bool starts_key(const sn_fbx_value *letter) {
+    return letter->type == 'C' && letter->integer >= 'A' && letter->integer <= 'Z';
+}
+
+/* Among the keys of FBX 6100, a time comes two places before each capital letter. */
+static void settle_keys(sn_fbx_value *values, int count) {
+    for (int i = 0; i < count; i++)
+        if (values[i].type == 'L' && (i + 2 >= count || !starts_key(&values[i + 2]))) values[i].type = 'D';
+}
+
+/* FBX 6100 names objects where FBX 7 has their ids. */
+static bool settle_references(sn_arena *arena, sn_bytes parent, sn_bytes name, sn_fbx_value *values, int count) {
+    if (values[0].type != 'S') return false;
+    if (sn_fbx_spells(name, "Connect")) {
+        int target = sn_bytes_start_with(values[0].bytes, "P") ? 3 : 2;
+        if (count > 1) settle_name(arena, &values[1]);
+        if (count > target) settle_name(arena, &values[target]);
+        return true;
+    }
+    bool is_animated =
+        sn_fbx_spells(parent, "Take") && !sn_fbx_spells(name, "FileName") && !sn_fbx_spells(name, "Comments");
+    if (!is_animated && !sn_fbx_spells(parent, "Relations") && !sn_fbx_spells(name, "Node")) return false;
+    settle_name(arena, &values[0]);
+    return true;
+}
+
 int sn_fbx_settle_types(sn_arena *arena, sn_bytes parent, sn_bytes name, sn_fbx_value *values, int count) {
     if (count == 0) return 0;
     if (count > 1 && (sn_fbx_spells(name, "P") || sn_fbx_spells(name, "Property"))) {
@@ -156,7 +234,13 @@ int sn_fbx_settle_types(sn_arena *arena, sn_bytes parent, sn_bytes name, sn_fbx_
         settle_name(arena, &values[count > 1 && values[0].type != 'S' ? 1 : 0]);
         return count;
     }
+    if (settle_references(arena, parent, name, values, count)) return count;
+    if (sn_fbx_spells(name, "Key")) {
+        settle_keys(values, count);
+        return count;
+    }
     char type = look_up(RECORDS, name);
+    if (type == '?' && sn_fbx_is_listed_array(name)) type = look_up(LISTS, name);
     if (type == 'R') return values[0].type == 'S' ? settle_base64(arena, values, count) : count;
     if (type == 'N')
         settle_name(arena, &values[0]);

@@ -28,6 +28,9 @@ bool sn_fbx_has_ascii_form(sn_arena *arena, const sn_fbx_record *record);
 /* The type of an array in a record of that name. */
 char sn_fbx_array_type(sn_bytes name);
 
+/* Whether a record is such an array in FBX 7, and a plain list of values in FBX 6100. */
+bool sn_fbx_is_listed_array(sn_bytes name);
+
 /* Whether such an array's floats are written as the integers that have the same bits. */
 bool sn_fbx_spells_float_bits(sn_bytes name, int version);
 

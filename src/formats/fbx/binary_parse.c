@@ -106,6 +106,14 @@ static bool parse_children(parser *in, sn_fbx_record *parent, size_t end, int de
     return true;
 }
 
+/* What follows the footer of a 6100 file is mostly a summary of it, which readers do without. */
+static bool has_appended_files(const parser *in) {
+    static const char name[] = "\011Embedding"; /* after its length */
+    for (size_t at = in->at; at < in->bytes.size; at++)
+        if (sn_bytes_start_with((sn_bytes){in->bytes.data + at, in->bytes.size - at}, name)) return true;
+    return false;
+}
+
 bool sn_fbx_parse_binary(sn_arena *arena, sn_bytes bytes, sn_fbx_tree *out, sn_error *err) {
     parser in = {.arena = arena, .bytes = bytes, .at = sizeof SN_FBX_MAGIC + sizeof(uint32_t), .err = err};
     if (bytes.size < in.at) return fail_cut_short(&in);
@@ -120,5 +128,6 @@ bool sn_fbx_parse_binary(sn_arena *arena, sn_bytes bytes, sn_fbx_tree *out, sn_e
     sn_arena_free(in.scratch);
     if (parsed && bytes.size - in.at >= SN_FBX_FOOTER_ID_SIZE)
         out->footer_id = (sn_bytes){bytes.data + in.at, SN_FBX_FOOTER_ID_SIZE};
+    out->has_appended_files = parsed && has_appended_files(&in);
     return parsed;
 }

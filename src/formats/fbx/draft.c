@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-enum { FIRST_NEW_ID = 1000000 };
+enum { FIRST_NEW_ID = 1000000, MORPH_VERSION = 100 };
 
 /* The object that a link is a use of, or SN_NONE. A curve node is there for its property, not for its layer; and a
  * shader is there for its material, although the link points the other way. */
@@ -54,6 +54,13 @@ int sn_fbx_add_object(sn_fbx_draft *draft, sn_fbx_kind kind, const char *name) {
     record->has_block = true;
     SN_PUSH(draft->arena, draft->objects, (sn_fbx_draft_object){record, id, kind});
     return draft->objects.count - 1;
+}
+
+int sn_fbx_add_morph_part(sn_fbx_draft *draft, sn_fbx_kind kind, const char *name, int owner) {
+    int object = sn_fbx_add_object(draft, kind, name);
+    sn_fbx_add(draft->arena, sn_fbx_edit_object(draft, object), "Version", sn_fbx_int(MORPH_VERSION));
+    sn_fbx_connect(draft, object, owner, NULL);
+    return object;
 }
 
 sn_fbx_record *sn_fbx_edit_object(sn_fbx_draft *draft, int object) {

@@ -26,6 +26,10 @@ typedef struct sn_fbx_draft {
 sn_fbx_draft sn_fbx_draft_open(sn_arena *arena, const sn_fbx_record *root, const sn_fbx_graph *graph);
 
 int sn_fbx_add_object(sn_fbx_draft *draft, sn_fbx_kind kind, const char *name);
+
+/* Adds a blend shape, a morph or a shape as a part of its owner. */
+int sn_fbx_add_morph_part(sn_fbx_draft *draft, sn_fbx_kind kind, const char *name, int owner);
+
 sn_fbx_record *sn_fbx_edit_object(sn_fbx_draft *draft, int object);
 void sn_fbx_rename(sn_fbx_draft *draft, int object, const char *name);
 
@@ -42,5 +46,6 @@ void sn_fbx_cut_inputs(sn_fbx_draft *draft, int object, sn_fbx_kind kind, const 
 /* Removes the objects that the edits have left without any use, and in turn those that only they used. */
 void sn_fbx_draft_sweep(sn_fbx_draft *draft);
 
-/* Returns the new root. The order of models and stacks is that of nodes and takes, so the caller lists them all. */
+/* Returns the new root. The order of models and stacks is that of nodes and takes, so the caller lists them all,
+ * or gives NULL to keep their order. */
 sn_fbx_record *sn_fbx_draft_close(sn_fbx_draft *draft, const int *models, const int *stacks);

@@ -66,7 +66,9 @@ sn_fbx_record *sn_fbx_draft_close(sn_fbx_draft *draft, const int *models, const 
     for (int i = SN_FBX_ROOT + 1; i < draft->objects.count; i++) {
         const sn_fbx_draft_object *object = &draft->objects.items[i];
         if (object->is_removed) continue;
-        int placed = object->kind == SN_FBX_MODEL ? *models++ : object->kind == SN_FBX_STACK ? *stacks++ : i;
+        int placed = i;
+        if (models && object->kind == SN_FBX_MODEL) placed = *models++;
+        if (stacks && object->kind == SN_FBX_STACK) placed = *stacks++;
         SN_PUSH(draft->arena, objects->children, draft->objects.items[placed].record);
     }
     sn_fbx_record *links = emptied_section(draft, "Connections", draft->links.count);

@@ -12,6 +12,7 @@ const sn_fbx_class sn_fbx_classes[SN_FBX_KIND_COUNT] = {
     [SN_FBX_SKELETON] = {"NodeAttribute", "NodeAttribute", "LimbNode", true},
     [SN_FBX_NULL] = {"NodeAttribute", "NodeAttribute", "Null", true},
     [SN_FBX_CAMERA] = {"NodeAttribute", "NodeAttribute", "Camera", true},
+    [SN_FBX_SWITCHER] = {"NodeAttribute", "NodeAttribute", "CameraSwitcher", true},
     [SN_FBX_MESH] = {"Geometry", "Geometry", "Mesh", true},
     [SN_FBX_SHAPE] = {"Geometry", "Geometry", "Shape", true},
     [SN_FBX_SKIN] = {"Deformer", "Deformer", "Skin", true},
@@ -107,11 +108,17 @@ static void add_link(sn_arena *arena, sn_fbx_graph *graph, const sn_fbx_record *
     SN_PUSH(arena, graph->links, link);
 }
 
-bool sn_fbx_graph_build(sn_arena *arena, const sn_fbx_record *root, sn_fbx_graph *out, sn_error *err) {
+bool sn_fbx_check_sections(const sn_fbx_record *root, sn_error *err) {
     const sn_fbx_record *objects = sn_fbx_child(root, "Objects"), *links = sn_fbx_child(root, "Connections");
     if (!objects || !links || (links->text.size > 0 && !links->has_block))
         return sn_fail(err, SN_ERR_INPUT, "the file is cut short or damaged: it has no %s section",
                        objects ? "Connections" : "Objects");
+    return true;
+}
+
+bool sn_fbx_graph_build(sn_arena *arena, const sn_fbx_record *root, sn_fbx_graph *out, sn_error *err) {
+    if (!sn_fbx_check_sections(root, err)) return false;
+    const sn_fbx_record *objects = sn_fbx_child(root, "Objects"), *links = sn_fbx_child(root, "Connections");
     *out = (sn_fbx_graph){.settings = {.record = sn_fbx_child(root, "GlobalSettings")}};
     const sn_fbx_kind with_templates[] = {SN_FBX_MODEL, SN_FBX_CAMERA, SN_FBX_MATERIAL, SN_FBX_STACK, SN_FBX_LAYER};
     for (int i = 0; i < SN_COUNT(with_templates); i++)

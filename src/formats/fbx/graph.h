@@ -14,6 +14,7 @@ typedef enum sn_fbx_kind {
     SN_FBX_SKELETON,
     SN_FBX_NULL,
     SN_FBX_CAMERA,
+    SN_FBX_SWITCHER,
     SN_FBX_MESH,
     SN_FBX_SHAPE,
     SN_FBX_SKIN,
@@ -73,6 +74,9 @@ typedef struct sn_fbx_graph {
     sn_map by_id;
     sn_map stray_ids; /* used in the file, but by no object */
 } sn_fbx_graph;
+
+/* Requires the Objects and Connections sections. */
+bool sn_fbx_check_sections(const sn_fbx_record *root, sn_error *err);
 
 bool sn_fbx_graph_build(sn_arena *arena, const sn_fbx_record *root, sn_fbx_graph *out, sn_error *err);
 

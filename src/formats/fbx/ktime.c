@@ -3,8 +3,6 @@
 /* The usual clock makes USUAL_TICKS while sinew's makes OUR_TICKS. */
 enum { USUAL_TICKS = 7697693, OUR_TICKS = 117600, OUR_TICKS_PER_COARSE_TICK = 5 };
 
-enum { FIRST_HEADER_WITH_CLOCK = 1004, USUAL_CLOCK_CODE = 127 };
-
 static const double CUSTOM_RATE_TOLERANCE = 1e-4;
 
 /* Where modes share a rate, the first is the one to write. */
@@ -20,8 +18,8 @@ static const struct {
 sn_fbx_clock sn_fbx_clock_of(const sn_fbx_record *root) {
     const sn_fbx_record *header = sn_fbx_child(root, "FBXHeaderExtension");
     sn_fbx_value code = sn_fbx_child_value(sn_fbx_child(header, "OtherFlags"), "TCDefinition");
-    bool is_coarse = sn_fbx_child_value(header, "FBXHeaderVersion").integer >= FIRST_HEADER_WITH_CLOCK &&
-                     sn_fbx_is_number(code.type) && code.integer != USUAL_CLOCK_CODE;
+    bool is_coarse = sn_fbx_child_value(header, "FBXHeaderVersion").integer >= SN_FBX_FIRST_HEADER_WITH_CLOCK &&
+                     sn_fbx_is_number(code.type) && code.integer != SN_FBX_USUAL_CLOCK_CODE;
     return is_coarse ? SN_FBX_CLOCK_COARSE : SN_FBX_CLOCK_USUAL;
 }
 

@@ -12,6 +12,8 @@ typedef enum sn_fbx_clock {
 /* The usual clock overflows a little past this: six years. */
 #define SN_FBX_LONGEST_TIME ((sn_ticks)SN_TICKS_PER_SECOND * 3600 * 24 * 365 * 6)
 
+enum { SN_FBX_FIRST_HEADER_WITH_CLOCK = 1004, SN_FBX_USUAL_CLOCK_CODE = 127 };
+
 sn_fbx_clock sn_fbx_clock_of(const sn_fbx_record *root);
 
 /* Both round to the nearest tick, and hold to SN_FBX_LONGEST_TIME either way. */

@@ -18,6 +18,7 @@ static const struct {
     [SN_FBX_STRING] = {"KString", "", ""},
     [SN_FBX_URL] = {"KString", "XRefUrl", ""},
     [SN_FBX_NUMBER] = {"Number", "", "A"},
+    [SN_FBX_ANIMATED_INT] = {"Integer", "", "A"},
     [SN_FBX_COLOR] = {"Color", "", "A"},
     [SN_FBX_SELF_NAMED] = {NULL, "", "A"},
     [SN_FBX_USER_BOOL] = {"Bool", "", "A+U"},

@@ -14,7 +14,8 @@ typedef enum sn_fbx_type {
     SN_FBX_VECTOR,
     SN_FBX_STRING,
     SN_FBX_URL,
-    SN_FBX_NUMBER, /* this one and the next two can be animated */
+    SN_FBX_NUMBER, /* this one and the next three can be animated */
+    SN_FBX_ANIMATED_INT,
     SN_FBX_COLOR,
     SN_FBX_SELF_NAMED, /* a type with the name of its property, such as Lcl Rotation */
     SN_FBX_USER_BOOL,

@@ -5,7 +5,7 @@
 #include "formats/fbx/property.h"
 #include "formats/fbx/schema.h"
 
-enum { OLDEST_VERSION = 7000, FIRST_UNKNOWN_VERSION = 8000 };
+enum { FIRST_VERSION = 1000, FIRST_VERSION_WITH_IDS = 7000, FIRST_UNKNOWN_VERSION = 8000 };
 
 /* From a nanometre to ten thousand kilometres. */
 static const double SMALLEST_UNIT_FACTOR = 1e-7, LARGEST_UNIT_FACTOR = 1e9;
@@ -65,13 +65,25 @@ static bool read_scene(sn_fbx_reader *reader) {
     return sn_fbx_read_takes(reader);
 }
 
+static bool is_known_version(int version) {
+    return version == SN_FBX_LEGACY_VERSION || (version >= FIRST_VERSION_WITH_IDS && version < FIRST_UNKNOWN_VERSION);
+}
+
+/* A version that sinew does not know is the better reason for whatever the parser found, unless the file ends
+ * in the middle of it. */
+static bool parse_tree(sn_arena *arena, sn_bytes bytes, sn_fbx_tree *tree, sn_error *err) {
+    bool is_parsed = (sn_fbx_is_binary(bytes) ? sn_fbx_parse_binary : sn_fbx_parse_ascii)(arena, bytes, tree, err);
+    if (is_known_version(tree->version) || (!is_parsed && tree->version < FIRST_VERSION)) return is_parsed;
+    return sn_fail(err, SN_ERR_INPUT, "it is FBX %d.%d, and sinew reads FBX 6.1 and 7; export it as FBX 2006 to 2020",
+                   tree->version / 1000, tree->version / 100 % 10);
+}
+
 static bool open_file(sn_arena *arena, sn_bytes bytes, sn_fbx_file *file, sn_error *err) {
-    if (!(sn_fbx_is_binary(bytes) ? sn_fbx_parse_binary : sn_fbx_parse_ascii)(arena, bytes, &file->tree, err))
-        return false;
-    int version = file->tree.version;
-    if (version < OLDEST_VERSION || version >= FIRST_UNKNOWN_VERSION)
-        return sn_fail(err, SN_ERR_INPUT, "it is FBX %d.%d, and sinew reads FBX 7; export it as FBX 2011 to 2020",
-                       version / 1000, version / 100 % 10);
+    if (!parse_tree(arena, bytes, &file->tree, err)) return false;
+    if (file->tree.version == SN_FBX_LEGACY_VERSION) {
+        file->legacy = sn_fbx_upgrade(arena, &file->tree, err);
+        if (!file->legacy) return false;
+    }
     if (!sn_fbx_graph_build(arena, file->tree.root, &file->graph, err)) return false;
     file->clock = sn_fbx_clock_of(file->tree.root);
     file->meanings = SN_ARRAY(arena, sn_fbx_meaning, file->graph.objects.count);

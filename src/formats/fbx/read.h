@@ -19,7 +19,7 @@ typedef struct sn_fbx_reader {
     sn_fbx_meaning *meanings;
     sn_scene *scene;
     sn_fbx_inflater inflater;
-    sn_map named; /* by sn_fbx_property_key: the index of a model's user property, or the object of a mesh's morph */
+    sn_map named;          /* by sn_fbx_property_key: the index of a model's user property, or of a mesh's morph */
     sn_map curve_by_times; /* from the hash of a KeyTime record to the first curve that has it */
     sn_map video_by_path;  /* of those that hold their picture */
     sn_error *err;
@@ -64,3 +64,4 @@ bool sn_fbx_read_single(sn_fbx_reader *reader, int curve_node, bool is_percentag
 
 bool sn_fbx_read_tracks(sn_fbx_reader *reader, sn_layer *layer);
 bool sn_fbx_read_takes(sn_fbx_reader *reader);
+bool sn_fbx_read_cuts(sn_fbx_reader *reader);

@@ -5,21 +5,30 @@
 
 #include <stdlib.h>
 
+typedef struct morph_list {
+    SN_LIST(sn_morph) morphs;
+    SN_LIST(double) weights;
+    sn_int_list objects;
+} morph_list;
+
+static bool read_offsets(sn_fbx_reader *reader, const sn_fbx_record *record, sn_morph_shape *out) {
+    sn_fbx_array points, offsets;
+    if (!sn_fbx_read_array(&reader->inflater, reader->arena, record, "Indexes", 'i', &points, reader->err) ||
+        !sn_fbx_read_array(&reader->inflater, reader->arena, record, "Vertices", 'f', &offsets, reader->err))
+        return false;
+    if (offsets.count != 3 * points.count)
+        return sn_fail(reader->err, SN_ERR_INPUT, "it has %d numbers for %d points", offsets.count, points.count);
+    for (int i = 0; i < offsets.count; i++)
+        if (!isfinite(offsets.floats[i])) return sn_fail(reader->err, SN_ERR_INPUT, "an offset is not finite");
+    *out = (sn_morph_shape){.full_weight = 1, .count = points.count, .points = points.ints, .offsets = offsets.floats};
+    return true;
+}
+
 /* Several morphs may use one shape, so it is kept with its object. */
 static bool read_shape(sn_fbx_reader *reader, int object, int point_count, sn_morph_shape *out) {
     sn_fbx_meaning *meaning = &reader->meanings[object];
-    if (sn_fbx_first_reading(reader, object)) {
-        const sn_fbx_record *record = reader->objects[object].record;
-        sn_fbx_array points, offsets;
-        if (!sn_fbx_read_array(&reader->inflater, reader->arena, record, "Indexes", 'i', &points, reader->err) ||
-            !sn_fbx_read_array(&reader->inflater, reader->arena, record, "Vertices", 'f', &offsets, reader->err))
-            return false;
-        if (offsets.count != 3 * points.count)
-            return sn_fail(reader->err, SN_ERR_INPUT, "it has %d numbers for %d points", offsets.count, points.count);
-        for (int i = 0; i < offsets.count; i++)
-            if (!isfinite(offsets.floats[i])) return sn_fail(reader->err, SN_ERR_INPUT, "an offset is not finite");
-        meaning->shape = (sn_morph_shape){.count = points.count, .points = points.ints, .offsets = offsets.floats};
-    }
+    if (sn_fbx_first_reading(reader, object) && !read_offsets(reader, reader->objects[object].record, &meaning->shape))
+        return false;
     *out = meaning->shape;
     if (point_count == 0) out->count = 0; /* a shape must list a point, even where there is none to move */
     return sn_fbx_check_points(reader, out->points, out->count, point_count);
@@ -74,31 +83,58 @@ static double rest_weight(const sn_fbx_object *channel) {
     return sn_fbx_get_number(channel, "DeformPercent", isfinite(stated) ? stated : 0) / SN_FBX_PERCENT;
 }
 
-bool sn_fbx_read_morphs(sn_fbx_reader *reader, sn_mesh *mesh) {
-    SN_LIST(sn_morph) morphs = {0};
-    SN_LIST(double) weights = {0};
-    sn_int_list objects = {0};
-    sn_int_list deformers = sn_fbx_parts(reader->scratch, reader->graph, mesh->origin, SN_FBX_BLEND_SHAPE);
-    for (int i = 0; i < deformers.count; i++) {
-        if (!sn_fbx_first_reading(reader, deformers.items[i])) continue;
-        sn_int_list channels = sn_fbx_parts(reader->scratch, reader->graph, deformers.items[i], SN_FBX_MORPH);
-        for (int k = 0; k < channels.count; k++) {
-            int object = channels.items[k];
-            if (reader->meanings[object].is_read) continue;
-            sn_morph morph = {morph_name(reader->objects[object].name, reader->objects[deformers.items[i]].name)};
-            if (!read_morph(reader, object, mesh->point_count, &morph)) return false;
-            if (morph.shape_count == 0) continue;
-            reader->meanings[object] = (sn_fbx_meaning){.is_read = true, .index = morphs.count, .owner = mesh->origin};
-            sn_map_put_text(reader->scratch, &reader->named,
-                            sn_fbx_property_key(reader->scratch, mesh->origin, morph.name), object);
-            SN_PUSH(reader->arena, morphs, morph);
-            SN_PUSH(reader->arena, weights, rest_weight(&reader->objects[object]));
-            SN_PUSH(reader->arena, objects, object);
-        }
+static void add_morph(sn_fbx_reader *reader, const sn_mesh *mesh, morph_list *list, sn_morph morph, int object,
+                      double weight) {
+    const char *key = sn_fbx_property_key(reader->scratch, mesh->origin, morph.name);
+    if (sn_map_get_text(&reader->named, key) == SN_NONE)
+        sn_map_put_text(reader->scratch, &reader->named, key, list->morphs.count);
+    SN_PUSH(reader->arena, list->morphs, morph);
+    SN_PUSH(reader->arena, list->weights, weight);
+    SN_PUSH(reader->arena, list->objects, object);
+}
+
+static bool read_deformer(sn_fbx_reader *reader, const sn_mesh *mesh, int deformer, morph_list *list) {
+    sn_int_list channels = sn_fbx_parts(reader->scratch, reader->graph, deformer, SN_FBX_MORPH);
+    for (int i = 0; i < channels.count; i++) {
+        int object = channels.items[i];
+        if (reader->meanings[object].is_read) continue;
+        sn_morph morph = {morph_name(reader->objects[object].name, reader->objects[deformer].name)};
+        if (!read_morph(reader, object, mesh->point_count, &morph)) return false;
+        if (morph.shape_count == 0) continue;
+        reader->meanings[object] =
+            (sn_fbx_meaning){.is_read = true, .index = list->morphs.count, .owner = mesh->origin};
+        add_morph(reader, mesh, list, morph, object, rest_weight(&reader->objects[object]));
     }
-    mesh->morphs = morphs.items;
-    mesh->morph_count = morphs.count;
-    reader->meanings[mesh->origin].morphs = objects.items;
-    reader->meanings[mesh->origin].weights = weights.items;
+    return true;
+}
+
+/* Before FBX 7.2 a mesh holds its shapes itself, and a property named after each is its weight. */
+static bool read_own_shapes(sn_fbx_reader *reader, const sn_mesh *mesh, morph_list *list) {
+    const sn_fbx_object *geometry = &reader->objects[mesh->origin];
+    for (int i = 0; i < geometry->record->children.count; i++) {
+        const sn_fbx_record *record = geometry->record->children.items[i];
+        if (!sn_fbx_spells(record->name, "Shape")) continue;
+        sn_morph_shape *shape = SN_NEW(reader->arena, sn_morph_shape);
+        sn_morph morph = {
+            .name = sn_fbx_copy_text(reader->arena, sn_fbx_value_at(record, 0)), .shapes = shape, .shape_count = 1};
+        if (!read_offsets(reader, record, shape) ||
+            !sn_fbx_check_points(reader, shape->points, shape->count, mesh->point_count))
+            return sn_fail_in(reader->err, "Shape \"%s\"", morph.name);
+        add_morph(reader, mesh, list, morph, mesh->origin, sn_fbx_get_number(geometry, morph.name, 0) / SN_FBX_PERCENT);
+    }
+    return true;
+}
+
+bool sn_fbx_read_morphs(sn_fbx_reader *reader, sn_mesh *mesh) {
+    morph_list list = {0};
+    sn_int_list deformers = sn_fbx_parts(reader->scratch, reader->graph, mesh->origin, SN_FBX_BLEND_SHAPE);
+    for (int i = 0; i < deformers.count; i++)
+        if (sn_fbx_first_reading(reader, deformers.items[i]) && !read_deformer(reader, mesh, deformers.items[i], &list))
+            return false;
+    if (!read_own_shapes(reader, mesh, &list)) return false;
+    mesh->morphs = list.morphs.items;
+    mesh->morph_count = list.morphs.count;
+    reader->meanings[mesh->origin].morphs = list.objects.items;
+    reader->meanings[mesh->origin].weights = list.weights.items;
     return true;
 }

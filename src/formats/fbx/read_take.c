@@ -98,5 +98,5 @@ bool sn_fbx_read_takes(sn_fbx_reader *reader) {
         int place = sn_map_get_text(&listed, reader->objects[object].name);
         if (!read_take(reader, object, place == SN_NONE ? NULL : section->children.items[place])) return false;
     }
-    return true;
+    return sn_fbx_read_cuts(reader);
 }

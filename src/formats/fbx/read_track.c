@@ -101,22 +101,24 @@ static void add_to_instances(layer_reader *in, int shared, sn_track track, int l
 }
 
 /* Before FBX 7.2, a morph's curves drive a property of its mesh that has its name. */
-static int morph_at(sn_fbx_reader *reader, const sn_fbx_link *link) {
+static int morph_at(sn_fbx_reader *reader, const sn_fbx_link *link, int *mesh) {
+    *mesh = link->target;
     if (reader->objects[link->target].kind == SN_FBX_MESH)
         return sn_map_get_text(&reader->named, sn_fbx_property_key(reader->scratch, link->target, link->property));
-    return sn_text_equal(link->property, sn_fbx_channel_properties[SN_CHANNEL_MORPH]) ? link->target : SN_NONE;
+    const sn_fbx_meaning *morph = &reader->meanings[link->target];
+    *mesh = morph->owner;
+    return sn_text_equal(link->property, sn_fbx_channel_properties[SN_CHANNEL_MORPH]) ? morph->index : SN_NONE;
 }
 
 static bool read_morph_track(layer_reader *in, int index) {
     sn_fbx_reader *reader = in->reader;
     const sn_fbx_link *link = &reader->graph->links.items[index];
-    int object = morph_at(reader, link);
-    if (object == SN_NONE) return true;
-    const sn_fbx_meaning *morph = &reader->meanings[object];
-    sn_track track = {.channel = SN_CHANNEL_MORPH, .index = morph->index};
-    track.constants[0] = reader->meanings[morph->owner].weights[morph->index];
+    int mesh = SN_NONE;
+    sn_track track = {.channel = SN_CHANNEL_MORPH, .index = morph_at(reader, link, &mesh)};
+    if (track.index == SN_NONE) return true;
+    track.constants[0] = reader->meanings[mesh].weights[track.index];
     if (!sn_fbx_read_single(reader, link->source, true, &track)) return sn_fbx_blame(reader, link->target);
-    add_to_instances(in, morph->owner, track, index);
+    add_to_instances(in, mesh, track, index);
     return true;
 }
 

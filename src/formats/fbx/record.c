@@ -116,6 +116,16 @@ sn_fbx_value sn_fbx_child_value(const sn_fbx_record *parent, const char *name) {
     return sn_fbx_value_at(sn_fbx_child(parent, name), 0);
 }
 
+bool sn_fbx_same_record(const sn_fbx_record *a, const sn_fbx_record *b) {
+    if (!a || !b) return a == b;
+    if (!sn_bytes_equal(a->name, b->name) || !sn_bytes_equal(a->values, b->values) ||
+        a->children.count != b->children.count)
+        return false;
+    for (int i = 0; i < a->children.count; i++)
+        if (!sn_fbx_same_record(a->children.items[i], b->children.items[i])) return false;
+    return true;
+}
+
 sn_map sn_fbx_index_children(sn_arena *arena, const sn_fbx_record *parent, const char *name) {
     sn_map places = {0};
     for (int i = sn_fbx_child_count(parent) - 1; i >= 0; i--) {

@@ -32,7 +32,8 @@ typedef struct sn_fbx_tree {
     const sn_fbx_record *root; /* its children are the file's sections */
     int version;               /* 7400 is FBX 7.4 */
     bool is_binary;
-    sn_bytes footer_id; /* of a binary file, where it must match the FileId and CreationTime records */
+    sn_bytes footer_id;      /* of a binary file, where it must match the FileId and CreationTime records */
+    bool has_appended_files; /* binary 6100 files may embed some after the footer */
 } sn_fbx_tree;
 
 /* The byte order of the files is that of every machine that sinew runs on, so numbers are copied as they are. */
@@ -67,6 +68,9 @@ int sn_fbx_child_index(const sn_fbx_record *parent, const char *name);
 const sn_fbx_record *sn_fbx_child(const sn_fbx_record *parent, const char *name);
 sn_fbx_value sn_fbx_value_at(const sn_fbx_record *record, int index);
 sn_fbx_value sn_fbx_child_value(const sn_fbx_record *parent, const char *name); /* its first */
+
+/* Whether two records have the same name, values and children. */
+bool sn_fbx_same_record(const sn_fbx_record *a, const sn_fbx_record *b);
 
 /* Maps the text that each child of that name starts with to the child's place. The first of equals counts. */
 sn_map sn_fbx_index_children(sn_arena *arena, const sn_fbx_record *parent, const char *name);

@@ -36,6 +36,11 @@ typedef struct sn_fbx_writer {
         int count;
         const sn_fbx_record *record;
     } last_times; /* baked curves share one KeyTime record */
+    struct {
+        int node; /* SN_NONE if no take has cuts, and then the rest is not set */
+        int attribute, camera_count;
+        int *indices; /* for each node: its number among the cameras, or 0 */
+    } switcher;
 } sn_fbx_writer;
 
 /* Whether an `origin` names an object of that kind that the reader read. */
@@ -76,6 +81,15 @@ void sn_fbx_set_matrix(sn_arena *arena, sn_fbx_record *parent, const char *name,
 
 void sn_fbx_write_layer_weight(sn_fbx_writer *writer, int object, const sn_layer *layer);
 void sn_fbx_write_tracks(sn_fbx_writer *writer, int object, const sn_layer *layer, const sn_layer *old);
+
+/* Animates one number of any object. */
+void sn_fbx_drive_number(sn_fbx_writer *writer, int layer, int object, const char *property, const sn_curve *curve,
+                         bool is_percentage);
+
+/* The first finds or adds the switcher's node, before nodes are written; the second makes its model a switcher. */
+void sn_fbx_find_switcher(sn_fbx_writer *writer);
+void sn_fbx_write_switcher(sn_fbx_writer *writer);
+void sn_fbx_write_cuts(sn_fbx_writer *writer, int layer, const sn_take *take, const sn_take *old);
 
 /* The SDK clamps a node to its limits, which the scene does not know. This turns off those that a track passes. */
 void sn_fbx_lift_limits(sn_fbx_writer *writer, const sn_track *track);

@@ -67,6 +67,8 @@ static int aim_camera(sn_fbx_writer *writer, int index, bool has_children) {
 }
 
 static void move_tracks(sn_take *take, const carriers *moved) {
+    for (int i = 0; i < take->cuts.count; i++)
+        take->cuts.items[i].camera = moved[take->cuts.items[i].camera].camera;
     for (int i = 0; i < take->layers.count; i++) {
         for (int k = 0; k < take->layers.items[i].tracks.count; k++) {
             sn_track *track = &take->layers.items[i].tracks.items[k];
@@ -92,4 +94,5 @@ void sn_fbx_adapt_scene(sn_fbx_writer *writer) {
         sn_notes_add(writer->notes, SN_NOTE_INFO,
                      "added %d nodes, named *_mesh and *_camera, to carry what their parents cannot in FBX",
                      scene->nodes.count - count);
+    sn_fbx_find_switcher(writer);
 }

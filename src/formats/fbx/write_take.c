@@ -34,6 +34,7 @@ static void write_layers(sn_fbx_writer *writer, int stack, const sn_take *take, 
         keeps_order = keeps_order && old_layer == &old->layers.items[i];
         write_layer(writer, objects[i], layer, old_layer);
     }
+    if (take->layers.count > 0) sn_fbx_write_cuts(writer, objects[0], take, old);
     if (keeps_order) return;
     sn_fbx_cut_inputs(writer->draft, stack, SN_FBX_LAYER, NULL);
     for (int i = 0; i < take->layers.count; i++)
@@ -81,6 +82,7 @@ void sn_fbx_write_takes(sn_fbx_writer *writer) {
     const sn_take **old_takes = SN_ARRAY(writer->arena, const sn_take *, count);
     writer->stacks = SN_ARRAY(writer->arena, int, count);
     sn_fbx_index_curves(writer);
+    sn_fbx_write_switcher(writer);
     for (int i = 0; i < count; i++) {
         const sn_take *take = &writer->scene->takes.items[i];
         if (sn_fbx_claim(writer, take->origin, SN_FBX_STACK))

@@ -39,7 +39,9 @@ static target target_of(const sn_fbx_writer *writer, const sn_track *track) {
     } else if (track->channel == SN_CHANNEL_MORPH) {
         out.is_percentage = true;
         out.component_count = node->mesh && track->index < node->mesh->morph_count;
-        if (out.component_count > 0) out.object = place->morphs[track->index];
+        if (out.component_count == 0) return out;
+        out.object = place->morphs[track->index];
+        if (out.object == place->geometry) out.property = node->mesh->morphs[track->index].name;
     }
     return out;
 }
@@ -123,7 +125,8 @@ static void write_track(layer_writer *out, const sn_track *track) {
 static void add_old_track(layer_writer *out, const sn_track *track, int index) {
     const sn_fbx_file *file = out->writer->file;
     sn_fbx_link link = file->graph.links.items[index];
-    if (file->graph.objects.items[link.target].kind == SN_FBX_MESH) {
+    if (file->graph.objects.items[link.target].kind == SN_FBX_MESH &&
+        file->meanings[link.target].morphs[track->index] != link.target) {
         link.target = file->meanings[link.target].morphs[track->index];
         link.property = sn_fbx_channel_properties[SN_CHANNEL_MORPH];
     }
@@ -140,11 +143,14 @@ void sn_fbx_write_tracks(sn_fbx_writer *writer, int object, const sn_layer *laye
         if (!out.bindings.items[i].written) sn_fbx_cut(writer->draft, out.bindings.items[i].link);
 }
 
+void sn_fbx_drive_number(sn_fbx_writer *writer, int layer, int object, const char *property, const sn_curve *curve,
+                         bool is_percentage) {
+    sn_track track = {.channel = SN_CHANNEL_PROPERTY, .curves = {curve}};
+    add_curve_node(writer, layer, &(target){object, property, 1, is_percentage}, &track, NULL);
+}
+
 void sn_fbx_write_layer_weight(sn_fbx_writer *writer, int object, const sn_layer *layer) {
     sn_fbx_set_number(writer->draft, object, "Weight", SN_FBX_NUMBER, layer->weight * SN_FBX_PERCENT, SN_FBX_PERCENT);
     sn_fbx_cut_inputs(writer->draft, object, SN_FBX_CURVE_NODE, "Weight");
-    if (!layer->weight_curve) return;
-    target weight = {object, "Weight", 1, .is_percentage = true};
-    sn_track track = {.channel = SN_CHANNEL_PROPERTY, .curves = {layer->weight_curve}};
-    add_curve_node(writer, object, &weight, &track, NULL);
+    if (layer->weight_curve) sn_fbx_drive_number(writer, object, object, "Weight", layer->weight_curve, true);
 }

@@ -176,8 +176,10 @@ static void errors_give_the_line_and_the_cause(void **state) {
     };
     for (int i = 0; i < SN_COUNT(cases); i++)
         assert_contains(fbx_refusal(*state, fbx_text(*state, "", cases[i][0], "")), cases[i][1]);
-    assert_contains(fbx_refusal(*state, fbx_text(*state, "FBXHeaderExtension: { FBXVersion: 6100 }", "", "")),
-                    "it is FBX 6.1");
+    assert_contains(fbx_refusal(*state, fbx_text(*state, "FBXHeaderExtension: { FBXVersion: 6000 }", "", "")),
+                    "it is FBX 6.0");
+    assert_contains(fbx_refusal(*state, sn_bytes_of_text("; FBX 5.8.0 project file\nModel: \"a\" { ? }")),
+                    "it is FBX 5.8");
     sn_buffer deep = {.arena = *state};
     for (int i = 0; i < 1000; i++)
         sn_buffer_add_text(&deep, "A: {");

@@ -25,7 +25,7 @@ static const char *save(job *rig) {
     fbx_round_trip(rig->arena, rig->scene, &rig->source, SN_ENCODING_BINARY);
     rig->saved = fbx_round_trip(rig->arena, rig->scene, &rig->source, SN_ENCODING_KEEP);
     sn_source fresh = fbx_open(rig->arena, rig->source.bytes);
-    assert_true(fbx_records_equal(fbx_file(&rig->source)->tree.root, fbx_file(&fresh)->tree.root));
+    assert_true(sn_fbx_same_record(fbx_file(&rig->source)->tree.root, fbx_file(&fresh)->tree.root));
     return fbx_changed_ids(rig->arena, &rig->source, &rig->saved);
 }
 
@@ -34,8 +34,8 @@ static const char *text_of(const job *rig) {
 }
 
 static bool keeps_section(const job *rig, const char *name) {
-    return fbx_records_equal(sn_fbx_child(fbx_file(&rig->source)->tree.root, name),
-                             sn_fbx_child(fbx_file(&rig->saved)->tree.root, name));
+    return sn_fbx_same_record(sn_fbx_child(fbx_file(&rig->source)->tree.root, name),
+                              sn_fbx_child(fbx_file(&rig->saved)->tree.root, name));
 }
 
 static void remove_node(job *rig, int node) {

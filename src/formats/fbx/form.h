@@ -1,0 +1,12 @@
+/* The version and the encoding that a file is saved in. */
+#pragma once
+
+#include "formats/fbx/file.h"
+#include "formats/format.h"
+
+/* Whether the options ask for the form that the file has. */
+bool sn_fbx_keeps_form(const sn_fbx_file *file, const sn_write_options *options);
+
+/* The bytes of a file in the form that was asked for. `edited` is its root after any edits, or NULL without. */
+bool sn_fbx_emit(const sn_writing *writing, sn_arena *scratch, const sn_fbx_file *file, sn_fbx_record *edited,
+                 sn_bytes *out, sn_error *err);

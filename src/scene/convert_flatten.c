@@ -1,11 +1,14 @@
 #include "scene/convert.h"
 
+#include "base/number.h"
 #include "scene/baking.h"
 #include "scene/compare.h"
 #include "scene/excerpt.h"
+#include "scene/skinning.h"
 
 #include <string.h>
 
+#define CENTIMETRES_PER_METRE 100
 #define VISIBLE_SHEAR 1e-4
 #define ROUNDING 1e-9 /* what arithmetic alone may add to a value of about 1 */
 
@@ -14,10 +17,17 @@ enum { TRANSFORM_CHANNELS = 3 };
 static const sn_channel transform_channels[TRANSFORM_CHANNELS] = {SN_CHANNEL_TRANSLATION, SN_CHANNEL_QUATERNION,
                                                                   SN_CHANNEL_SCALE};
 
+typedef struct shear {
+    double amount;
+    int take; /* SN_NONE at rest */
+    sn_ticks time;
+} shear;
+
 typedef struct flattening {
     const sn_trs *rest; /* each node of the whole scene as a plain child */
     const int *nodes;   /* from the take's excerpt to the whole scene */
-    double worst_shear;
+    int take;           /* the one under way */
+    shear worst;
 } flattening;
 
 /* One channel of a node's plain transform. It takes memory for its keys only once it moves. */
@@ -140,7 +150,8 @@ static void bake_transforms(sn_baking *baking, flattening *flat, plain_channel_l
     plain_channel *end = channels.items + channels.count;
     sn_trs *locals = SN_ARRAY_UNSET(baking->scratch, sn_trs, baking->scene->nodes.count);
     for (int frame = 0; frame < frames.count; frame++) {
-        flat->worst_shear = fmax(flat->worst_shear, sn_sampler_local(baking->sampler, frames.times[frame], locals));
+        double amount = sn_sampler_local(baking->sampler, frames.times[frame], locals);
+        if (amount > flat->worst.amount) flat->worst = (shear){amount, flat->take, frames.times[frame]};
         for (plain_channel *plain = channels.items; plain < end; plain++)
             record(baking, plain, frame, channel_of(&locals[plain->node], plain->channel));
     }
@@ -244,6 +255,7 @@ static bool flatten_takes(sn_arena *scratch, sn_scene *scene, flattening *flat, 
         sn_arena *arena = sn_arena_child(scratch);
         sn_excerpt excerpt = sn_excerpt_of(arena, scene, &scene->takes.items[i], all_plain ? NULL : &tree);
         flat->nodes = excerpt.nodes;
+        flat->take = i;
         flattened = sn_bake_take(&excerpt.scene, &excerpt.take, flatten_take, flat, err);
         if (flattened) sn_excerpt_put_back(&excerpt, &scene->takes.items[i]);
         sn_arena_free(arena);
@@ -251,17 +263,50 @@ static bool flatten_takes(sn_arena *scratch, sn_scene *scene, flattening *flat, 
     return flattened;
 }
 
+static const sn_affine *world_during(sn_arena *arena, const sn_scene *scene, shear moment) {
+    sn_affine *world = SN_ARRAY_UNSET(arena, sn_affine, scene->nodes.count);
+    const sn_take *take = moment.take == SN_NONE ? NULL : &scene->takes.items[moment.take];
+    sn_sampler_world(sn_sampler_new(arena, scene, take), moment.time, world);
+    return world;
+}
+
+static const float *points_of(sn_arena *arena, const sn_scene *scene, int node, const sn_affine *world) {
+    float *points = SN_ARRAY_UNSET(arena, float, 3 * (size_t)scene->nodes.items[node].mesh->point_count);
+    sn_node_deform(arena, scene, node, world, NULL, points, NULL);
+    return points;
+}
+
+static void note_shear(sn_arena *scratch, const sn_scene *before, const sn_scene *after, shear worst, sn_notes *notes) {
+    const sn_affine *meant = world_during(scratch, before, worst), *shown = world_during(scratch, after, worst);
+    double error = 0;
+    for (int node = 0; node < before->nodes.count; node++) {
+        if (!before->nodes.items[node].mesh) continue;
+        sn_arena *arena = sn_arena_child(scratch);
+        const float *a = points_of(arena, before, node, meant), *b = points_of(arena, after, node, shown);
+        for (size_t i = 0; i < (size_t)before->nodes.items[node].mesh->point_count; i++)
+            error = fmax(error, sn_v3_distance(sn_v3_load(a + 3 * i), sn_v3_load(b + 3 * i)));
+        sn_arena_free(arena);
+    }
+    sn_buffer effect = {.arena = scratch};
+    if (error > 0) {
+        sn_buffer_add_text(&effect, ", but mesh points are up to ");
+        sn_buffer_add_fixed(&effect, error * before->space.metres_per_unit * CENTIMETRES_PER_METRE, 2);
+        sn_buffer_add_text(&effect, " cm off where it is strongest");
+    }
+    sn_notes_add(notes, SN_NOTE_DROPPED,
+                 "shear from uneven scale that is not inherited plainly; nodes keep their positions%s",
+                 sn_buffer_text(&effect));
+}
+
 static bool flatten_scene(sn_arena *scratch, sn_scene *scene, sn_notes *notes, sn_error *err) {
     sn_trs *rest = SN_ARRAY_UNSET(scratch, sn_trs, scene->nodes.count);
-    flattening flat = {rest, .worst_shear = sn_sampler_local(sn_sampler_new(scratch, scene, NULL), 0, rest)};
+    flattening flat = {rest, .worst = {sn_sampler_local(sn_sampler_new(scratch, scene, NULL), 0, rest), SN_NONE}};
+    const sn_scene *before = sn_scene_clone(scratch, scene);
     if (!flatten_takes(scratch, scene, &flat, err)) return false;
     for (int node = 0; node < scene->nodes.count; node++)
         flatten_transform(&scene->nodes.items[node].transform, &rest[node]);
     flatten_geometry(scratch, scene);
-    if (flat.worst_shear > VISIBLE_SHEAR)
-        sn_notes_add(notes, SN_NOTE_DROPPED,
-                     "shear from uneven scale that is not inherited plainly; nodes keep their positions, but their "
-                     "meshes may look skewed");
+    if (flat.worst.amount > VISIBLE_SHEAR) note_shear(scratch, before, scene, flat.worst, notes);
     return true;
 }
 

@@ -7,7 +7,7 @@
 /* clang-format off */
 static const design_joint BODY_JOINTS[JOINT_FIRST_DIGIT] = {
     {"root",              SN_NONE,         REGION_MIDDLE, {{0, 0, 0}},         {{1, 0, 0}}},
-    {"pelvis",            JOINT_ROOT,      REGION_MIDDLE, {{0, 98, 0}},        {{0, 107, 0}}},
+    {"pelvis",            JOINT_ROOT,      REGION_MIDDLE, {{0, 98, -0.5}},     {{0, 107, 0}}},
     {"spine_01",          JOINT_PELVIS,    REGION_MIDDLE, {{0, 107, 0}},       {{0, 119, 0.5}}},
     {"spine_02",          JOINT_SPINE_1,   REGION_MIDDLE, {{0, 119, 0.5}},     {{0, 132, 0}}},
     {"spine_03",          JOINT_SPINE_2,   REGION_MIDDLE, {{0, 132, 0}},       {{0, 153, -1.5}}},

@@ -1,4 +1,4 @@
-"""Readers that share no code with sinew: the Autodesk FBX SDK (inside FBX2glTF), and Khronos's glTF validator."""
+"""Readers that share no code with sinew: the Autodesk FBX SDK (inside FBX2glTF), Blender, and the glTF validator."""
 
 import json
 import struct
@@ -27,6 +27,22 @@ def read_with_sdk(path):
     command = [MODULES / "fbx2gltf/bin/Linux/FBX2glTF", "--binary", "--anim-framerate", "bake30", "-i", path]
     subprocess.run([*command, "-o", seen, "--fbx-temp-dir", path.parent], capture_output=True, check=True)
     return Glb(seen)
+
+
+def read_with_blender(paths, times):
+    """For each file and time, its bones and points as blender_probe.py lists them, in metres and Y up."""
+    script = REPOSITORY / "tests/cli/blender_probe.py"
+    command = ["blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python", script]
+    done = subprocess.run([*command, "--", ",".join(map(str, times)), *paths], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return [json.loads(path.with_name(f"{path.name}.seen.json").read_text()) for path in paths]
+
+
+def farthest_from(points, others):
+    """How far any point of either set is from the nearest of the other, since readers reorder and split points."""
+    a, b = (np.unique(np.asarray(each, float), axis=0) for each in (points, others))
+    squares = (a * a).sum(axis=1)[:, None] - 2 * a @ b.T + (b * b).sum(axis=1)
+    return max(squares.min(axis=0).max(), squares.min(axis=1).max(), 0) ** 0.5
 
 
 def local_matrix(translation=(0, 0, 0), rotation=(0, 0, 0, 1), scale=(1, 1, 1), **_):
@@ -75,9 +91,9 @@ class Glb:
     def positions(self, seconds=None, take=0):
         return {node["name"]: matrix[:3, 3] for node, matrix in zip(self.nodes, self.world(seconds, take))}
 
-    def skin_corners(self, seconds):
-        """Where each corner of each skinned triangle is."""
-        world, corners = self.world(seconds), []
+    def skin_corners(self, seconds=None, world=None):
+        """Where each corner of each skinned triangle is, at that time or with those matrices."""
+        world, corners = self.world(seconds) if world is None else world, []
         for node in [node for node in self.nodes if "skin" in node]:
             skin = self.tree["skins"][node["skin"]]
             palette = world[skin["joints"]] @ self.values(skin["inverseBindMatrices"]).reshape(-1, 4, 4).swapaxes(1, 2)

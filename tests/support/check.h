@@ -39,7 +39,8 @@ static inline int close_test_arena(void **state) {
 #define assert_ok(call, err) require(call, "%s", (err).message)
 #define assert_contains(text, part) require(strstr(text, part), "\"%s\" lacks \"%s\"", text, part)
 #define assert_near(got, want, tolerance)                                                                              \
-    require(fabs((got) - (want)) <= (tolerance), "%s is %.9g, not %.9g", #got, (double)(got), (double)(want))
+    require(fabs((double)(got) - (double)(want)) <= (tolerance), "%s is %.9g, not %.9g", #got, (double)(got),          \
+            (double)(want))
 #define assert_v3_near(got, want, tolerance) assert_near(sn_v3_distance(got, want), 0, tolerance)
 #define assert_q_near(got, want, radians) assert_near(sn_q_angle(got, want), 0, radians)
 

@@ -19,3 +19,6 @@ const char *sn_path_normalize(sn_arena *arena, const char *path);
 
 /* Whether a path named inside a file is relative and never climbs out of that file's folder, on any system. */
 bool sn_path_stays_inside(const char *path);
+
+/* The rest of `path` after `folder` and a separator, or NULL if its text does not begin so. */
+const char *sn_path_under(const char *folder, const char *path);

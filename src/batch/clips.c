@@ -2,7 +2,6 @@
 
 #include "base/map.h"
 #include "base/path.h"
-#include "base/subpath.h"
 #include "base/text.h"
 #include "batch/pattern.h"
 

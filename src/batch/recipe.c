@@ -1,7 +1,6 @@
 #include "batch/recipe.h"
 
 #include "base/path.h"
-#include "base/subpath.h"
 #include "base/text.h"
 #include "batch/pattern.h"
 #include "engine/stamp.h"

@@ -1,5 +1,6 @@
 #include "character/character.h"
 
+#include "character/humanik.h"
 #include "character/joint_map.h"
 #include "character/soles.h"
 #include "character/t_pose.h"
@@ -7,7 +8,8 @@
 static const char HOW_TO_CORRECT[] = "name the joints in a character file (see `sinew help characterize`)";
 
 const char *sn_reference_name(sn_reference reference) {
-    static const char *const names[] = {[SN_REFERENCE_BIND] = "bind",
+    static const char *const names[] = {[SN_REFERENCE_HUMANIK] = "humanik",
+                                        [SN_REFERENCE_BIND] = "bind",
                                         [SN_REFERENCE_REST] = "rest",
                                         [SN_REFERENCE_ZERO] = "zero",
                                         [SN_REFERENCE_MOTION] = "motion"};
@@ -31,6 +33,14 @@ static bool check_limbs(const sn_survey *survey, const sn_joint_map *map, sn_err
         if (!check_lengths(survey, &map->legs[side], err) || !check_lengths(survey, &map->arms[side], err))
             return false;
     return true;
+}
+
+/* The neck is all between the chest and the head, either of which may have been corrected. */
+static void refit_neck(const sn_survey *survey, sn_joint_map *map) {
+    int chest = sn_joint_map_chest(map);
+    if (chest != SN_NONE && map->head != SN_NONE && map->head != chest &&
+        sn_hierarchy_contains(&survey->tree, chest, map->head))
+        map->neck = sn_survey_path(survey, chest, survey->tree.parent[map->head]);
 }
 
 /* The corrections are laid over each stage, so that the stages after it build on them. */
@@ -58,8 +68,30 @@ static bool map_joints(const sn_survey *survey, const json_t *corrections, sn_no
                        HOW_TO_CORRECT);
     sn_find_trunk(survey, map);
     sn_find_extremities(survey, map);
-    return sn_joint_map_correct(arena, scene, corrections, map, err) && check_limbs(survey, map, err) &&
-           sn_joint_map_check_body(arena, scene, &survey->tree, map, err);
+    if (!sn_joint_map_correct(arena, scene, corrections, map, err)) return false;
+    if (corrections && !json_object_get(corrections, "neck")) refit_neck(survey, map);
+    return check_limbs(survey, map, err) && sn_joint_map_check_body(arena, scene, &survey->tree, map, err);
+}
+
+/* A definition that does not fit its skeleton is passed over, so that it cannot make a file worse than it would be
+ * without. */
+static bool map_as_defined(const sn_survey *survey, const json_t *corrections, sn_notes *notes, sn_joint_map *map) {
+    const sn_scene *scene = survey->scene;
+    sn_error fault;
+    *map = sn_joint_map_empty();
+    if (!scene->characters.count || !sn_joint_map_correct(survey->arena, scene, corrections, map, &fault)) return false;
+    const sn_humanik *definition = sn_humanik_find(scene, map->hips);
+    if (!definition) return false;
+    if (map->hips == SN_NONE && scene->characters.count > 1)
+        sn_notes_add(notes, SN_NOTE_WARNING,
+                     "of its HumanIK characters, \"%s\" is used; to use another, give its hips in a character file",
+                     definition->name);
+    json_t *roles = sn_json_own(survey->arena, sn_humanik_roles(survey->arena, scene, definition));
+    if (corrections) json_object_update(roles, (json_t *)corrections);
+    if (map_joints(survey, roles, notes, map, &fault)) return true;
+    sn_notes_add(notes, SN_NOTE_WARNING, "the HumanIK character \"%s\" is not used: %s", definition->name,
+                 fault.message);
+    return false;
 }
 
 /* Finds the top joint of a limb whose parent is in the `wrong` part of the trunk, and anchors it to the right one. */
@@ -96,7 +128,8 @@ bool sn_characterize(sn_arena *arena, const sn_scene *scene, const json_t *corre
                      sn_character *out, sn_error *err) {
     sn_survey survey = sn_survey_of(arena, scene);
     sn_joint_map *map = &out->joints;
-    if (!map_joints(&survey, corrections, notes, map, err)) return false;
+    out->is_defined = map_as_defined(&survey, corrections, notes, map);
+    if (!out->is_defined && !map_joints(&survey, corrections, notes, map, err)) return false;
 
     sn_stance stance = sn_stance_of(&survey, map);
     out->reference = stance.reference;

@@ -33,17 +33,19 @@ typedef struct sn_sole {
 } sn_sole;
 
 typedef enum sn_reference {
-    SN_REFERENCE_BIND,   /* the pose in which the skin was bound */
-    SN_REFERENCE_REST,   /* the nodes' own values */
-    SN_REFERENCE_ZERO,   /* all rotations at zero */
-    SN_REFERENCE_MOTION, /* none of those stands, so it was worked out from the takes */
+    SN_REFERENCE_HUMANIK, /* the stance of the file's own character definition */
+    SN_REFERENCE_BIND,    /* the pose in which the skin was bound */
+    SN_REFERENCE_REST,    /* the nodes' own values */
+    SN_REFERENCE_ZERO,    /* all rotations at zero */
+    SN_REFERENCE_MOTION,  /* none of those stands, so it was worked out from the takes */
 } sn_reference;
 
-/* "bind", "rest", "zero" or "motion". */
+/* "humanik", "bind", "rest", "zero" or "motion". */
 const char *sn_reference_name(sn_reference reference);
 
 typedef struct sn_character {
     sn_joint_map joints;
+    bool is_defined;        /* the map comes from the file's HumanIK definition */
     sn_reference reference; /* what the T-pose was made from */
     /* One pose as in a pose buffer: facing +Z, left at +X, soles on y = 0, limbs straight, palms down. */
     const sn_trs *t_pose;
@@ -58,7 +60,7 @@ typedef struct sn_character {
 } sn_character;
 
 /* Finds the humanoid by structure and geometry, with names as hints. `corrections` is a character file's content,
- * or NULL; the roles that it names are taken as given. */
+ * or NULL; the roles that it names are taken as given, and after them those of the scene's HumanIK definition. */
 bool sn_characterize(sn_arena *arena, const sn_scene *scene, const json_t *corrections, sn_notes *notes,
                      sn_character *out, sn_error *err);
 

@@ -85,6 +85,26 @@ static bool read_role(sn_arena *arena, const sn_scene *scene, const json_t *valu
     return true;
 }
 
+/* A joint that was given one role leaves the one that it was found for. */
+static void yield_to_given(sn_arena *arena, int node_count, const json_t *corrections, sn_joint_map *map) {
+    bool *is_given = SN_ARRAY(arena, bool, node_count);
+    for (int i = 0; i < SN_COUNT(roles); i++) {
+        sn_int_list joints = joints_of(map, &roles[i]);
+        for (int k = 0; k < joints.count && json_object_get(corrections, roles[i].name); k++)
+            is_given[joints.items[k]] = true;
+    }
+    for (int i = 0; i < SN_COUNT(roles); i++) {
+        if (json_object_get(corrections, roles[i].name)) continue;
+        sn_int_list joints = joints_of(map, &roles[i]), kept = {0};
+        for (int k = 0; k < joints.count; k++)
+            if (!is_given[joints.items[k]]) SN_PUSH(arena, kept, joints.items[k]);
+        if (roles[i].is_list)
+            *(sn_int_list *)field_of(map, &roles[i]) = kept;
+        else if (kept.count == 0)
+            *(int *)field_of(map, &roles[i]) = SN_NONE;
+    }
+}
+
 bool sn_joint_map_correct(sn_arena *arena, const sn_scene *scene, const json_t *corrections, sn_joint_map *map,
                           sn_error *err) {
     if (!corrections) return true;
@@ -98,6 +118,7 @@ bool sn_joint_map_correct(sn_arena *arena, const sn_scene *scene, const json_t *
         const json_t *value = json_object_get(corrections, roles[i].name);
         if (value && !read_role(arena, scene, value, &roles[i], map, err)) return sn_fail_in(err, "%s", roles[i].name);
     }
+    yield_to_given(arena, scene->nodes.count, corrections, map);
     return true;
 }
 
@@ -144,5 +165,5 @@ bool sn_joint_map_check_body(sn_arena *arena, const sn_scene *scene, const sn_hi
                 return sn_fail_in(err, "%s", roles[i].name);
         }
     }
-    return true;
+    return check_below(scene, tree, sn_joint_map_chest(map), map->head, err) || sn_fail_in(err, "head");
 }

@@ -18,7 +18,7 @@ bool sn_joint_map_correct(sn_arena *arena, const sn_scene *scene, const json_t *
 /* Requires both legs, whole arms or none, and each limb's joints in order. */
 bool sn_joint_map_check_limbs(const sn_scene *scene, const sn_hierarchy *tree, const sn_joint_map *map, sn_error *err);
 
-/* Requires the hips, every joint to lie under them, and no joint to have two roles. */
+/* Requires the hips, every joint to lie under them, the head under the chest, and no joint to have two roles. */
 bool sn_joint_map_check_body(sn_arena *arena, const sn_scene *scene, const sn_hierarchy *tree, const sn_joint_map *map,
                              sn_error *err);
 

@@ -1,5 +1,8 @@
 #include "character/stance.h"
 
+#include "character/bind_pose.h"
+#include "character/humanik.h"
+
 static const double UP_SNAP = 35 * SN_RADIANS, SIDE_SNAP = 10 * SN_RADIANS;
 static const double AGREEMENT = 0.7;       /* cosine between the reference pose's up and the motion's */
 static const double CLEARLY_BETTER = 0.01; /* in asymmetry */
@@ -58,7 +61,26 @@ static double standing_error(const sn_trs *pose, const sn_joint_map *map, strict
     return error < limits.asymmetry ? error : INFINITY;
 }
 
+/* A stance that was stored before the joints were given other axes would twist every limb. */
+static bool has_same_joint_axes(const sn_trs *pose, const sn_trs *rest, const sn_joint_map *map) {
+    static const double SAME_AXIS = 10 * SN_RADIANS;
+    const sn_limb *limbs[] = {&map->legs[SN_LEFT], &map->legs[SN_RIGHT], &map->arms[SN_LEFT], &map->arms[SN_RIGHT]};
+    for (int i = 0; i < SN_COUNT(limbs); i++) {
+        const int joints[] = {limbs[i]->upper, limbs[i]->middle, limbs[i]->end};
+        for (int k = 0; k < 2 && joints[0] != SN_NONE; k++) {
+            sn_vec3 stated = sn_q_unrotate(pose[joints[k]].rotation, sn_pose_direction(pose, joints[k], joints[k + 1]));
+            sn_vec3 own = sn_q_unrotate(rest[joints[k]].rotation, sn_pose_direction(rest, joints[k], joints[k + 1]));
+            if (!(sn_v3_angle(stated, own) < SAME_AXIS)) return false;
+        }
+    }
+    return true;
+}
+
 static sn_stance choose_reference(const sn_survey *survey, const sn_joint_map *map) {
+    const sn_trs *defined =
+        sn_humanik_pose(survey->arena, survey->scene, &survey->tree, sn_humanik_find(survey->scene, map->hips));
+    if (defined && isfinite(standing_error(defined, map, MEANT)) && has_same_joint_axes(defined, survey->rest, map))
+        return (sn_stance){SN_REFERENCE_HUMANIK, defined};
     if (survey->bind && isfinite(standing_error(survey->bind, map, MEANT)))
         return (sn_stance){SN_REFERENCE_BIND, survey->bind};
     double rest = standing_error(survey->rest, map, survey->is_animated ? UNKNOWN : MEANT),

@@ -17,11 +17,6 @@ static sn_poses one_pose(const sn_survey *survey, const sn_trs *pose) {
     return (sn_poses){.frames.count = 1, .node_count = survey->tree.count, .world = (sn_trs *)pose};
 }
 
-static const sn_trs *sample_still(sn_arena *arena, const sn_scene *scene) {
-    static const sn_ticks start = 0;
-    return sn_poses_sample(arena, scene, NULL, (sn_frames){&start, 1}, NULL).world;
-}
-
 /* Some BVH files give every joint a zero offset and carry the bone lengths in position channels. */
 static void take_offsets_from_keys(sn_scene *still, const sn_take *take) {
     const sn_layer *layer = &take->layers.items[0];
@@ -38,10 +33,10 @@ static void sample_still_poses(sn_survey *survey, const sn_take *first_take) {
     sn_scene still = *survey->scene;
     SN_UNSHARE(survey->arena, still.nodes);
     if (first_take && !survey->bind) take_offsets_from_keys(&still, first_take);
-    survey->rest = sample_still(survey->arena, &still);
+    survey->rest = sn_rest_pose(survey->arena, &still);
     for (int node = 0; node < still.nodes.count; node++)
         still.nodes.items[node].transform.rotation = sn_v3(0, 0, 0);
-    survey->zero = sample_still(survey->arena, &still);
+    survey->zero = sn_rest_pose(survey->arena, &still);
 }
 
 static void sample_motion(sn_survey *survey, const sn_take *const *takes, int take_count) {

@@ -149,8 +149,10 @@ static void pose_leg(builder *b, sn_side side) {
     sn_quat planted = b->pose[leg->end].rotation;
     straighten(b, leg, down, sn_v3(1, 0, 0));
     /* An artist keeps the soles flat however the legs are spread; a mocap skeleton's feet follow its legs. */
-    if (b->stance->pose && (b->survey->bind || !b->survey->is_animated)) set_rotation(b, leg->end, planted);
-    if (b->stance->reference == SN_REFERENCE_BIND) return;
+    bool is_meant = b->stance->reference == SN_REFERENCE_BIND || b->stance->reference == SN_REFERENCE_HUMANIK;
+    if (is_meant || (b->stance->pose && (b->survey->bind || !b->survey->is_animated)))
+        set_rotation(b, leg->end, planted);
+    if (is_meant) return;
     level(b, side, leg->end);
     int tip = sn_find_foot_tip(b->survey, leg);
     if (!b->stance->pose && tip != SN_NONE)

@@ -4,7 +4,9 @@
 #include "engine/info_op.h"
 #include "engine/sample_op.h"
 #include "motion/characterize_op.h"
+#include "motion/conform_op.h"
 #include "motion/footsteps_op.h"
+#include "motion/humanik_op.h"
 #include "motion/retarget_op.h"
 #include "render/preview_op.h"
 
@@ -13,7 +15,9 @@ const sn_op *const sn_catalog[] = {
     &sn_info_op,
     &sn_sample_op,
     &sn_convert_op,
+    &sn_conform_op,
     &sn_characterize_op,
+    &sn_humanik_op,
     &sn_retarget_op,
     &sn_footsteps_op,
     &sn_preview_op,

@@ -96,6 +96,15 @@ static void report_attachments(sn_arena *arena, const sn_scene *scene, json_t *r
     }
 }
 
+static void report_characters(const sn_scene *scene, json_t *result) {
+    json_t *characters = add_list(result, "humanik");
+    for (int i = 0; i < scene->characters.count; i++) {
+        const sn_humanik *character = &scene->characters.items[i];
+        json_array_append_new(characters, json_pack("{so si sb}", "name", sn_json_text(character->name), "slots",
+                                                    character->slots.count, "locked", character->is_locked));
+    }
+}
+
 static json_t *layer_to_json(const sn_layer *layer) {
     static const char *const blends[] = {
         [SN_BLEND_ADD] = "add", [SN_BLEND_OVERRIDE] = "override", [SN_BLEND_PASS_THROUGH] = "pass-through"};
@@ -146,6 +155,7 @@ static bool run_info(sn_step *step, const void *options, sn_error *err) {
                                      sn_json_number(sn_rate_fps(scene->rate))));
     report_nodes(step->arena, scene, step->result);
     report_attachments(step->arena, scene, step->result);
+    report_characters(scene, step->result);
     report_takes(step->arena, scene, step->result);
     return true;
 }
@@ -154,7 +164,7 @@ const sn_op sn_info_op = {
     .name = "info",
     .summary = "Show what a file holds",
     .help = "Lists the format, units, axes and frame rate, the tree of nodes, meshes with their skins, materials, "
-            "cameras, custom properties, and takes with their layers, events and camera cuts.",
+            "cameras, custom properties, HumanIK characters, and takes with their layers, events and camera cuts.",
     .example = "sinew info hero.fbx\n"
                "sinew info walk.glb --json",
     .revision = 1,

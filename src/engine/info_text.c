@@ -104,12 +104,14 @@ static void describe_attachments(sn_buffer *out, const json_t *result) {
                                      {"Film width", "film_width"},
                                      {"Film height", "film_height"},
                                      {"Orthographic", "orthographic"}};
+    static const column characters[] = {{"Name", "name"}, {"Slots", "slots"}, {"Locked", "locked"}};
     static const column properties[] = {{"Name", "name"}, {"Value", "value"}, {"Nodes", "nodes"}};
     describe_list(out, begin_section(out, "Meshes", result, "meshes"), "lrrrrll", meshes, INDENT);
     describe_list(out, begin_section(out, "Materials", result, "materials"), "lll", materials, INDENT);
     describe_list(out, begin_section(out, "Cameras", result, "cameras"), "lrrrl", cameras, INDENT);
     const json_t *all_properties = begin_section(out, "Properties", result, "properties");
     describe_list(out, group_properties(out->arena, all_properties), "lll", properties, INDENT);
+    describe_list(out, begin_section(out, "HumanIK characters", result, "humanik"), "lrl", characters, INDENT);
 }
 
 static void describe_takes(sn_buffer *out, const json_t *result) {

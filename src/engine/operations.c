@@ -3,9 +3,11 @@
 #include "base/text.h"
 #include "engine/catalog.h"
 #include "formats/document.h"
+#include "formats/profile.h"
 #include "op/op_json.h"
 
-_Static_assert(sizeof(sn_up) == sizeof(int) && sizeof(sn_encoding) == sizeof(int), "a choice is stored as an int");
+_Static_assert(sizeof(sn_up) == sizeof(int) && sizeof(sn_encoding) == sizeof(int) && sizeof(sn_target) == sizeof(int),
+               "a choice is stored as an int");
 
 static const char *const up_names[] = {[SN_UP_Y] = "y", [SN_UP_Z] = "z", NULL};
 static const char *const encoding_names[] = {[SN_ENCODING_BINARY] = "binary", [SN_ENCODING_ASCII] = "ascii", NULL};
@@ -26,6 +28,23 @@ static const sn_option read_options[] = {
 };
 
 static const sn_option write_options[] = {
+    {.name = "for",
+     .type = SN_OPTION_CHOICE,
+     .offset = offsetof(sn_write_options, target),
+     .choices = sn_target_names,
+     .help = "Set the units, axes, version and root that this program wants, and warn of what it will dislike."},
+    {.name = "to-units",
+     .type = SN_OPTION_NUMBER,
+     .offset = offsetof(sn_write_options, metres_per_unit),
+     .unit = "metres",
+     .least = 0.0001,
+     .most = 1000,
+     .help = "Convert to a unit of this many metres, leaving no scale on the roots: 0.01 for centimetres."},
+    {.name = "to-up",
+     .type = SN_OPTION_CHOICE,
+     .offset = offsetof(sn_write_options, up),
+     .choices = up_names,
+     .help = "Convert to this up axis, leaving no quarter turn on the roots."},
     {.name = "encoding",
      .type = SN_OPTION_CHOICE,
      .offset = offsetof(sn_write_options, encoding),

@@ -2,7 +2,6 @@
 
 #include "base/map.h"
 #include "base/path.h"
-#include "base/subpath.h"
 #include "formats/events_json.h"
 
 static bool has_events_to_report(const sn_plan *plan, const sn_scene *scene) {

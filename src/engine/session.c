@@ -2,6 +2,8 @@
 
 #include "engine/document_cache.h"
 #include "engine/saving.h"
+#include "formats/profile.h"
+#include "motion/humanik_op.h"
 
 #include <stdlib.h>
 
@@ -56,6 +58,8 @@ static bool run_steps(execution *run, sn_document **document, sn_bytes *products
         *document = step.document;
         products[i] = step.product;
     }
+    if (run->job->output && sn_profile_wants_humanik(&plan->write, run->job->output))
+        sn_step_offer_humanik(&(sn_step){arena, &host, &run->outcome->notes, *document});
     return true;
 }
 

@@ -6,6 +6,7 @@
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
+#include "formats/profile.h"
 #include "formats/space_text.h"
 
 #include <math.h>
@@ -72,7 +73,7 @@ static sn_space relabelled(sn_space space, const sn_read_options *options) {
 
 static void infer_space(sn_arena *arena, const sn_format *format, sn_scene *scene, const sn_read_options *options,
                         sn_notes *notes) {
-    bool lacks_units = isnan(options->metres_per_unit), lacks_up = options->up == SN_UP_INFER;
+    bool lacks_units = isnan(options->metres_per_unit), lacks_up = options->up == SN_UP_UNSET;
     scene->space = relabelled(lacks_units || lacks_up ? format->infer_space(arena, scene) : sn_space_y_up(1), options);
 
     const char *units = sn_units_name(arena, scene->space.metres_per_unit), *up = sn_axis_name(scene->space.up);
@@ -85,11 +86,15 @@ static void infer_space(sn_arena *arena, const sn_format *format, sn_scene *scen
 }
 
 sn_read_options sn_read_defaults(void) {
-    return (sn_read_options){.metres_per_unit = NAN, .up = SN_UP_INFER};
+    return (sn_read_options){.metres_per_unit = NAN, .up = SN_UP_UNSET};
 }
 
 sn_write_options sn_write_defaults(void) {
-    return (sn_write_options){.encoding = SN_ENCODING_KEEP, .fbx_year = SN_NONE};
+    return (sn_write_options){.encoding = SN_ENCODING_KEEP,
+                              .fbx_year = SN_NONE,
+                              .target = SN_TARGET_ANY,
+                              .metres_per_unit = NAN,
+                              .up = SN_UP_UNSET};
 }
 
 sn_document *sn_document_parse(sn_arena *arena, const char *path, sn_bytes bytes, sn_neighbours neighbours,
@@ -153,7 +158,10 @@ bool sn_document_encode(sn_arena *arena, const sn_document *document, const char
     if (!same_format && document->format && document->format->note_unread)
         document->format->note_unread(&document->source, &found);
     sn_writing writing = {arena, path, document->scene, same_format ? &document->source : NULL, *options, &found};
-    if (!format->write(&writing, files, err)) return sn_fail_in(err, "%s", path);
+    if (format != &sn_fbx_format && document->scene->characters.count > 0)
+        sn_notes_add(&found, SN_NOTE_DROPPED, "HumanIK characters (%d)", document->scene->characters.count);
+    if (!sn_profile_apply(&writing, format, err) || !format->write(&writing, files, err))
+        return sn_fail_in(err, "%s", path);
     add_notes_about(notes, path, &found);
     return true;
 }

@@ -10,8 +10,6 @@ typedef struct sn_document {
     sn_scene *scene; /* the one to edit */
 } sn_document;
 
-typedef enum sn_up { SN_UP_INFER = SN_NONE, SN_UP_Y, SN_UP_Z } sn_up;
-
 /* These say what the file's numbers mean, in place of what it states or sinew would infer. */
 typedef struct sn_read_options {
     double metres_per_unit; /* or NAN */

@@ -28,9 +28,25 @@ typedef struct sn_reading {
 
 typedef enum sn_encoding { SN_ENCODING_KEEP = SN_NONE, SN_ENCODING_BINARY, SN_ENCODING_ASCII } sn_encoding;
 
+typedef enum sn_up { SN_UP_UNSET = SN_NONE, SN_UP_Y, SN_UP_Z } sn_up;
+
+/* The program that is to open a file. */
+typedef enum sn_target {
+    SN_TARGET_ANY = SN_NONE,
+    SN_TARGET_UNREAL,
+    SN_TARGET_UNITY,
+    SN_TARGET_GODOT,
+    SN_TARGET_MAYA,
+    SN_TARGET_MOTIONBUILDER
+} sn_target;
+
 typedef struct sn_write_options {
     sn_encoding encoding; /* of FBX */
     int fbx_year;         /* 2014 to 2020, or SN_NONE to keep the source's version */
+    /* The document carries these out before a format sees the scene. */
+    sn_target target;
+    double metres_per_unit; /* or NAN */
+    sn_up up;
 } sn_write_options;
 
 typedef struct sn_writing {
@@ -41,7 +57,8 @@ typedef struct sn_writing {
      * that was not edited is kept; if nothing was, and no other form is asked for, so is every byte. */
     const sn_source *source;
     sn_write_options options;
-    sn_notes *notes; /* receives all that the output cannot hold */
+    sn_notes *notes;  /* receives all that the output cannot hold */
+    bool keeps_space; /* the scene's units and axes were asked for, even if the format's usual ones differ */
 } sn_writing;
 
 typedef struct sn_format {

@@ -79,3 +79,12 @@ sn_vec3 sn_euler_from_quat(sn_quat q, sn_euler_order order, sn_vec3 near) {
     sn_vec3 flipped = with_nearest_turns(sn_v3(plain.x + 180, 180 - middle, plain.z + 180), near);
     return from_order_axes(sn_v3_distance(flipped, near) < sn_v3_distance(plain, near) ? flipped : plain, order);
 }
+
+sn_vec3 sn_euler_tidied(sn_vec3 degrees) {
+    static const double QUARTER_TURN = 90, ROUNDING = 1e-4;
+    for (int axis = 0; axis < 3; axis++) {
+        double nearest = QUARTER_TURN * round(degrees.at[axis] / QUARTER_TURN) + 0.0;
+        if (fabs(degrees.at[axis] - nearest) < ROUNDING) degrees.at[axis] = nearest;
+    }
+    return degrees;
+}

@@ -14,3 +14,6 @@ sn_quat sn_euler_to_quat(sn_vec3 degrees, sn_euler_order order);
 
 /* Of all the angles that give this rotation, those nearest to `near`. It is exact at gimbal lock too. */
 sn_vec3 sn_euler_from_quat(sn_quat q, sn_euler_order order, sn_vec3 near);
+
+/* Rounds the angles that lie within the error of single precision of a quarter turn. */
+sn_vec3 sn_euler_tidied(sn_vec3 degrees);

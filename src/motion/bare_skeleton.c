@@ -6,37 +6,21 @@
 static const double SAME_ROTATION = 0.01 * SN_RADIANS;
 static const double SAME_PLACE = 1e-4; /* metres */
 
-/* A commit knows how to take out pivots and pre-rotations, so the values come from a take that is thrown away. */
 static void rest_in_bind_pose(sn_scene *scene, const sn_hierarchy *tree, int hips) {
-    static const sn_ticks start = 0;
     const sn_trs *bind = sn_bind_pose(scene->arena, scene, tree);
     if (!bind) return;
-    sn_poses poses = sn_poses_sample(scene->arena, scene, NULL, (sn_frames){&start, 1}, NULL);
+    sn_trs *pose = sn_rest_pose(scene->arena, scene);
     unsigned char *channels = SN_ARRAY(scene->arena, unsigned char, tree->count);
-    bool differs = sn_v3_distance(poses.world[hips].position, bind[hips].position) > SAME_PLACE;
+    bool differs = sn_v3_distance(pose[hips].position, bind[hips].position) > SAME_PLACE;
     for (int i = 0; i < tree->size[hips]; i++) {
         int node = tree->order[tree->place[hips] + i];
-        differs |= sn_q_angle(poses.world[node].rotation, bind[node].rotation) > SAME_ROTATION;
-        poses.world[node].rotation = bind[node].rotation;
+        differs |= sn_q_angle(pose[node].rotation, bind[node].rotation) > SAME_ROTATION;
+        pose[node].rotation = bind[node].rotation;
         channels[node] = SN_COMMIT_ROTATION;
     }
-    if (!differs) return;
-    poses.world[hips].position = bind[hips].position;
+    pose[hips].position = bind[hips].position;
     channels[hips] |= SN_COMMIT_TRANSLATION;
-
-    sn_take bound = {.name = ""};
-    const sn_layer *layer = sn_take_add_layer(scene->arena, &bound, "");
-    sn_poses_commit(scene, &bound, &poses, channels);
-    for (int i = 0; i < layer->tracks.count; i++) {
-        const sn_track *track = &layer->tracks.items[i];
-        sn_transform *transform = &scene->nodes.items[track->node].transform;
-        int cursor = 0;
-        if (track->channel == SN_CHANNEL_QUATERNION)
-            transform->rotation =
-                sn_euler_from_quat(sn_track_quaternion(track, start, &cursor), transform->order, sn_v3(0, 0, 0));
-        for (int axis = 0; axis < 3 && track->channel == SN_CHANNEL_TRANSLATION; axis++)
-            transform->translation.at[axis] = track->curves[axis]->values[0];
-    }
+    if (differs) sn_rest_pose_commit(scene, pose, channels);
 }
 
 static const bool *keyed_nodes(const sn_scene *scene) {

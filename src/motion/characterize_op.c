@@ -43,6 +43,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
 
     json_object_del(joints, "version");
     json_object_set_new(step->result, "reference", sn_json_text(sn_reference_name(character.reference)));
+    json_object_set_new(step->result, "humanik", json_boolean(character.is_defined));
     json_object_set_new(step->result, "metres_per_unit", sn_json_number(scene->space.metres_per_unit));
     json_object_set_new(step->result, "up", sn_json_text(file_axis(scene, &character, sn_v3(0, 1, 0))));
     json_object_set_new(step->result, "facing", sn_json_text(file_axis(scene, &character, character.facing)));
@@ -67,8 +68,12 @@ static void describe(const json_t *result, sn_buffer *out) {
                      json_string_value(json_object_get(result, "facing")));
     sn_buffer_add_fixed(out, json_number_value(json_object_get(result, "leg_length")), 2);
     const char *reference = json_string_value(json_object_get(result, "reference"));
-    sn_buffer_format(out, " m long. Its T-pose comes from its %s%s.\n\n", reference,
+    if (!strcmp(reference, sn_reference_name(SN_REFERENCE_HUMANIK))) reference = "HumanIK";
+    sn_buffer_format(out, " m long. Its T-pose comes from its %s%s.\n", reference,
                      strcmp(reference, sn_reference_name(SN_REFERENCE_MOTION)) ? " pose" : "");
+    if (json_is_true(json_object_get(result, "humanik")))
+        sn_buffer_add_text(out, "The roles are those of its HumanIK character.\n");
+    sn_buffer_add_text(out, "\n");
     const char *role;
     json_t *value;
     json_object_foreach (json_object_get(result, "joints"), role, value)
@@ -79,11 +84,12 @@ const sn_op sn_characterize_op = {
     .name = "characterize",
     .summary = "Show which joint plays which role in a humanoid, and save that map",
     .help = "Finds the hips, spine, neck, head, limbs, fingers and twist joints from the skeleton's structure and "
-            "geometry; names are only hints. Other commands do this by themselves.\n"
+            "geometry; names are only hints. A HumanIK character in the file is taken as given. Other commands do this "
+            "by themselves.\n"
             "To correct a map, save it beside the rig as <rig>" SN_CHARACTER_SUFFIX " and edit it. Every command then "
             "takes the roles in that file as given, and finds those that it leaves out.",
     .example = "sinew characterize hero.fbx\nsinew characterize hero.fbx -o hero" SN_CHARACTER_SUFFIX,
-    .revision = 1,
+    .revision = 2,
     .output = SN_OUTPUT_OPTIONAL,
     .product_suffix = SN_CHARACTER_SUFFIX,
     .options = option_list,

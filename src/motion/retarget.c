@@ -99,7 +99,7 @@ static sn_poses pose_character(sn_arena *arena, const sn_retarget_plan *plan, co
     sn_frames frames = actor_poses->frames;
     int count = plan->tree.count, carrier = plan->tree.parent[plan->character->joints.hips];
     sn_leg_goals goals = sn_find_leg_goals(arena, plan, actor_poses, 1 / sn_rate_fps(scene->rate));
-    const sn_trs *rest = sn_poses_sample(arena, scene, NULL, (sn_frames){frames.times, 1}, NULL).world;
+    const sn_trs *rest = sn_rest_pose(arena, scene);
     double *rolls = SN_ARRAY(arena, double, count);
     sn_poses poses = {.frames = frames,
                       .node_count = count,

@@ -93,7 +93,7 @@ const sn_op sn_retarget_op = {
             "Both skeletons are mapped as `sinew characterize` shows.",
     .example = "sinew retarget walk.bvh --to hero.fbx -o walk.fbx\nsinew retarget shoot.fbx --take Run --to hero.glb "
                "--skeleton-only -o run.glb",
-    .revision = 1,
+    .revision = 2,
     .output = SN_OUTPUT_REQUIRED,
     .options = option_list,
     .option_count = SN_COUNT(option_list),

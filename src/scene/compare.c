@@ -88,7 +88,30 @@ bool sn_take_equal(const sn_take *a, const sn_take *b) {
     return sn_text_equal(a->name, b->name) && a->origin == b->origin && a->start == b->start && a->stop == b->stop;
 }
 
+bool sn_affine_equal(const sn_affine *a, const sn_affine *b) {
+    for (int axis = 0; axis < 3; axis++)
+        if (!sn_v3_equal(a->axes[axis], b->axes[axis])) return false;
+    return sn_v3_equal(a->origin, b->origin);
+}
+
+static bool humanik_equal(const sn_humanik *a, const sn_humanik *b) {
+    if (a->slots.count != b->slots.count) return false;
+    for (int index = 0; index < a->slots.count; index++) {
+        const sn_slot *first = &a->slots.items[index], *second = &b->slots.items[index];
+        if (!sn_text_equal(first->name, second->name) || first->node != second->node ||
+            !sn_affine_equal(&first->stance, &second->stance))
+            return false;
+    }
+    for (int edge = 0; edge < SN_CONTACT_COUNT; edge++)
+        if (a->foot_contacts[edge] != b->foot_contacts[edge] || a->hand_contacts[edge] != b->hand_contacts[edge])
+            return false;
+    return sn_text_equal(a->name, b->name) && a->origin == b->origin && a->is_locked == b->is_locked;
+}
+
 bool sn_scene_equal(const sn_scene *a, const sn_scene *b) {
+    if (a->characters.count != b->characters.count) return false;
+    for (int index = 0; index < a->characters.count; index++)
+        if (!humanik_equal(&a->characters.items[index], &b->characters.items[index])) return false;
     if (a->nodes.count != b->nodes.count || a->takes.count != b->takes.count) return false;
     for (int index = 0; index < a->nodes.count; index++) {
         const sn_node *first = &a->nodes.items[index], *second = &b->nodes.items[index];

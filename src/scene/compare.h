@@ -4,6 +4,7 @@
 #include "scene/scene.h"
 
 bool sn_space_equal(const sn_space *a, const sn_space *b);
+bool sn_affine_equal(const sn_affine *a, const sn_affine *b);
 bool sn_trs_equal(const sn_trs *a, const sn_trs *b);
 bool sn_transform_equal(const sn_transform *a, const sn_transform *b);
 bool sn_property_equal(const sn_property *a, const sn_property *b);

@@ -4,9 +4,13 @@
 #include "base/notes.h"
 #include "scene/scene.h"
 
-/* Rewrites every length and direction (nodes, curves, meshes, skins, cameras) for other units and axes. No scale or
- * rotation is left on the roots, and curves keep their keys. */
+/* Rewrites every length and direction (nodes, curves, meshes, skins, cameras) for other units and axes. It adds no
+ * scale or rotation to the roots, and curves keep their keys. */
 void sn_scene_convert_space(sn_scene *scene, const sn_space *space);
+
+/* Likewise, but also takes out the scales and quarter turns that other exporters have left on the roots. Joints keep
+ * their own axes, unless their root would then lie on its back. */
+void sn_scene_convert_with_clean_roots(sn_scene *scene, const sn_space *space);
 
 /* Reduces the scene to what plain formats hold. Every node is left with translation, rotation and scale alone, by
  * plain inheritance; a geometric transform goes into its mesh. Every take is left with one layer, whose

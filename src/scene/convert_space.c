@@ -1,197 +1,149 @@
 #include "scene/convert.h"
 
-#include "base/map.h"
+#include "scene/axis_change.h"
 #include "scene/compare.h"
+#include "scene/hierarchy.h"
+#include "scene/sampler.h"
+#include "scene/track_edit.h"
 
-/* Each transform T becomes M T inverse(M), where M is the change of space. M only swaps, flips and scales axes, so
- * every number has one new place and one factor, and no curve has to be sampled. */
-
-enum { SHARED_PER_NODE = 3 }; /* a mesh, a skin and a camera */
-
-/* Where each of a vector's numbers goes, and what it is multiplied by. */
-typedef struct shuffle {
-    int axes[3];
-    sn_vec3 factors;
-} shuffle;
-
-typedef struct conversion {
-    sn_arena *arena, *scratch;
-    shuffle lengths, angles, scales;
-    double unit;       /* new units in an old one */
-    double handedness; /* -1 for a reflection */
-    sn_affine matrix;
-    sn_map shared_index; /* from an old mesh, skin or camera to its replacement */
-    const void **shared;
-} conversion;
-
-static sn_vec3 shuffled(const shuffle *rule, sn_vec3 vector) {
-    sn_vec3 out = sn_v3(0, 0, 0);
-    /* Adding to zero turns a negative zero positive. */
-    for (int axis = 0; axis < 3; axis++)
-        out.at[rule->axes[axis]] += vector.at[axis] * rule->factors.at[axis];
-    return out;
-}
-
-static conversion conversion_between(const sn_space *from, const sn_space *to) {
-    conversion change = {.unit = from->metres_per_unit / to->metres_per_unit};
-    sn_affine turn = {0};
-    for (int axis = 0; axis < 3; axis++) {
-        sn_vec3 image = sn_v3_scale(to->right, from->right.at[axis]);
-        image = sn_v3_add_scaled(image, to->up, from->up.at[axis]);
-        turn.axes[axis] = sn_v3_add_scaled(image, to->front, from->front.at[axis]);
-    }
-    change.handedness = sn_affine_determinant(&turn);
-    for (int axis = 0; axis < 3; axis++) {
-        int target = turn.axes[axis].x != 0 ? 0 : turn.axes[axis].y != 0 ? 1 : 2;
-        double sign = turn.axes[axis].at[target];
-        change.lengths.axes[axis] = change.angles.axes[axis] = change.scales.axes[axis] = target;
-        change.lengths.factors.at[axis] = sign * change.unit;
-        change.angles.factors.at[axis] = sign * change.handedness;
-        change.scales.factors.at[axis] = 1;
-        change.matrix.axes[axis].at[target] = sign * change.unit;
-    }
-    return change;
-}
-
-static sn_quat converted_rotation(const conversion *change, sn_quat q) {
-    sn_vec3 axis = shuffled(&change->angles, sn_v3(q.x, q.y, q.z));
-    return sn_q(axis.x, axis.y, axis.z, q.w);
-}
-
-static sn_euler_order converted_order(const conversion *change, sn_euler_order order) {
-    return sn_euler_order_of(change->angles.axes[sn_euler_axis(order, 0)],
-                             change->angles.axes[sn_euler_axis(order, 1)]);
-}
-
-/* Pre- and post-rotation cannot take another order, so their angles are worked out anew where the order matters. */
-static sn_vec3 converted_xyz_angles(const conversion *change, sn_vec3 angles) {
-    sn_vec3 moved = shuffled(&change->angles, angles);
-    sn_euler_order order = converted_order(change, SN_XYZ);
-    int turns = (angles.x != 0) + (angles.y != 0) + (angles.z != 0);
-    return order == SN_XYZ || turns < 2 ? moved : sn_euler_from_quat(sn_euler_to_quat(moved, order), SN_XYZ, moved);
-}
-
-static sn_transform converted_transform(const conversion *change, const sn_transform *old) {
-    return (sn_transform){.translation = shuffled(&change->lengths, old->translation),
-                          .rotation = shuffled(&change->angles, old->rotation),
-                          .scale = shuffled(&change->scales, old->scale),
-                          .pre_rotation = converted_xyz_angles(change, old->pre_rotation),
-                          .post_rotation = converted_xyz_angles(change, old->post_rotation),
-                          .rotation_offset = shuffled(&change->lengths, old->rotation_offset),
-                          .rotation_pivot = shuffled(&change->lengths, old->rotation_pivot),
-                          .scale_offset = shuffled(&change->lengths, old->scale_offset),
-                          .scale_pivot = shuffled(&change->lengths, old->scale_pivot),
-                          .order = converted_order(change, old->order),
-                          .inherit = old->inherit};
-}
-
-static sn_affine converted_matrix(const conversion *change, const sn_affine *old) {
-    sn_affine out = {.origin = shuffled(&change->lengths, old->origin)};
-    for (int axis = 0; axis < 3; axis++)
-        out.axes[change->angles.axes[axis]] =
-            sn_v3_scale(shuffled(&change->angles, old->axes[axis]), change->angles.factors.at[axis]);
-    return out;
-}
-
-static const void *converted_mesh(const conversion *change, const void *mesh) {
-    return sn_mesh_transformed(change->arena, mesh, &change->matrix);
-}
-
-static const void *converted_skin(const conversion *change, const void *old) {
-    sn_skin *skin = SN_COPY(change->arena, sn_skin, old, 1);
-    sn_skin_joint *joints = SN_COPY(change->arena, sn_skin_joint, skin->joints, skin->joint_count);
-    for (sn_skin_joint *joint = joints; joint < joints + skin->joint_count; joint++) {
-        joint->inverse_bind = converted_matrix(change, &joint->inverse_bind);
-        joint->bind_world = converted_matrix(change, &joint->bind_world);
-    }
-    skin->joints = joints;
-    return skin;
-}
-
-/* The view keeps its forward and its up. In a reflection, its side follows from those. */
-static sn_quat converted_aim(const conversion *change, sn_quat aim) {
-    sn_affine view = {.axes[1] = sn_affine_vector(&change->matrix, sn_q_rotate(aim, sn_v3(0, 1, 0))),
-                      .axes[2] = sn_affine_vector(&change->matrix, sn_q_rotate(aim, sn_v3(0, 0, 1)))};
-    return sn_affine_to_trs(&view).rotation;
-}
-
-static bool keeps_axes(const conversion *change) {
-    return converted_order(change, SN_XYZ) == SN_XYZ && sn_v3_is_even(change->lengths.factors) &&
-           change->handedness > 0;
-}
-
-static const void *converted_camera(const conversion *change, const void *old) {
-    sn_camera *camera = SN_COPY(change->arena, sn_camera, old, 1);
-    if (!keeps_axes(change)) camera->aim = converted_aim(change, camera->aim);
-    camera->near_plane *= change->unit;
-    camera->far_plane *= change->unit;
-    camera->ortho_height *= change->unit;
-    return camera;
-}
-
-/* Converts each thing once, so that what was shared stays shared. */
-static const void *converted_once(conversion *change, const void *old,
-                                  const void *(*convert)(const conversion *, const void *)) {
-    if (!old) return NULL;
-    int index = sn_map_get_pointer(&change->shared_index, old);
-    if (index == SN_NONE) {
-        index = change->shared_index.count;
-        sn_map_put_pointer(change->scratch, &change->shared_index, old, index);
-        change->shared[index] = convert(change, old);
-    }
-    return change->shared[index];
-}
-
-static void convert_node(conversion *change, sn_node *node) {
-    node->transform = converted_transform(change, &node->transform);
-    node->geometric = (sn_trs){shuffled(&change->lengths, node->geometric.position),
-                               converted_rotation(change, node->geometric.rotation),
-                               shuffled(&change->scales, node->geometric.scale)};
-    node->mesh = converted_once(change, node->mesh, converted_mesh);
-    node->skin = converted_once(change, node->skin, converted_skin);
-    node->camera = converted_once(change, node->camera, converted_camera);
-}
-
-static const shuffle *shuffle_for(const conversion *change, sn_channel channel) {
-    switch (channel) {
-    case SN_CHANNEL_TRANSLATION: return &change->lengths;
-    case SN_CHANNEL_EULER:
-    case SN_CHANNEL_QUATERNION: return &change->angles;
-    case SN_CHANNEL_SCALE: return &change->scales;
-    default: return NULL;
-    }
-}
-
-static void convert_track(const conversion *change, sn_track *track) {
-    const shuffle *rule = shuffle_for(change, track->channel);
-    if (!rule) return;
-    sn_track old = *track;
-    for (int axis = 0; axis < 3; axis++) {
-        double factor = rule->factors.at[axis];
-        track->curves[rule->axes[axis]] =
-            old.curves[axis] ? sn_curve_scaled(change->arena, old.curves[axis], factor) : NULL;
-        track->constants[rule->axes[axis]] = old.constants[axis] * factor;
-    }
-}
-
-static void convert_take(const conversion *change, const sn_take *take) {
-    for (int index = 0; index < take->layers.count; index++) {
-        const sn_layer *layer = &take->layers.items[index];
-        for (int track = 0; track < layer->tracks.count; track++)
-            convert_track(change, &layer->tracks.items[track]);
-    }
-}
+static const double SAME_SCALE = 1e-4; /* as a share */
 
 void sn_scene_convert_space(sn_scene *scene, const sn_space *space) {
-    if (sn_space_equal(&scene->space, space)) return;
-    conversion change = conversion_between(&scene->space, space);
-    change.arena = scene->arena;
-    change.scratch = sn_arena_child(scene->arena);
-    change.shared = SN_ARRAY(change.scratch, const void *, SHARED_PER_NODE * scene->nodes.count);
-    for (int node = 0; node < scene->nodes.count; node++)
-        convert_node(&change, &scene->nodes.items[node]);
-    for (int take = 0; take < scene->takes.count; take++)
-        convert_take(&change, &scene->takes.items[take]);
-    scene->space = *space;
-    sn_arena_free(change.scratch);
+    if (!sn_space_equal(&scene->space, space)) sn_scene_change_axes(scene, space, NULL);
+}
+
+/* The nodes that exporters put their conversions on: the roots, and all from there down to a skeleton's first joint. */
+typedef struct planner {
+    const sn_scene *scene;
+    const sn_space *space;
+    sn_hierarchy tree;
+    sn_axis_change world;
+    const sn_affine *rest;
+    const unsigned char *moves;
+    bool *holds_joints, *is_head;
+    bool *is_stretched; /* by an uneven or animated scale, its own or from above */
+    double *inherited_units;
+    sn_node_change *changes;
+} planner;
+
+static double handedness(const sn_space *space) {
+    return sn_v3_dot(sn_v3_cross(space->right, space->up), space->front);
+}
+
+/* The node's scale if it is even and never changes, and otherwise 0. */
+static double steady_scale(const planner *p, int node) {
+    sn_vec3 scale = p->scene->nodes.items[node].transform.scale;
+    bool is_even = fabs(scale.y - scale.x) + fabs(scale.z - scale.x) < SAME_SCALE * scale.x;
+    return is_even && !(p->moves[node] & SN_MOVES_SCALE) ? scale.x : 0;
+}
+
+/* Between metric units, or between those and inches. */
+static bool is_ratio_of_units(double scale) {
+    static const double inches[] = {1, 2.54, 1 / 2.54};
+    for (int i = 0; i < SN_COUNT(inches); i++) {
+        double power = log10(scale / inches[i]);
+        if (fabs(power - round(power)) < SAME_SCALE) return true;
+    }
+    return false;
+}
+
+static sn_vec3 axis_nearest_up(const sn_affine *world, sn_vec3 up) {
+    sn_vec3 nearest = sn_v3(0, 0, 0);
+    double most = -1;
+    for (int axis = 0; axis < 3; axis++) {
+        double along = sn_v3_dot(sn_v3_unit(world->axes[axis]), up);
+        if (fabs(along) <= most) continue;
+        most = fabs(along);
+        nearest = sn_v3(0, 0, 0);
+        nearest.at[axis] = along < 0 ? -1 : 1;
+    }
+    return nearest;
+}
+
+/* Judged by the axis that points up alone, so that a character and its clips agree wherever each happens to face.
+ * A joint with any other axis up was laid out that way by a rigger. */
+static sn_axis_change turn_of_head(const planner *p, int node, const sn_axis_change *parent) {
+    sn_vec3 up = axis_nearest_up(&p->rest[node], p->scene->space.up);
+    bool is_joint = p->scene->nodes.items[node].kind != SN_NODE_PLAIN;
+    if (sn_v3_equal(up, p->scene->space.up)) return p->world;
+    if (!is_joint && up.x != 0) return *parent;
+    if (is_joint && up.y <= 0 && up.z <= 0) return sn_axis_change_between(p->space, p->space);
+    sn_space own = {1, sn_v3(1, 0, 0), up, sn_v3_cross(sn_v3(1, 0, 0), up)};
+    return sn_axis_change_between(&own, p->space);
+}
+
+static void plan_node(planner *p, int index) {
+    const sn_node *node = &p->scene->nodes.items[index];
+    int parent = node->parent;
+    const sn_axis_change *above = parent == SN_NONE ? &p->world : &p->changes[parent].own;
+    bool skips_scale = parent != SN_NONE && node->transform.inherit == SN_INHERIT_NO_SCALE;
+    double inherited = p->inherited_units[index] = skips_scale ? p->inherited_units[parent] : above->unit;
+    bool is_under_stretch = parent != SN_NONE && p->is_stretched[parent];
+    p->is_stretched[index] = is_under_stretch || steady_scale(p, index) <= 0;
+    p->is_head[index] = parent == SN_NONE || (p->is_head[parent] && p->holds_joints[index] && !is_under_stretch &&
+                                              p->scene->nodes.items[parent].kind == SN_NODE_PLAIN);
+
+    sn_axis_change own = p->is_head[index] ? turn_of_head(p, index, above) : *above;
+    double scale = p->is_head[index] ? steady_scale(p, index) : 0;
+    bool is_stray = scale > 0 && fabs(scale - 1) > SAME_SCALE && (p->holds_joints[index] || is_ratio_of_units(scale));
+    bool needs_own_axes = !node->mesh && (node->camera || node->unread != SN_UNREAD_NOTHING);
+    if (needs_own_axes && p->tree.size[index] == 1 &&
+        (!is_under_stretch || node->transform.inherit == SN_INHERIT_MATRIX))
+        own = sn_axis_change_between(p->space, p->space);
+    own.unit = node->unread == SN_UNREAD_SHAPE ? 1 : is_stray ? inherited * scale : inherited;
+    p->changes[index] = (sn_node_change){own, inherited / own.unit};
+}
+
+/* A turn that was taken out is left as a pre-rotation that undoes the rotation. Where no curve needs the two apart,
+ * they become one. */
+static void join_turns(const planner *p, sn_scene *scene, sn_arena *scratch) {
+    bool *is_joined = SN_ARRAY(scratch, bool, scene->nodes.count);
+    for (int node = 0; node < scene->nodes.count; node++) {
+        sn_transform *transform = &scene->nodes.items[node].transform;
+        int parent = p->tree.parent[node];
+        if (p->is_head[node] && p->changes[node].scale_factor != 1 &&
+            sn_v3_distance(transform->scale, sn_v3(1, 1, 1)) < SAME_SCALE)
+            transform->scale = sn_v3(1, 1, 1);
+        if (sn_axis_change_turns_alike(&p->changes[node].own,
+                                       parent == SN_NONE ? &p->world : &p->changes[parent].own) ||
+            p->moves[node] & SN_MOVES_ROTATION)
+            continue;
+        sn_quat whole = sn_q_mul(sn_euler_to_quat(transform->pre_rotation, SN_XYZ),
+                                 sn_euler_to_quat(transform->rotation, transform->order));
+        transform->pre_rotation = sn_v3(0, 0, 0);
+        transform->rotation = sn_euler_tidied(sn_euler_from_quat(whole, transform->order, transform->pre_rotation));
+        is_joined[node] = true;
+    }
+    sn_scene_key_rest_rotations(scene, is_joined);
+}
+
+static bool changes_anything(const planner *p) {
+    for (int node = 0; node < p->tree.count; node++)
+        if (p->changes[node].own.unit != 1 || !sn_axis_change_turns_alike(&p->changes[node].own, &p->world))
+            return true;
+    return !sn_space_equal(&p->scene->space, p->space);
+}
+
+void sn_scene_convert_with_clean_roots(sn_scene *scene, const sn_space *space) {
+    if (handedness(&scene->space) != handedness(space)) sn_scene_convert_space(scene, space);
+    sn_arena *scratch = sn_arena_child(scene->arena);
+    int count = scene->nodes.count;
+    planner p = {.scene = scene,
+                 .space = space,
+                 .tree = sn_hierarchy_of(scratch, scene),
+                 .world = sn_axis_change_between(&scene->space, space),
+                 .rest = sn_scene_rest_world(scratch, scene),
+                 .moves = sn_scene_moving_channels(scratch, scene),
+                 .holds_joints = sn_joints_and_ancestors(scratch, scene),
+                 .is_head = SN_ARRAY(scratch, bool, count),
+                 .is_stretched = SN_ARRAY(scratch, bool, count),
+                 .inherited_units = SN_ARRAY(scratch, double, count),
+                 .changes = SN_ARRAY(scratch, sn_node_change, count)};
+    for (int place = 0; place < count; place++)
+        plan_node(&p, p.tree.order[place]);
+    if (changes_anything(&p)) {
+        sn_scene_change_axes(scene, space, p.changes);
+        join_turns(&p, scene, scratch);
+    }
+    sn_arena_free(scratch);
 }

@@ -113,7 +113,7 @@ const sn_curve *sn_curve_scaled(sn_arena *arena, const sn_curve *curve, double f
     if (factor == 1) return curve;
     double *values = SN_ARRAY_UNSET(arena, double, curve->key_count);
     for (int key = 0; key < curve->key_count; key++)
-        values[key] = curve->values[key] * factor;
+        values[key] = curve->values[key] * factor + 0.0; /* no negative zero */
     sn_segment *segments = curve->segments ? SN_COPY(arena, sn_segment, curve->segments, curve->key_count) : NULL;
     for (int key = 0; segments && key < curve->key_count; key++) {
         segments[key].start_slope *= factor;

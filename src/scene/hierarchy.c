@@ -89,3 +89,13 @@ int sn_hierarchy_common_ancestor(const sn_hierarchy *tree, int a, int b) {
         a = tree->parent[a];
     return a;
 }
+
+bool *sn_joints_and_ancestors(sn_arena *arena, const sn_scene *scene) {
+    bool *marked = SN_ARRAY(arena, bool, scene->nodes.count);
+    for (int joint = 0; joint < scene->nodes.count; joint++) {
+        if (scene->nodes.items[joint].kind == SN_NODE_PLAIN) continue;
+        for (int node = joint; node != SN_NONE && !marked[node]; node = scene->nodes.items[node].parent)
+            marked[node] = true;
+    }
+    return marked;
+}

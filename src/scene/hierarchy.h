@@ -25,3 +25,6 @@ static inline bool sn_hierarchy_contains(const sn_hierarchy *tree, int ancestor,
 
 /* The deepest node that contains both, or SN_NONE. */
 int sn_hierarchy_common_ancestor(const sn_hierarchy *tree, int a, int b);
+
+/* Marks the joints, the tips, and all the nodes above them. */
+bool *sn_joints_and_ancestors(sn_arena *arena, const sn_scene *scene);

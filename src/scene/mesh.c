@@ -114,3 +114,19 @@ double sn_mesh_total_weight(const sn_mesh *mesh, int point) {
         total += mesh->influences[index].weight;
     return total;
 }
+
+const sn_mesh *sn_mesh_with_joints(sn_arena *arena, const sn_mesh *mesh, const int *new_index) {
+    int *starts = SN_ARRAY(arena, int, mesh->point_count + 1), kept = 0;
+    sn_influence *influences = SN_ARRAY_UNSET(arena, sn_influence, mesh->influence_starts[mesh->point_count]);
+    for (int point = 0; point < mesh->point_count; point++) {
+        for (int i = mesh->influence_starts[point]; i < mesh->influence_starts[point + 1]; i++) {
+            influences[kept] = (sn_influence){new_index[mesh->influences[i].joint], mesh->influences[i].weight};
+            kept += influences[kept].joint != SN_NONE;
+        }
+        starts[point + 1] = kept;
+    }
+    sn_mesh *copy = SN_COPY(arena, sn_mesh, mesh, 1);
+    copy->influence_starts = starts;
+    copy->influences = influences;
+    return copy;
+}

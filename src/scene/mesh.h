@@ -93,3 +93,6 @@ double sn_mesh_total_weight(const sn_mesh *mesh, int point);
 /* A copy with its points, normals and morphs transformed, which shares all that stays the same. A reflection reverses
  * the faces' corners, so that the outside stays outside. */
 const sn_mesh *sn_mesh_transformed(sn_arena *arena, const sn_mesh *mesh, const sn_affine *change);
+
+/* A copy whose influences name the joints at `new_index`. Those that it gives as SN_NONE go. */
+const sn_mesh *sn_mesh_with_joints(sn_arena *arena, const sn_mesh *mesh, const int *new_index);

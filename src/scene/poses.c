@@ -150,3 +150,26 @@ void sn_poses_commit(sn_scene *scene, sn_take *take, const sn_poses *poses, cons
     }
     sn_arena_free(scratch);
 }
+
+static const sn_ticks NO_TIME = 0;
+
+sn_trs *sn_rest_pose(sn_arena *arena, const sn_scene *scene) {
+    return sn_poses_sample(arena, scene, NULL, (sn_frames){&NO_TIME, 1}, NULL).world;
+}
+
+/* The values come from a take that is thrown away. */
+void sn_rest_pose_commit(sn_scene *scene, const sn_trs *pose, const unsigned char *channels) {
+    sn_take take = {.name = ""};
+    sn_poses_commit(scene, &take, &(sn_poses){{&NO_TIME, 1}, scene->nodes.count, (sn_trs *)pose}, channels);
+    const sn_layer *layer = &take.layers.items[0];
+    for (int index = 0; index < layer->tracks.count; index++) {
+        const sn_track *track = &layer->tracks.items[index];
+        sn_transform *transform = &scene->nodes.items[track->node].transform;
+        int cursor = 0;
+        if (track->channel == SN_CHANNEL_QUATERNION)
+            transform->rotation =
+                sn_euler_from_quat(sn_track_quaternion(track, NO_TIME, &cursor), transform->order, sn_v3(0, 0, 0));
+        for (int axis = 0; axis < 3 && track->channel == SN_CHANNEL_TRANSLATION; axis++)
+            transform->translation.at[axis] = track->curves[axis]->values[0];
+    }
+}

@@ -29,3 +29,9 @@ enum { SN_COMMIT_ROTATION = 1, SN_COMMIT_TRANSLATION = 2 };
  * A muted first layer stays as it is, behind a new one. Each node is keyed against its parent as the take then shows
  * it, so it reaches its pose even if the parent is not marked. */
 void sn_poses_commit(sn_scene *scene, sn_take *take, const sn_poses *poses, const unsigned char *channels);
+
+/* One pose of every node, with no take applied. */
+sn_trs *sn_rest_pose(sn_arena *arena, const sn_scene *scene);
+
+/* As sn_poses_commit, but it sets the nodes' own values. */
+void sn_rest_pose_commit(sn_scene *scene, const sn_trs *pose, const unsigned char *channels);

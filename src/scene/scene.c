@@ -56,6 +56,9 @@ sn_scene *sn_scene_clone(sn_arena *arena, const sn_scene *scene) {
     SN_UNSHARE(arena, clone->takes);
     for (int take = 0; take < clone->takes.count; take++)
         unshare_take(arena, &clone->takes.items[take]);
+    SN_UNSHARE(arena, clone->characters);
+    for (int character = 0; character < clone->characters.count; character++)
+        SN_UNSHARE(arena, clone->characters.items[character].slots);
     return clone;
 }
 
@@ -137,6 +140,23 @@ static void renumber_take(sn_take *take, const int *new_index) {
     }
 }
 
+/* A character that has lost all its joints goes with them. */
+static void renumber_characters(sn_scene *scene, const int *new_index) {
+    int kept = 0;
+    for (int index = 0; index < scene->characters.count; index++) {
+        sn_humanik character = scene->characters.items[index];
+        int old_count = character.slots.count;
+        character.slots.count = 0;
+        for (int slot = 0; slot < old_count; slot++) {
+            sn_slot moved = character.slots.items[slot];
+            moved.node = new_index[moved.node];
+            if (moved.node != SN_NONE) character.slots.items[character.slots.count++] = moved;
+        }
+        if (character.slots.count > 0 || old_count == 0) scene->characters.items[kept++] = character;
+    }
+    scene->characters.count = kept;
+}
+
 void sn_scene_remove_nodes(sn_scene *scene, const bool *removed) {
     sn_arena *scratch = sn_arena_child(scene->arena);
     int *new_index = SN_ARRAY_UNSET(scratch, int, scene->nodes.count), kept = 0;
@@ -148,5 +168,6 @@ void sn_scene_remove_nodes(sn_scene *scene, const bool *removed) {
     renumber_nodes(scratch, scene, new_index);
     for (int take = 0; take < scene->takes.count; take++)
         renumber_take(&scene->takes.items[take], new_index);
+    renumber_characters(scene, new_index);
     sn_arena_free(scratch);
 }

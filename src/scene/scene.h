@@ -5,6 +5,7 @@
  * announce itself. `origin` is a reader's own number for the record that a thing came from, and 0 for a new thing. */
 #pragma once
 
+#include "scene/humanik.h"
 #include "scene/mesh.h"
 #include "scene/take.h"
 
@@ -54,6 +55,14 @@ typedef enum sn_node_kind {
     SN_NODE_TIP, /* only marks where its parent's bone ends: BVH's End Site */
 } sn_node_kind;
 
+/* What a node carries in its file that the scene does not hold, and that therefore cannot follow a change of its axes.
+ */
+typedef enum sn_unread {
+    SN_UNREAD_NOTHING,
+    SN_UNREAD_LIGHT, /* needs the node's axes */
+    SN_UNREAD_SHAPE, /* such as NURBS: needs its units too */
+} sn_unread;
+
 typedef struct sn_node {
     const char *name; /* with its namespace; may be empty or repeated, never NULL */
     int origin;
@@ -62,6 +71,7 @@ typedef struct sn_node {
     sn_transform transform;
     sn_trs geometric; /* moves the node's own mesh, never its children */
     bool hidden;
+    sn_unread unread;
     const sn_mesh *mesh;
     const sn_skin *skin;
     const sn_camera *camera;
@@ -83,6 +93,7 @@ typedef struct sn_scene {
     sn_rate rate;
     SN_LIST(sn_node) nodes; /* in the file's order */
     SN_LIST(sn_take) takes;
+    SN_LIST(sn_humanik) characters;
 } sn_scene;
 
 sn_space sn_space_y_up(double metres_per_unit);

@@ -40,7 +40,7 @@ static void content_outranks_the_extension(void **state) {
 static void only_what_is_not_given_is_inferred_and_that_is_no_edit(void **state) {
     sn_notes notes = {*state};
     sn_error err;
-    const sn_document *document = parse(&notes, "a.bvh", SLIDING_BVH, (sn_read_options){0.5, SN_UP_INFER}, &err);
+    const sn_document *document = parse(&notes, "a.bvh", SLIDING_BVH, (sn_read_options){0.5, SN_UP_UNSET}, &err);
     assert_ok(document, err);
     assert_near(document->scene->space.metres_per_unit, 0.5, 0);
     assert_true(sn_scene_equal(document->scene, document->source.scene));

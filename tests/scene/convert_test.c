@@ -1,6 +1,8 @@
 #include "scene/convert.h"
 
 #include "scene/compare.h"
+#include "scene/dissolve.h"
+#include "scene/sampler.h"
 #include "scene/skinning.h"
 #include "support/check.h"
 #include "support/scenes.h"
@@ -39,7 +41,8 @@ static point_list landmarks(const sn_scene *scene, sn_ticks time) {
         const sn_camera *camera = scene->nodes.items[node].camera;
         if (camera) {
             sn_vec3 in_view = sn_q_rotate(camera->aim, sn_v3(0, camera->near_plane, -camera->far_plane / 50));
-            SN_PUSH(arena, marks, sn_affine_point(&world[node], in_view));
+            sn_vec3 direction = sn_v3_unit(sn_affine_vector(&world[node], in_view));
+            SN_PUSH(arena, marks, sn_v3_add_scaled(world[node].origin, direction, camera->near_plane));
         }
         if (!scene->nodes.items[node].mesh) continue;
         float points[9];
@@ -224,10 +227,109 @@ static void a_take_leaves_the_nodes_that_it_does_not_move_alone(void **state) {
     }
 }
 
+/* The last node of a random scene is its root, and the first is that one's child. */
+static sn_scene *exported_scene(sn_arena *arena, uint64_t *seed, scale_kind scales) {
+    sn_scene *scene = furnished_scene(arena, seed, scales);
+    int root = scene->nodes.count - 1, container = sn_scene_add_node(scene, "Armature", SN_NONE, SN_NODE_PLAIN);
+    scene->nodes.items[root].parent = container;
+    sn_transform *transform = &scene->nodes.items[container].transform;
+    transform->rotation.x = 90 * (double)(random_bits(seed) % 4);
+    transform->scale = sn_v3(3, 3, 3);
+    transform->scale_pivot = random_vector(seed, 1);
+    transform->rotation_pivot = random_vector(seed, 1);
+    sn_layer *base = scene->takes.items[0].layers.items;
+    add_ramp(arena, base, container, SN_CHANNEL_EULER, transform->rotation, transform->rotation);
+    add_ramp(arena, base, container, SN_CHANNEL_SCALE, transform->scale, transform->scale);
+    return scene;
+}
+
+static void cleaning_the_roots_shows_the_same(void **state) {
+    uint64_t seed = 7;
+    for (int round = 0; round < 300; round++) {
+        sn_scene *original = exported_scene(*state, &seed, (scale_kind)(round % SCALE_KIND_COUNT));
+        original->space = round % 2 ? random_space(&seed) : sn_space_y_up(0.01);
+        sn_scene *scene = sn_scene_clone(*state, original);
+        sn_space space = round % 3 ? sn_space_z_up(0.01) : sn_space_y_up(1);
+        sn_scene_convert_with_clean_roots(scene, &space);
+        assert_same_motion(scene, original);
+        if (round % 2) continue;
+        sn_affine container = world_at(*state, scene, SECOND / 2)[scene->nodes.count - 1];
+        container.origin = sn_v3(0, 0, 0);
+        assert_near(affine_distance(container, sn_affine_identity()), 0, 1e-9);
+    }
+}
+
+static void clean_roots_are_left_alone(void **state) {
+    uint64_t seed = 8;
+    sn_scene *scene = exported_scene(*state, &seed, EVEN_SCALES);
+    sn_space space = sn_space_z_up(0.01);
+    sn_scene_convert_with_clean_roots(scene, &space);
+    sn_scene *again = sn_scene_clone(*state, scene);
+    sn_scene_convert_with_clean_roots(again, &space);
+    assert_true(sn_scene_equal(again, scene));
+}
+
+/* A Z-up rig that was exported Y up has its root on its back. Going back to Z up must give it its own axes again. */
+static void joints_keep_their_axes_where_the_root_allows(void **state) {
+    sn_scene *scene = sn_scene_new(*state);
+    int root = sn_scene_add_node(scene, "root", SN_NONE, SN_NODE_JOINT),
+        hips = sn_scene_add_node(scene, "hips", root, SN_NODE_JOINT);
+    scene->nodes.items[root].transform.pre_rotation = sn_v3(-90, 0, 0);
+    scene->nodes.items[hips].transform.translation = sn_v3(0, 0, 1);
+    scene->nodes.items[hips].transform.rotation = sn_v3(10, 20, 30);
+    sn_space space = sn_space_z_up(0.01);
+    sn_scene_convert_with_clean_roots(scene, &space);
+    assert_near(affine_distance(world_at(*state, scene, 0)[root], sn_affine_identity()), 0, 1e-12);
+    assert_v3_near(scene->nodes.items[hips].transform.translation, sn_v3(0, 0, 100), 1e-12);
+    assert_v3_near(scene->nodes.items[hips].transform.rotation, sn_v3(10, 20, 30), 0);
+}
+
+static void what_the_scene_does_not_hold_keeps_its_axes_and_size(void **state) {
+    sn_scene *scene = sn_scene_new(*state);
+    int lamp = sn_scene_add_node(scene, "lamp", SN_NONE, SN_NODE_PLAIN),
+        curve = sn_scene_add_node(scene, "curve", SN_NONE, SN_NODE_PLAIN);
+    scene->nodes.items[lamp].unread = SN_UNREAD_LIGHT;
+    scene->nodes.items[curve].unread = SN_UNREAD_SHAPE;
+    sn_space space = sn_space_z_up(0.01);
+    sn_scene_convert_with_clean_roots(scene, &space);
+    const sn_affine *world = world_at(*state, scene, 0);
+    assert_v3_near(sn_affine_vector(&world[lamp], sn_v3(0, -1, 0)), sn_v3(0, 0, -1), 1e-12);
+    assert_v3_near(sn_affine_point(&world[curve], sn_v3(0, 2, 0)), sn_v3(0, 0, 200), 1e-9);
+}
+
+static void dissolving_a_node_leaves_the_others_in_place(void **state) {
+    uint64_t seed = 9;
+    int dissolved = 0;
+    for (int round = 0; round < 100; round++) {
+        sn_scene *original = exported_scene(*state, &seed, round % 2 ? UNIT_SCALES : EVEN_SCALES);
+        sn_scene *scene = sn_scene_clone(*state, original);
+        bool *removed = SN_ARRAY(*state, bool, scene->nodes.count);
+        removed[scene->nodes.count - 1] = true;
+        removed[scene->nodes.count - 2] = round % 4 < 2;
+        sn_error err;
+        if (!sn_scene_dissolve_nodes(scene, removed, &err)) {
+            assert_contains(err.message, "scale is uneven or animated");
+            continue;
+        }
+        dissolved++;
+        assert_int_equal(scene->nodes.count, original->nodes.count - 1 - (round % 4 < 2));
+        assert_same_motion(scene, original);
+        const sn_affine *rest = sn_scene_rest_world(*state, scene), *old_rest = sn_scene_rest_world(*state, original);
+        for (int node = 0; node < scene->nodes.count; node++)
+            assert_near(affine_distance(rest[node], old_rest[node]), 0, 1e-6);
+    }
+    assert_in_range(dissolved, 75, 99);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(a_take_leaves_the_nodes_that_it_does_not_move_alone),
         arena_test(another_space_shows_the_same),
+        arena_test(cleaning_the_roots_shows_the_same),
+        arena_test(clean_roots_are_left_alone),
+        arena_test(joints_keep_their_axes_where_the_root_allows),
+        arena_test(what_the_scene_does_not_hold_keeps_its_axes_and_size),
+        arena_test(dissolving_a_node_leaves_the_others_in_place),
         arena_test(other_units_change_only_lengths),
         arena_test(flattening_keeps_the_motion_or_notes_the_shear),
         arena_test(two_keys_keep_their_two_turns),

@@ -28,9 +28,8 @@ typedef struct baker {
     bool scales;
 } baker;
 
-/* An edited file keeps its own units and axes. */
 static sn_affine scene_to_file(const sn_bvh_draft *draft) {
-    if (draft->old) return sn_affine_identity();
+    if (draft->keeps_space) return sn_affine_identity();
     sn_space space = draft->scene->space;
     space.metres_per_unit *= CENTIMETRES_PER_METRE;
     return sn_space_to_canonical(&space);

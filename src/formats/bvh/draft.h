@@ -19,6 +19,7 @@ typedef struct sn_bvh_draft {
     const sn_scene *scene;
     const sn_scene *old_scene; /* the file that is being edited; both NULL for a scene from another format */
     const sn_bvh_tree *old;
+    bool keeps_space; /* the numbers are the scene's own, and not centimetres with Y up */
     sn_notes *notes;
     sn_bvh_tree tree;
     sn_bvh_origin *origins; /* one for each joint of the tree */

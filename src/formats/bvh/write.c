@@ -78,6 +78,7 @@ static const char *line_end_of(const sn_bvh_tree *old) {
 
 static bool encode(const sn_writing *writing, const sn_take *take, sn_bytes *content, sn_error *err) {
     sn_bvh_draft draft = {.arena = sn_arena_child(writing->arena), .scene = writing->scene, .notes = writing->notes};
+    draft.keeps_space = writing->source || writing->keeps_space;
     if (writing->source) {
         draft.old = writing->source->tree;
         draft.old_scene = writing->source->scene;

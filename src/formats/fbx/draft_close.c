@@ -10,11 +10,13 @@ typedef SN_LIST(type_count) type_counts;
 
 static type_counts count_types(const sn_fbx_draft *draft) {
     type_counts counts = {0};
+    SN_RESERVE(draft->arena, counts, SN_FBX_KIND_COUNT);
     sn_map by_type = {0};
     for (int i = SN_FBX_ROOT + 1; i < draft->objects.count; i++) {
         const sn_fbx_draft_object *object = &draft->objects.items[i];
         bool is_new = i >= draft->graph->objects.count;
-        const char *type = is_new ? sn_fbx_classes[object->kind].type : draft->graph->objects.items[i].type;
+        const char *type = object->kind == SN_FBX_OTHER && !is_new ? draft->graph->objects.items[i].type
+                                                                   : sn_fbx_defined_type(object->kind);
         int index = sn_map_get_text(&by_type, type);
         if (index == SN_NONE) {
             index = counts.count;
@@ -46,10 +48,11 @@ static void update_definitions(const sn_fbx_draft *draft) {
                                     : sn_fbx_edit(draft->arena, &definitions->children.items[place]);
         sn_fbx_set_child(draft->arena, record, "Count", sn_fbx_int(type->count));
     }
+    if (!definitions) return;
     int64_t total = 0;
-    for (int i = 0; i < sn_fbx_child_count(definitions); i++)
+    for (int i = 0; i < definitions->children.count; i++)
         total += stated_count(definitions->children.items[i]);
-    if (definitions) sn_fbx_set_child(draft->arena, definitions, "Count", sn_fbx_int((int)SN_MIN(total, INT32_MAX)));
+    sn_fbx_set_child(draft->arena, definitions, "Count", sn_fbx_int((int)SN_MIN(total, INT32_MAX)));
 }
 
 static sn_fbx_record *emptied_section(const sn_fbx_draft *draft, const char *name, int room) {

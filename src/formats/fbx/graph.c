@@ -25,6 +25,7 @@ const sn_fbx_class sn_fbx_classes[SN_FBX_KIND_COUNT] = {
     [SN_FBX_LAYERED_TEXTURE] = {"LayeredTexture", "LayeredTexture", ""},
     [SN_FBX_VIDEO] = {"Video", "Video", "Clip"},
     [SN_FBX_SHADER] = {"Implementation", "Implementation", ""},
+    [SN_FBX_CHARACTER] = {"Constraint", "Constraint", "Character", true},
 };
 
 sn_bytes sn_fbx_subtype(const sn_fbx_object *object) {
@@ -53,7 +54,7 @@ static const sn_fbx_template *index_template(sn_arena *arena, const sn_fbx_recor
 static const sn_fbx_template *template_of(sn_arena *arena, const sn_fbx_record *definitions, sn_fbx_kind kind) {
     for (int i = 0; i < sn_fbx_child_count(definitions); i++) {
         const sn_fbx_record *type = definitions->children.items[i];
-        if (!sn_fbx_spells(sn_fbx_value_at(type, 0).bytes, sn_fbx_classes[kind].type)) continue;
+        if (!sn_fbx_spells(sn_fbx_value_at(type, 0).bytes, sn_fbx_defined_type(kind))) continue;
         for (int k = 0; k < type->children.count; k++) {
             const sn_fbx_record *child = type->children.items[k];
             if (!sn_fbx_spells(child->name, "PropertyTemplate")) continue;
@@ -120,7 +121,8 @@ bool sn_fbx_graph_build(sn_arena *arena, const sn_fbx_record *root, sn_fbx_graph
     if (!sn_fbx_check_sections(root, err)) return false;
     const sn_fbx_record *objects = sn_fbx_child(root, "Objects"), *links = sn_fbx_child(root, "Connections");
     *out = (sn_fbx_graph){.settings = {.record = sn_fbx_child(root, "GlobalSettings")}};
-    const sn_fbx_kind with_templates[] = {SN_FBX_MODEL, SN_FBX_CAMERA, SN_FBX_MATERIAL, SN_FBX_STACK, SN_FBX_LAYER};
+    const sn_fbx_kind with_templates[] = {SN_FBX_MODEL, SN_FBX_CAMERA, SN_FBX_MATERIAL,
+                                          SN_FBX_STACK, SN_FBX_LAYER,  SN_FBX_CHARACTER};
     for (int i = 0; i < SN_COUNT(with_templates); i++)
         out->templates[with_templates[i]] = template_of(arena, sn_fbx_child(root, "Definitions"), with_templates[i]);
 

@@ -27,6 +27,7 @@ typedef enum sn_fbx_kind {
     SN_FBX_LAYERED_TEXTURE,
     SN_FBX_VIDEO,
     SN_FBX_SHADER,
+    SN_FBX_CHARACTER,
     SN_FBX_KIND_COUNT
 } sn_fbx_kind;
 
@@ -37,6 +38,11 @@ typedef struct sn_fbx_class {
 } sn_fbx_class;
 
 extern const sn_fbx_class sn_fbx_classes[SN_FBX_KIND_COUNT];
+
+/* The name under which Definitions lists a kind. */
+static inline const char *sn_fbx_defined_type(sn_fbx_kind kind) {
+    return kind == SN_FBX_CHARACTER ? "Character" : sn_fbx_classes[kind].type;
+}
 
 enum { SN_FBX_ID_VALUE, SN_FBX_NAME_VALUE, SN_FBX_SUBTYPE_VALUE };
 

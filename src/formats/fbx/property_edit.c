@@ -17,6 +17,7 @@ static const struct {
     [SN_FBX_VECTOR] = {"Vector3D", "Vector", ""},
     [SN_FBX_STRING] = {"KString", "", ""},
     [SN_FBX_URL] = {"KString", "XRefUrl", ""},
+    [SN_FBX_OBJECT] = {"object", "", ""},
     [SN_FBX_NUMBER] = {"Number", "", "A"},
     [SN_FBX_ANIMATED_INT] = {"Integer", "", "A"},
     [SN_FBX_COLOR] = {"Color", "", "A"},

@@ -14,6 +14,7 @@ typedef enum sn_fbx_type {
     SN_FBX_VECTOR,
     SN_FBX_STRING,
     SN_FBX_URL,
+    SN_FBX_OBJECT, /* has no value: objects are connected to it */
     SN_FBX_NUMBER, /* this one and the next three can be animated */
     SN_FBX_ANIMATED_INT,
     SN_FBX_COLOR,

@@ -55,6 +55,7 @@ static void read_settings(sn_fbx_reader *reader) {
 static bool read_scene(sn_fbx_reader *reader) {
     read_settings(reader);
     if (!sn_fbx_read_nodes(reader)) return false;
+    sn_fbx_read_characters(reader);
     sn_fbx_index_videos(reader);
     for (int i = 0; i < reader->scene->nodes.count; i++) {
         sn_node *node = &reader->scene->nodes.items[i];

@@ -47,6 +47,7 @@ void sn_fbx_attach_camera(sn_fbx_reader *reader, sn_node *node);
 bool sn_fbx_read_skin(sn_fbx_reader *reader, sn_mesh *mesh);
 bool sn_fbx_read_morphs(sn_fbx_reader *reader, sn_mesh *mesh);
 
+void sn_fbx_read_characters(sn_fbx_reader *reader);
 void sn_fbx_index_videos(sn_fbx_reader *reader);
 
 /* The property that decides what a camera sees: FocalLength or an angle of view. */

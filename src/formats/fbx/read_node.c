@@ -49,6 +49,16 @@ static bool is_joint(const sn_fbx_reader *reader, int object) {
            sn_fbx_owners(reader->scratch, reader->graph, object, SN_FBX_CLUSTER).count > 0;
 }
 
+static sn_unread unread_part(const sn_fbx_reader *reader, int object) {
+    sn_int_list parts = sn_fbx_parts(reader->scratch, reader->graph, object, SN_FBX_OTHER);
+    for (int i = 0; i < parts.count; i++) {
+        const sn_fbx_object *part = &reader->objects[parts.items[i]];
+        if (sn_fbx_spells(part->record->name, "Geometry")) return SN_UNREAD_SHAPE;
+        if (sn_fbx_spells(sn_fbx_subtype(part), "Light")) return SN_UNREAD_LIGHT;
+    }
+    return SN_UNREAD_NOTHING;
+}
+
 static bool read_node(sn_fbx_reader *reader, int object) {
     if (reader->scene->nodes.count == SN_MAX_NODES)
         return sn_fail(reader->err, SN_ERR_LIMIT, "it has more than %d nodes", SN_MAX_NODES);
@@ -58,6 +68,7 @@ static bool read_node(sn_fbx_reader *reader, int object) {
     reader->meanings[object] = (sn_fbx_meaning){.is_read = true, .index = index};
     sn_node *node = &reader->scene->nodes.items[index];
     node->origin = object;
+    node->unread = unread_part(reader, object);
     node->geometric = read_geometric(model);
     node->hidden = sn_fbx_get_number(model, "Visibility", 1) == 0;
     read_user_properties(reader, model, node);

@@ -33,7 +33,7 @@ static const char *label_of_other(sn_arena *arena, const sn_fbx_object *object) 
         {"NodeAttribute", "Light", "lights"},
         {"NodeAttribute", "FKEffector", NULL},
         {"NodeAttribute", "IKEffector", NULL},
-        {"Constraint", "Character", "HumanIK characters"},
+
         {"Constraint", "", "constraints"},
         {"ControlSetPlug", "", "HumanIK control rigs"},
         {"Geometry", "", "NURBS and other curves and surfaces"},

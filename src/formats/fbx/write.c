@@ -35,6 +35,7 @@ static sn_fbx_record *patch(sn_arena *arena, const sn_source *source, sn_scene *
     sn_fbx_write_materials(&writer);
     sn_fbx_write_cameras(&writer);
     sn_fbx_write_poses(&writer);
+    sn_fbx_write_characters(&writer);
     sn_fbx_write_takes(&writer);
     sn_fbx_draft_sweep(&draft);
     return sn_fbx_draft_close(&draft, writer.models, writer.stacks);
@@ -48,7 +49,7 @@ static bool encode(const sn_writing *writing, sn_arena *scratch, sn_bytes *out, 
     if (!is_edited && sn_fbx_keeps_form(source.tree, &writing->options)) return true;
 
     sn_scene *scene = sn_scene_clone(scratch, writing->scene);
-    if (!writing->source) sn_scene_convert_space(scene, &source.scene->space);
+    if (!writing->source && !writing->keeps_space) sn_scene_convert_space(scene, &source.scene->space);
     if (is_edited && !sn_scene_check_range(scene, err)) return false;
     sn_fbx_record *edited = is_edited ? patch(scratch, &source, scene, writing->notes) : NULL;
     return sn_fbx_emit(writing, scratch, source.tree, edited, out, err);

@@ -59,6 +59,7 @@ void sn_fbx_write_meshes(sn_fbx_writer *writer);
 void sn_fbx_write_materials(sn_fbx_writer *writer);
 void sn_fbx_write_cameras(sn_fbx_writer *writer);
 void sn_fbx_write_poses(sn_fbx_writer *writer);
+void sn_fbx_write_characters(sn_fbx_writer *writer);
 void sn_fbx_write_takes(sn_fbx_writer *writer);
 
 /* In those below, `old` is what the object holds so far, or NULL if it is new. */

@@ -1,5 +1,6 @@
 #include "formats/fbx/write.h"
 
+#include "base/text.h"
 #include "scene/compare.h"
 
 enum { POSE_VERSION = 100 };
@@ -48,11 +49,13 @@ static void prune_poses(sn_fbx_writer *writer) {
     for (int i = 0; i < writer->rebound.count; i++)
         is_rebound[writer->models[writer->rebound.items[i]]] = true;
     bool is_converted = was_converted(writer);
-    if (is_converted)
-        sn_notes_add(writer->notes, SN_NOTE_WARNING,
-                     "stored poses are dropped, and lights, limits and constraints keep the old units and axes");
     for (int object = 0; object < writer->file->graph.objects.count; object++) {
-        if (writer->file->graph.objects.items[object].kind != SN_FBX_POSE) continue;
+        const sn_fbx_object *old = &writer->file->graph.objects.items[object];
+        if (is_converted && old->kind == SN_FBX_OTHER && sn_text_equal(old->type, "Constraint"))
+            sn_notes_add(writer->notes, SN_NOTE_WARNING, "the offsets of constraints keep the old units and axes");
+        if (old->kind != SN_FBX_POSE) continue;
+        if (is_converted && !sn_fbx_spells(sn_fbx_subtype(old), "BindPose"))
+            sn_notes_add(writer->notes, SN_NOTE_DROPPED, "stored poses, which are in the old units and axes");
         if (is_converted)
             sn_fbx_remove_object(writer->draft, object);
         else

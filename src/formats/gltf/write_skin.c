@@ -3,6 +3,7 @@
 #include "formats/gltf/write.h"
 
 #include "base/text.h"
+#include "scene/compare.h"
 #include "scene/hierarchy.h"
 #include "scene/sampler.h"
 
@@ -86,18 +87,14 @@ static void keep_source_skin(skin_writer *out, int index) {
     }
 }
 
-static bool same_matrix(const sn_affine *a, const sn_affine *b) {
-    return sn_v3_equal(a->axes[0], b->axes[0]) && sn_v3_equal(a->axes[1], b->axes[1]) &&
-           sn_v3_equal(a->axes[2], b->axes[2]) && sn_v3_equal(a->origin, b->origin);
-}
-
 /* Removing any node makes new copies of skins, so this goes by content. */
 static int source_skin(const sn_gltf_writer *writer, const sn_skin *skin) {
     int index = sn_gltf_record_of(writer->asset, SN_GLTF_SKINS, skin->origin);
     if (index == SN_NONE || writer->asset->skins[index].joint_count != skin->joint_count) return SN_NONE;
     for (int i = 0; i < skin->joint_count; i++) {
         const sn_skin_joint *now = &skin->joints[i], *before = &writer->asset->skins[index].joints[i];
-        if (writer->node_records[now->node] != before->node || !same_matrix(&now->inverse_bind, &before->inverse_bind))
+        if (writer->node_records[now->node] != before->node ||
+            !sn_affine_equal(&now->inverse_bind, &before->inverse_bind))
             return SN_NONE;
     }
     return index;

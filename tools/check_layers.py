@@ -14,7 +14,7 @@ LAYERS = [
     ["op"],
     ["character"],
     ["formats"],
-    ["motion"],
+    ["motion", "diff"],
     ["rig"],
     ["cutscene", "setpiece"],
     ["render"],

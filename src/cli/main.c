@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/console.h"
 #include "cli/flags.h"
+#include "cli/git_diff.h"
 #include "cli/help.h"
 
 #include <stdio.h>
@@ -21,6 +22,8 @@ static bool run_command(program *self, sn_error *err) {
     int count = self->count - 1;
     self->command = sn_command_find(self->arena, self->words[0], err);
     if (!self->command) return false;
+    if (sn_git_diff_word_count(self->command, rest, count) > 0)
+        return sn_git_diff(self->arena, self->command, rest, count, err);
     if (sn_flags_ask_for_help(rest, count)) {
         sn_buffer text = {.arena = self->arena};
         sn_help_for_command(&text, self->command);

@@ -1,5 +1,6 @@
 #include "engine/catalog.h"
 
+#include "diff/diff_op.h"
 #include "engine/convert_op.h"
 #include "engine/info_op.h"
 #include "engine/sample_op.h"
@@ -14,6 +15,7 @@
 const sn_op *const sn_catalog[] = {
     &sn_info_op,
     &sn_sample_op,
+    &sn_diff_op,
     &sn_convert_op,
     &sn_conform_op,
     &sn_characterize_op,

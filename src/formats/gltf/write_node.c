@@ -2,6 +2,7 @@
 #include "formats/gltf/write.h"
 
 #include "base/text.h"
+#include "formats/gltf/gltf.h"
 #include "scene/compare.h"
 
 #define STRAIGHT_AIM 1e-7 /* radians */
@@ -121,7 +122,7 @@ static void set_camera(sn_gltf_writer *writer, int index) {
     if (sn_q_angle(node->camera->aim, sn_q_identity()) > STRAIGHT_AIM) {
         sn_trs turn = sn_trs_identity();
         turn.rotation = node->camera->aim;
-        const char *name = sn_text_format(writer->arena, "%s_view", node->name);
+        const char *name = sn_text_format(writer->arena, "%s" SN_GLTF_VIEW_SUFFIX, node->name);
         int child = sn_gltf_add_helper_node(writer, name, writer->node_records[index], &turn);
         holder = sn_gltf_edit(&writer->draft, SN_GLTF_NODES, child);
     }

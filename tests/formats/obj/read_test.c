@@ -86,7 +86,7 @@ static void spelling_makes_no_difference(void **state) {
     for (int i = 0; i < SN_COUNT(changes); i++) {
         const char *text = replaced(*state, TETRAHEDRON, changes[i][0], changes[i][1]);
         assert_string_equal(outline(*state, text), outline(*state, TETRAHEDRON));
-        assert_near(read_obj(*state, text)->nodes.items[0].mesh->points[3], 1, 0);
+        assert_v3_near(sn_v3_load(read_obj(*state, text)->nodes.items[0].mesh->points + 3), sn_v3(1, 0, 0), 0);
     }
 }
 
@@ -120,16 +120,11 @@ static void points_may_have_colours(void **state) {
 }
 
 static void materials_and_pictures_come_from_beside_the_file(void **state) {
-    const char *beside[] = {"look/my wood.mtl",
-                            "newmtl Material #25\nKd 0 0 0\nmap_Kd -s 2 2 -clamp on maps\\oak 1.png\nmap_Ks s.png\n"
-                            "map_Bump -bm 1 C:\\art\\n.png\nmap_Ke ../../secret.png\n",
-                            "glass.mtl",
-                            "newmtl GLASS\r\nKd 0.5\r\nd 0.25\r\nTr 0.1\r\nNs 250\r\nKe 1 0,5 0\r\nPm x\r\n",
-                            "look/maps/oak 1.png",
-                            "oak",
-                            "look/n.png",
-                            "bumps",
-                            NULL};
+    const char *woods = "newmtl Material #25\nKd 0 0 0\nmap_Kd -s 2 2 -clamp on maps\\oak 1.png\nmap_Ks s.png\n"
+                        "map_Bump -bm 1 C:\\art\\n.png\nmap_Ke ../../secret.png\n";
+    const char *glasses = "newmtl GLASS\r\nKd 0.5\r\nd 0.25\r\nTr 0.1\r\nNs 250\r\nKe 1 0,5 0\r\nPm x\r\n";
+    const char *beside[] = {"look/my wood.mtl", woods,   "glass.mtl", glasses, "look/maps/oak 1.png", "oak",
+                            "look/n.png",       "bumps", NULL};
     sn_notes notes = {*state};
     const sn_node *node = read_with(&notes,
                                     "mtllib look/my wood.mtl glass.mtl\n" SQUARE_POINTS

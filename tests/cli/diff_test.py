@@ -1,0 +1,92 @@
+"""`sinew diff` on files, and as the diff driver of a real git."""
+
+import os
+import shlex
+
+from harness import BUILD, SINEW, ProgramTest, bvh
+
+UNITS = ("--units", "0.01", "--up", "y")
+NODDING = bvh().replace("50 50 0 45 0 0 0 0 0", "50 50 0 45 0 0 30 0 0")
+# The End Site is 20 cm from the head, and the chord of 30 degrees is 0.518 of that.
+NOD = "Head turned 30° in frame 5 of {}, carrying Head_End up to 10 cm\n"
+
+
+class DiffTest(ProgramTest):
+    def visible(self, *arguments):
+        return [change["text"] for change in self.result("diff", *arguments)["changes"] if change["visible"]]
+
+    def test_a_change_is_told_and_fails_only_a_check(self):
+        self.write("a.bvh", bvh())
+        self.write("b.bvh", NODDING)
+        self.assertEqual(self.sinew("diff", "a.bvh", "b.bvh", *UNITS).stdout, NOD.format("b"))
+        self.assertEqual(self.sinew("diff", "a.bvh", "a.bvh", "--check").stdout, "No change\n")
+        self.assert_refused(["diff", "a.bvh", "b.bvh", "--check"], 1, "b.bvh differs from it: Head turned 30°")
+        self.assertEqual(self.visible("a.bvh", "b.bvh", *UNITS, "--tolerance", 110), [])
+        self.assert_refused(["diff", "a.bvh"], 2, "NEWER is missing")
+        self.assert_refused(["diff", "a.bvh", "missing.bvh"], 1, "missing.bvh")
+
+    def test_other_bytes_are_never_called_no_change(self):
+        self.write("a.bvh", bvh())
+        self.write("b.bvh", bvh().replace("  ", "\t"))
+        self.assertIn("in how they are stored", self.sinew("diff", "a.bvh", "b.bvh", "--check").stdout)
+
+    def test_a_character_is_the_same_in_another_format(self):
+        self.run_program(BUILD / "make_sample_project", self.folder)
+        self.sinew("retarget", "mocap/run.bvh", "--to", "mannequin.fbx", "-o", "run.fbx")
+        self.sinew("convert", "run.fbx", "-o", "run.glb")
+        self.sinew("convert", "run.fbx", "-o", "run.bvh")
+        self.assertEqual(self.visible("run.fbx", "run.glb"), [])
+        self.assertEqual([text for text in self.visible("run.fbx", "run.bvh") if "moved " in text.split("was")[0]], [])
+        self.assertEqual(self.visible("mannequin.glb", "run.fbx"), ["The take run (frames 0-55) was added"])
+
+
+class GitDriverTest(ProgramTest):
+    def git(self, *arguments, **options):
+        home = {"HOME": str(self.folder), "GIT_CONFIG_NOSYSTEM": "1", "PATH": os.environ["PATH"]}
+        user = ("-c", "user.name=Tester", "-c", "user.email=tester@example.com")
+        return self.run_program("git", *user, *arguments, env=home, **options).stdout
+
+    def commit(self, name, text):
+        self.write(name, text)
+        self.git("add", "--", name)
+        self.git("commit", "-m", "A version")
+
+    def setUp(self):
+        super().setUp()
+        self.git("init", "-b", "main")
+        self.git("config", "diff.sinew.command", shlex.join([str(SINEW), "diff", *UNITS, "--"]))
+        self.commit(".gitattributes", "*.bvh diff=sinew\n")
+
+    def test_edited_added_and_removed_files(self):
+        for name in ("my clips/é run.bvh", "--help.bvh"):
+            with self.subTest(name):
+                self.commit(name, bvh())
+                header, take = f"diff --sinew a/{name} b/{name}\n", name.split("/")[-1][:-4]
+                shown = self.git("show", "--ext-diff", "--format=")
+                self.assertIn(header + "The file was added\nThe joint Hips was added, with Head, Head_End\n", shown)
+                self.write(name, NODDING)
+                self.assertEqual(self.git("diff"), header + NOD.format(take))
+                self.git("rm", "-f", "--", name)
+                self.assertIn(f"The take {take} (frames 0-10) was removed\n", self.git("diff", "HEAD"))
+                self.git("commit", "-m", "Remove it")
+
+    def test_a_renamed_file(self):
+        self.commit("walk.bvh", bvh())
+        self.git("mv", "walk.bvh", "new walk.bvh")
+        self.write("new walk.bvh", NODDING)
+        self.assertEqual(self.git("diff", "HEAD"), "diff --sinew a/walk.bvh b/new walk.bvh\n" + NOD.format("new walk"))
+
+    def test_a_broken_or_unmerged_file_does_not_end_the_listing(self):
+        self.commit("a.bvh", "HIERARCHY\n")
+        self.commit("b.bvh", bvh())
+        self.write("a.bvh", bvh())
+        self.write("b.bvh", NODDING)
+        listing = self.git("diff")
+        self.assertIn("The earlier version cannot be read: a.bvh: line", listing)
+        self.assertIn(NOD.format("b"), listing)
+
+        self.git("commit", "-am", "Nod")
+        self.git("checkout", "-b", "other", "HEAD~")
+        self.commit("b.bvh", bvh(speed=20))
+        self.git("merge", "main", status=1)
+        self.assertIn("* Unmerged path b.bvh\n", self.git("diff", "--cached"))

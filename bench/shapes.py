@@ -55,7 +55,8 @@ def takes(count: int) -> str:
 
 
 def a_take_for_each_node(count: int) -> str:
-    return gltf(nodes=named(count), animations=[take([i], name=f"t{i}") for i in range(count)])
+    stored = [{"sinew_events": {"events": [{"name": "Step", "joint": f"n{i}", "time": 0}]}} for i in range(count)]
+    return gltf(nodes=named(count), animations=[take([i], name=f"t{i}", extras=stored[i]) for i in range(count)])
 
 
 def properties(count: int) -> str:
@@ -67,7 +68,7 @@ def long_names(count: int) -> str:
 
 
 def events(count: int) -> str:
-    stored = {"events": [{"name": "Step", "joint": f"N{i}", "time": 1 / (i + 1)} for i in range(count)]}
+    stored = {"events": [{"name": "Step", "joint": f"n{i}", "time": 1 / (i + 1)} for i in range(count)]}
     return gltf(nodes=named(count), animations=[take([0], extras={"sinew_events": stored})])
 
 

@@ -1,6 +1,5 @@
 #include "formats/events_json.h"
 
-#include "base/map.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -24,13 +23,16 @@ static sn_ticks stored_time(sn_rate rate, double seconds) {
     return tidy_seconds(sn_ticks_to_seconds(on_frame)) == seconds ? on_frame : sn_seconds_to_ticks(seconds);
 }
 
-/* `labels` is worked out for the first event that needs it, and kept for the next take. */
-static json_t *event_list(sn_arena *arena, const sn_scene *scene, const sn_take *take, const char ***labels) {
+static const char **labels_of(sn_event_joints *joints, const sn_scene *scene) {
+    if (!joints->labels) joints->labels = sn_scene_node_labels(joints->arena, scene);
+    return joints->labels;
+}
+
+static json_t *event_list(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_event_joints *joints) {
     json_t *list = sn_json_own(arena, json_array());
     for (int i = 0; i < take->events.count; i++) {
         const sn_event *event = &take->events.items[i];
-        if (!*labels) *labels = sn_scene_node_labels(arena, scene);
-        const char *joint = event->node == SN_NONE ? NULL : (*labels)[event->node];
+        const char *joint = event->node == SN_NONE ? NULL : labels_of(joints, scene)[event->node];
         double seconds = tidy_seconds(sn_ticks_to_seconds(event->time - take->start));
         json_array_append_new(list, json_pack("{so so so sI}", "name", sn_json_text(event->name), "joint",
                                               sn_json_text(joint), "time", sn_json_number(seconds), "frame",
@@ -39,32 +41,29 @@ static json_t *event_list(sn_arena *arena, const sn_scene *scene, const sn_take 
     return list;
 }
 
-json_t *sn_events_to_json(sn_arena *arena, const sn_scene *scene, const sn_take *take) {
-    const char **labels = NULL;
-    return json_pack("{si sO}", "version", EVENTS_VERSION, "events", event_list(arena, scene, take, &labels));
+json_t *sn_events_to_json(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_event_joints *joints) {
+    return json_pack("{si sO}", "version", EVENTS_VERSION, "events", event_list(arena, scene, take, joints));
 }
 
 void sn_events_report(sn_arena *arena, const sn_scene *scene, json_t *object) {
-    const char **labels = NULL;
+    sn_event_joints joints = {arena};
     json_t *takes = json_array();
     json_object_set_new(object, "takes", takes);
     for (int i = 0; i < scene->takes.count; i++) {
         const sn_take *take = &scene->takes.items[i];
-        json_t *events = event_list(arena, scene, take, &labels);
+        json_t *events = event_list(arena, scene, take, &joints);
         json_array_append_new(takes, json_pack("{so so sO}", "name", sn_json_text(take->name), "fps",
                                                sn_json_number(sn_rate_fps(scene->rate)), "events", events));
     }
 }
 
 /* Another program may have put the nodes into a namespace since, so a bare name serves where no exact one fits. */
-static sn_map index_joints(sn_arena *arena, const sn_scene *scene) {
-    sn_map joints = {0};
-    const char **labels = sn_scene_node_labels(arena, scene);
+static void index_joints(sn_event_joints *joints, const sn_scene *scene) {
+    sn_arena *arena = joints->arena;
     for (int node = scene->nodes.count - 1; node >= 0; node--)
-        sn_map_put_text(arena, &joints, sn_name_without_namespace(scene->nodes.items[node].name), node);
+        sn_map_put_text(arena, &joints->by_name, sn_name_without_namespace(scene->nodes.items[node].name), node);
     for (int node = 0; node < scene->nodes.count; node++)
-        sn_map_put_text(arena, &joints, sn_text_valid(arena, labels[node]), node);
-    return joints;
+        sn_map_put_text(arena, &joints->by_name, sn_text_valid(arena, labels_of(joints, scene)[node]), node);
 }
 
 static void read_event(sn_scene *scene, sn_take *take, const json_t *stored, const sn_map *joints, sn_notes *notes) {
@@ -84,17 +83,16 @@ static void read_event(sn_scene *scene, sn_take *take, const json_t *stored, con
     SN_PUSH(scene->arena, take->events, event);
 }
 
-void sn_events_from_json(sn_scene *scene, sn_take *take, const json_t *stored, sn_notes *notes) {
+void sn_events_from_json(sn_scene *scene, sn_take *take, const json_t *stored, sn_event_joints *joints,
+                         sn_notes *notes) {
     const json_t *events = json_object_get(stored, "events");
     sn_error err = {.message = "they are not a list"};
     if ((json_is_object(stored) && !sn_json_check_version(stored, EVENTS_VERSION, &err)) || !json_is_array(events)) {
         sn_notes_add(notes, SN_NOTE_WARNING, "take \"%s\": its events are ignored: %s", take->name, err.message);
         return;
     }
-    sn_arena *scratch = sn_arena_child(scene->arena);
-    sn_map joints = index_joints(scratch, scene);
+    if (joints->by_name.count == 0) index_joints(joints, scene);
     for (size_t i = 0; i < json_array_size(events); i++)
-        read_event(scene, take, json_array_get(events, i), &joints, notes);
-    sn_take_sort_events(scratch, take);
-    sn_arena_free(scratch);
+        read_event(scene, take, json_array_get(events, i), &joints->by_name, notes);
+    sn_take_sort_events(joints->arena, take);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/map.h"
 #include "base/notes.h"
 #include "scene/scene.h"
 
@@ -9,12 +10,21 @@
 #define SN_EVENTS_KEY "sinew_events"
 #define SN_EVENTS_SUFFIX ".events.json"
 
+/* How events name the nodes of one scene: worked out when first needed, and then kept for its other takes.
+ * Start one as {.arena = scratch}. */
+typedef struct sn_event_joints {
+    sn_arena *arena;
+    const char **labels;
+    sn_map by_name;
+} sn_event_joints;
+
 /* A new reference to {"version", "events": [{"name", "joint", "time", "frame"}]}. `time` is seconds from the take's
  * start, and `frame` the nearest frame, counted from there. */
-json_t *sn_events_to_json(sn_arena *arena, const sn_scene *scene, const sn_take *take);
+json_t *sn_events_to_json(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_event_joints *joints);
 
 /* Reads that form into a take whose start is set. Damaged events must not keep a clip from opening: they are noted. */
-void sn_events_from_json(sn_scene *scene, sn_take *take, const json_t *stored, sn_notes *notes);
+void sn_events_from_json(sn_scene *scene, sn_take *take, const json_t *stored, sn_event_joints *joints,
+                         sn_notes *notes);
 
 /* Adds "takes": [{"name", "fps", "events"}] to an object. */
 void sn_events_report(sn_arena *arena, const sn_scene *scene, json_t *object);

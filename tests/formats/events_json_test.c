@@ -11,7 +11,8 @@ static sn_scene *scene_with_foot(sn_arena *arena, const char *foot, sn_rate rate
 }
 
 static json_t *stored(sn_scene *scene) {
-    return sn_json_own(scene->arena, sn_events_to_json(scene->arena, scene, scene->takes.items));
+    return sn_json_own(scene->arena,
+                       sn_events_to_json(scene->arena, scene, scene->takes.items, &(sn_event_joints){scene->arena}));
 }
 
 static void times_are_tidy_and_count_from_the_start(void **state) {
@@ -34,7 +35,7 @@ static void saving_again_changes_nothing_and_frames_stay_exact(void **state) {
             SN_PUSH(*state, first->takes.items[0].events, (sn_event){"On", 1, on_frame});
             SN_PUSH(*state, first->takes.items[0].events, (sn_event){"Between", SN_NONE, between});
         }
-        sn_events_from_json(second, second->takes.items, stored(first), NULL);
+        sn_events_from_json(second, second->takes.items, stored(first), &(sn_event_joints){*state}, NULL);
         assert_true(json_equal(stored(first), stored(second)));
         for (int i = 0; i < first->takes.items[0].events.count; i += 2)
             assert_int_equal(second->takes.items[0].events.items[i].time, first->takes.items[0].events.items[i].time);
@@ -56,7 +57,8 @@ static void damaged_events_are_noted_and_the_rest_are_kept(void **state) {
         sn_take *take = scene->takes.items;
         sn_notes notes = {.arena = *state};
         sn_error err;
-        sn_events_from_json(scene, take, sn_json_parse(*state, sn_bytes_of_text(cases[i].json), &err), &notes);
+        sn_events_from_json(scene, take, sn_json_parse(*state, sn_bytes_of_text(cases[i].json), &err),
+                            &(sn_event_joints){*state}, &notes);
         require(notes.list.count == 1 && take->events.count == cases[i].kept, "case %d", i);
         assert_contains(notes.list.items[0].text, cases[i].note);
         if (cases[i].kept) assert_int_equal(take->events.items[0].node, cases[i].node);

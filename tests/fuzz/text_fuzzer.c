@@ -1,4 +1,4 @@
-/* The small inputs: stored events, a character file, a recipe's steps and output, option values and paths. */
+/* The small inputs: stored events, a character file, a recipe's steps and output, option values, times and paths. */
 #include "fuzz/fuzz.h"
 
 #include "base/limits.h"
@@ -9,6 +9,7 @@
 #include "engine/operations.h"
 #include "engine/plan.h"
 #include "formats/events_json.h"
+#include "op/times.h"
 #include "support/check.h"
 #include "support/humanoid.h"
 
@@ -26,8 +27,9 @@ static void try_json(sn_arena *arena, const json_t *value) {
 
     sn_scene *scene = sn_scene_clone(arena, humanoid());
     sn_take *take = sn_scene_add_take(scene, "Take", 0, SN_TICKS_PER_SECOND);
-    sn_events_from_json(scene, take, value, &(sn_notes){.arena = arena});
-    sn_json_own(arena, sn_events_to_json(arena, scene, take));
+    sn_event_joints joints = {arena};
+    sn_events_from_json(scene, take, value, &joints, &(sn_notes){.arena = arena});
+    sn_json_own(arena, sn_events_to_json(arena, scene, take, &joints));
 
     if (json_object_get(value, "hips")) sn_characterize(arena, humanoid(), value, NULL, &(sn_character){0}, &err);
 
@@ -54,6 +56,18 @@ static void try_flag(sn_arena *arena, const char *text) {
     }
 }
 
+static void try_times(sn_arena *arena, const char *text) {
+    static const sn_rate rates[] = {{30000, 1001}, {24, 1}, {1, 1000}, {100000, 1}};
+    const sn_take take = {.name = "Take", .start = -SN_TICKS_PER_SECOND, .stop = SN_TICKS_PER_SECOND};
+    sn_time time;
+    sn_range range;
+    sn_error err;
+    for (int i = 0; i < SN_COUNT(rates); i++) {
+        if (sn_time_parse(text, &time)) sn_time_resolve(&time, i % 2 ? NULL : &take, rates[i], &(sn_ticks){0}, &err);
+        if (sn_range_parse(arena, text, &range)) sn_range_resolve(&range, &take, rates[i], i % 2, &(sn_span){0}, &err);
+    }
+}
+
 static void try_path(sn_arena *arena, const char *path) {
     const char *joined = sn_path_normalize(arena, sn_path_join(arena, "home", path));
     bool is_inside = sn_text_equal(joined, "home") || sn_text_starts_with(joined, "home/");
@@ -66,6 +80,7 @@ static void try_text(sn_arena *arena, sn_bytes input) {
     const char *text = (const char *)input.data;
     if (value) try_json(arena, value);
     try_flag(arena, text);
+    try_times(arena, text);
     try_path(arena, text);
     if (!value) sn_scene_find_node(arena, humanoid(), text, &err);
 }

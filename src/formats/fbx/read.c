@@ -104,6 +104,7 @@ bool sn_fbx_read(const sn_reading *reading, sn_scene **scene, const void **tree,
                             .meanings = file->meanings,
                             .scene = sn_scene_new(reading->arena),
                             .inflater = {.arena = scratch},
+                            .event_joints = {scratch},
                             .err = err};
     bool is_read = read_scene(&reader);
     sn_arena_free(scratch);

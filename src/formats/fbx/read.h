@@ -1,6 +1,7 @@
 /* From the objects of an FBX 7 file to a scene. */
 #pragma once
 
+#include "formats/events_json.h"
 #include "formats/fbx/array.h"
 #include "formats/fbx/file.h"
 #include "formats/format.h"
@@ -22,6 +23,7 @@ typedef struct sn_fbx_reader {
     sn_map named;          /* by sn_fbx_property_key: the index of a model's user property, or of a mesh's morph */
     sn_map curve_by_times; /* from the hash of a KeyTime record to the first curve that has it */
     sn_map video_by_path;  /* of those that hold their picture */
+    sn_event_joints event_joints;
     sn_error *err;
 } sn_fbx_reader;
 

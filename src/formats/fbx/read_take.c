@@ -69,7 +69,7 @@ static void read_events(sn_fbx_reader *reader, sn_take *take) {
     sn_error damage;
     const json_t *stored = sn_json_parse(reader->scratch, sn_bytes_of_text(text), &damage);
     if (stored)
-        sn_events_from_json(reader->scene, take, stored, reader->reading->notes);
+        sn_events_from_json(reader->scene, take, stored, &reader->event_joints, reader->reading->notes);
     else
         sn_notes_add(reader->reading->notes, SN_NOTE_WARNING, "the events of take \"%s\" are left out: %s", take->name,
                      damage.message);

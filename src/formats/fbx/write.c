@@ -27,6 +27,8 @@ static sn_fbx_record *patch(sn_arena *arena, const sn_source *source, sn_scene *
                             .old = source->scene,
                             .file = file,
                             .draft = &draft,
+                            .event_joints = {arena},
+                            .old_event_joints = {arena},
                             .is_claimed = SN_ARRAY(arena, bool, file->graph.objects.count)};
     sn_fbx_adapt_scene(&writer);
     sn_fbx_write_settings(&writer);

@@ -2,6 +2,7 @@
  * into a draft of that file. A new file is a patch of a blank one. */
 #pragma once
 
+#include "formats/events_json.h"
 #include "formats/fbx/file.h"
 #include "formats/fbx/property_edit.h"
 #include "formats/format.h"
@@ -31,6 +32,7 @@ typedef struct sn_fbx_writer {
     sn_int_list rebound;   /* the nodes whose skins were written */
     const sn_affine *rest; /* the world matrix of each node, once a skin is written */
     sn_map source_curves;  /* from a curve that was read to its object */
+    sn_event_joints event_joints, old_event_joints;
     struct {
         const sn_ticks *times;
         int count;

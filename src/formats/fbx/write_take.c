@@ -51,16 +51,16 @@ static void write_range(sn_fbx_writer *writer, int stack, const sn_take *take) {
 }
 
 /* The stored form also follows the take's start, the frame rate and the joints' names, so it is what gets compared. */
-static const char *events_text(sn_arena *arena, const sn_scene *scene, const sn_take *take) {
+static const char *events_text(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_event_joints *joints) {
     if (!take || take->events.count == 0) return NULL;
     sn_buffer text = {.arena = arena};
-    sn_json_write(&text, sn_json_own(arena, sn_events_to_json(arena, scene, take)), false);
+    sn_json_write(&text, sn_json_own(arena, sn_events_to_json(arena, scene, take, joints)), false);
     return sn_buffer_text(&text);
 }
 
 static void write_events(sn_fbx_writer *writer, int stack, const sn_take *take, const sn_take *old) {
-    const char *text = events_text(writer->arena, writer->scene, take);
-    if (sn_text_equal(text, events_text(writer->arena, writer->old, old))) return;
+    const char *text = events_text(writer->arena, writer->scene, take, &writer->event_joints);
+    if (sn_text_equal(text, events_text(writer->arena, writer->old, old, &writer->old_event_joints))) return;
     sn_fbx_set_events(writer->arena, sn_fbx_edit_object(writer->draft, stack), text);
 }
 

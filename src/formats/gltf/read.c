@@ -65,6 +65,7 @@ bool sn_gltf_read(const sn_reading *reading, sn_scene **scene, const void **tree
         .asset = SN_NEW(reading->arena, sn_gltf_asset),
         .scene = sn_scene_new(reading->arena),
     };
+    reader.event_joints.arena = reader.scratch;
     bool ok = sn_gltf_asset_open(reading, reader.asset, err) && read_scene(&reader, err);
     sn_arena_free(reader.scratch);
     *scene = reader.scene;

@@ -1,6 +1,7 @@
 /* Makes a scene of an asset. Until reading ends, the scene's nodes have the indices of their records. */
 #pragma once
 
+#include "formats/events_json.h"
 #include "formats/gltf/asset.h"
 
 typedef struct sn_gltf_reader {
@@ -10,6 +11,7 @@ typedef struct sn_gltf_reader {
     sn_notes *notes;
     sn_gltf_asset *asset;
     sn_scene *scene;
+    sn_event_joints event_joints;
 } sn_gltf_reader;
 
 bool sn_gltf_read(const sn_reading *reading, sn_scene **scene, const void **tree, sn_error *err);

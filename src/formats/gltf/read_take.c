@@ -227,7 +227,7 @@ static bool read_take(sn_gltf_reader *reader, const input_set *inputs, int index
     SN_RESERVE(reader->arena, in.take->layers.items[0].tracks, (int)json_array_size(channels));
     for (size_t i = 0; i < json_array_size(channels); i++)
         if (!read_channel(&in, json_array_get(channels, i), err)) return sn_fail_in(err, "channels[%zu]", i);
-    if (events) sn_events_from_json(reader->scene, in.take, events, reader->notes);
+    if (events) sn_events_from_json(reader->scene, in.take, events, &reader->event_joints, reader->notes);
     return true;
 }
 

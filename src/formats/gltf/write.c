@@ -43,6 +43,7 @@ static bool patch_source(sn_arena *arena, const sn_writing *writing, const sn_gl
         .scene = plain_scene(arena, writing, err),
         .before = writing->source ? writing->source->scene : sn_scene_new(arena),
         .asset = asset,
+        .event_joints = {arena},
         .draft = sn_gltf_draft_of(arena, asset),
     };
     if (!writer.scene) return false;

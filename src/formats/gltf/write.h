@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "formats/events_json.h"
 #include "formats/gltf/draft_data.h"
 
 typedef struct sn_gltf_writer {
@@ -15,6 +16,7 @@ typedef struct sn_gltf_writer {
     const sn_node **nodes_before; /* for each node record of the source; NULL for a placeholder */
     sn_int_list parent_records;   /* for each node record of the draft */
     sn_map material_records, texture_records, camera_records; /* by pointer */
+    sn_event_joints event_joints;
 } sn_gltf_writer;
 
 bool sn_gltf_write(const sn_writing *writing, sn_file_list *files, sn_error *err);

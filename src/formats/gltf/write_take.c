@@ -206,7 +206,8 @@ static void describe_take(const take_writer *out, json_t *record, const sn_take 
     if (!same_range) sn_gltf_set_extra(record, SN_GLTF_RANGE_KEY, sn_json_numbers(range, SN_COUNT(range)));
     if (take->cuts.count > 0) sn_notes_add(out->writer->notes, SN_NOTE_DROPPED, "camera cuts");
     if (take->events.count > 0)
-        sn_gltf_set_extra(record, SN_EVENTS_KEY, sn_events_to_json(out->writer->arena, out->writer->scene, take));
+        sn_gltf_set_extra(record, SN_EVENTS_KEY,
+                          sn_events_to_json(out->writer->arena, out->writer->scene, take, &out->writer->event_joints));
     else if (before && before->events.count > 0)
         sn_gltf_set_extra(record, SN_EVENTS_KEY, NULL);
 }

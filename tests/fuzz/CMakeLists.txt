@@ -1,7 +1,7 @@
 add_library(fuzz_support STATIC exercise.c mutate_records.c mutate_text.c)
 target_link_libraries(fuzz_support PUBLIC test_support)
 
-add_executable(make_seeds make_seeds.c seed_gltf.c seed_texts.c)
+add_executable(make_seeds make_seeds.c seed_fbx6.c seed_gltf.c seed_texts.c)
 target_link_libraries(make_seeds PRIVATE test_support)
 add_custom_target(fuzzers DEPENDS make_seeds)
 

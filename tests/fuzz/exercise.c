@@ -158,5 +158,5 @@ void fuzz_exercise_file(sn_arena *arena, sn_bytes input) {
     if (variant % 5 == 0) sn_scene_convert_space(scene, &space);
     if (variant % 5 == 1 && !sn_scene_resample(scene, scene->rate, &err)) return;
     const char *own = is_format(document, ".bvh") ? "out.bvh" : is_format(document, ".fbx") ? "out.fbx" : gltf;
-    save(arena, document, own, SN_ENCODING_KEEP, SN_NONE);
+    save(arena, document, own, variant % 11 == 0 ? encoding : SN_ENCODING_KEEP, variant % 7 == 0 ? 2020 : SN_NONE);
 }

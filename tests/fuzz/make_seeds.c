@@ -98,6 +98,10 @@ int main(int argc, char **argv) {
     add_in_every_format(&all, opened(arena, fbx_rig_text(arena), (sn_bytes){0}));
     add_in_every_format(&all, opened(arena, sn_bytes_of_text(ODD_BVH), (sn_bytes){0}));
     add_in_every_format(&all, sn_document_wrap(arena, every_transform(arena)));
+    const sn_document *legacy = opened(arena, rich_fbx6(arena), (sn_bytes){0});
+    add_saved(&all, "fbx_ascii", legacy, "seed.fbx", SN_ENCODING_ASCII, SN_NONE);
+    add_saved(&all, "fbx_binary", legacy, "seed.fbx", SN_ENCODING_BINARY, SN_NONE);
+    add_saved(&all, "fbx_ascii", legacy, "seed.fbx", SN_ENCODING_ASCII, 2020);
     add_seed(&all, "bvh", sn_bytes_of_text(SLIDING_BVH));
     add_seed(&all, "obj", sn_bytes_of_text(OBJ_WITH_MTL));
     sn_document *actor = sn_document_wrap(arena, sample_actor(arena, SAMPLE_WALK, 30, 2).scene);

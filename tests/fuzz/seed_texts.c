@@ -12,6 +12,9 @@ static const char *const TEXTS[] = {
     "C:\\maps\\a.png",
     "rig:lefthand",
     "#12",
+    "01:00:02;05..01:00:03:10",
+    "start+12.5..end-0.5s",
+    "-00:00:01:00",
 };
 
 static const char *sample_value(const sn_option *option) {

@@ -8,7 +8,7 @@
 #include "motion/conform_op.h"
 #include "motion/footsteps_op.h"
 #include "motion/humanik_op.h"
-#include "motion/retarget_op.h"
+#include "motion/retarget/retarget_op.h"
 #include "render/preview_op.h"
 
 /* clang-format off */

@@ -22,7 +22,7 @@ class CheckLayersTest(unittest.TestCase):
         self.assertEqual(self.complaint("base/a.c", "#include <unistd.h>\n"), "")
 
     def test_higher_and_equal_layers_fail(self):
-        self.assertIn("a.c:2", self.complaint("scene/a.c", '\n#include "motion/retarget.h"\n'))
+        self.assertIn("a.c:2", self.complaint("scene/a.c", '\n#include "motion/retarget/retarget.h"\n'))
         self.assertIn("geom is not below solve", self.complaint("solve/a.c", '#include "geom/hull.h"\n'))
 
     def test_ways_around_the_layers_fail(self):

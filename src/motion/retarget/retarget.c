@@ -1,6 +1,6 @@
-#include "motion/retarget.h"
+#include "motion/retarget/retarget.h"
 
-#include "motion/retarget_legs.h"
+#include "motion/retarget/legs.h"
 
 #include <string.h>
 

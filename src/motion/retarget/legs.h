@@ -1,7 +1,7 @@
 /* The part of retargeting that rotations alone get wrong: where the pelvis and the feet are. */
 #pragma once
 
-#include "motion/retarget_plan.h"
+#include "motion/retarget/plan.h"
 #include "scene/poses.h"
 #include "solve/foot_goals.h"
 

@@ -1,4 +1,4 @@
-#include "motion/retarget_legs.h"
+#include "motion/retarget/legs.h"
 
 #include "character/anatomy.h"
 #include "solve/signal.h"

@@ -1,4 +1,4 @@
-#include "motion/retarget_plan.h"
+#include "motion/retarget/plan.h"
 
 #include "character/joint_map.h"
 #include "character/survey.h"

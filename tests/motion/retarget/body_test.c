@@ -1,4 +1,4 @@
-#include "motion/retarget.h"
+#include "motion/retarget/retarget.h"
 
 #include "character/anatomy.h"
 #include "motion/bare_skeleton.h"

@@ -76,6 +76,13 @@ static void a_mesh_with_a_morph_and_no_points_is_saved(void **state) {
     assert_saving(*state, sn_document_wrap(*state, scene), "saved");
 }
 
+static void the_root_is_part_of_nothing(void **state) {
+    sn_bytes text = fbx_text(*state, "", "Model: 1, \"Model::a\", \"Null\" { }", "C: \"OO\",1,0 C: \"OO\",0,1");
+    sn_document *document = opened(*state, text);
+    document->scene->nodes.items[0].name = "b";
+    assert_saving(*state, document, "saved");
+}
+
 static const char *as_ascii_with_record(sn_arena *arena, const char *name, sn_fbx_values values) {
     sn_source source = fbx_open(arena, fbx_rig_text(arena));
     sn_fbx_tree tree = fbx_file(&source)->tree;
@@ -103,6 +110,7 @@ int main(void) {
         arena_test(absurd_weights_and_lenses_still_give_files_that_load),
         arena_test(an_unused_number_that_is_not_finite_is_replaced_once_it_counts),
         arena_test(a_mesh_with_a_morph_and_no_points_is_saved),
+        arena_test(the_root_is_part_of_nothing),
         arena_test(records_that_ascii_cannot_spell_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -100,7 +100,7 @@ static void add_link(sn_arena *arena, sn_fbx_graph *graph, const sn_fbx_record *
     if (sn_bytes_start_with(ends, "P")) take_or_none(&rest);
     link.target = object_at(arena, graph, take_or_none(&rest));
     if (!sn_fbx_spells(ends, "OO")) link.property = sn_fbx_copy_text(arena, take_or_none(&rest));
-    if (link.source == SN_NONE || link.target == SN_NONE) {
+    if (link.source == SN_NONE || link.source == SN_FBX_ROOT || link.target == SN_NONE) {
         link.source = link.target = SN_NONE;
     } else {
         SN_PUSH(arena, graph->objects.items[link.source].outputs, graph->links.count);

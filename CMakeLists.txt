@@ -29,7 +29,9 @@ if(SINEW_SANITIZE OR SINEW_FUZZ)
     add_link_options(${sanitizers})
 endif()
 if(SINEW_FUZZ)
-    add_compile_options(-fsanitize=fuzzer-no-link -gline-tables-only)
+    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth -gline-tables-only)
+    # Like the stack's depth, the paths through these depend on addresses, which would keep a run from repeating.
+    set_source_files_properties(src/base/arena.c src/base/map.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
 endif()
 
 find_package(Threads REQUIRED)

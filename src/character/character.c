@@ -8,11 +8,9 @@
 static const char HOW_TO_CORRECT[] = "name the joints in a character file (see `sinew help characterize`)";
 
 const char *sn_reference_name(sn_reference reference) {
-    static const char *const names[] = {[SN_REFERENCE_HUMANIK] = "humanik",
-                                        [SN_REFERENCE_BIND] = "bind",
-                                        [SN_REFERENCE_REST] = "rest",
-                                        [SN_REFERENCE_ZERO] = "zero",
-                                        [SN_REFERENCE_MOTION] = "motion"};
+    static const char *const names[] = {
+        [SN_REFERENCE_HUMANIK] = "humanik", [SN_REFERENCE_BIND] = "bind",     [SN_REFERENCE_REST] = "rest",
+        [SN_REFERENCE_ZERO] = "zero",       [SN_REFERENCE_MOTION] = "motion", [SN_REFERENCE_FILE] = "file"};
     return names[reference];
 }
 
@@ -126,12 +124,18 @@ static void note_surprises(const sn_survey *survey, const sn_character *characte
 
 bool sn_characterize(sn_arena *arena, const sn_scene *scene, const json_t *corrections, sn_notes *notes,
                      sn_character *out, sn_error *err) {
+    return sn_characterize_posed(arena, scene, corrections, NULL, notes, out, err);
+}
+
+bool sn_characterize_posed(sn_arena *arena, const sn_scene *scene, const json_t *corrections, const sn_scene *pose_file,
+                           sn_notes *notes, sn_character *out, sn_error *err) {
     sn_survey survey = sn_survey_of(arena, scene);
     sn_joint_map *map = &out->joints;
     out->is_defined = map_as_defined(&survey, corrections, notes, map);
     if (!out->is_defined && !map_joints(&survey, corrections, notes, map, err)) return false;
 
     sn_stance stance = sn_stance_of(&survey, map);
+    if (pose_file && !sn_stance_from_file(&survey, map, pose_file, &stance, err)) return false;
     out->reference = stance.reference;
     out->upright = stance.upright;
     out->facing = stance.facing;

@@ -38,9 +38,10 @@ typedef enum sn_reference {
     SN_REFERENCE_REST,    /* the nodes' own values */
     SN_REFERENCE_ZERO,    /* all rotations at zero */
     SN_REFERENCE_MOTION,  /* none of those stands, so it was worked out from the takes */
+    SN_REFERENCE_FILE,    /* the user gave it in another file */
 } sn_reference;
 
-/* "humanik", "bind", "rest", "zero" or "motion". */
+/* "humanik", "bind", "rest", "zero", "motion" or "file". */
 const char *sn_reference_name(sn_reference reference);
 
 typedef struct sn_character {
@@ -63,6 +64,10 @@ typedef struct sn_character {
  * or NULL; the roles that it names are taken as given, and after them those of the scene's HumanIK definition. */
 bool sn_characterize(sn_arena *arena, const sn_scene *scene, const json_t *corrections, sn_notes *notes,
                      sn_character *out, sn_error *err);
+
+/* Likewise, with the neutral pose that `pose_file` holds for joints of the same names. It may be NULL. */
+bool sn_characterize_posed(sn_arena *arena, const sn_scene *scene, const json_t *corrections, const sn_scene *pose_file,
+                           sn_notes *notes, sn_character *out, sn_error *err);
 
 /* Units and up axis for a file that states none, from the size and stance of what is in it. */
 sn_space sn_infer_space(sn_arena *arena, const sn_scene *scene);

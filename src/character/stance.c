@@ -1,6 +1,7 @@
 #include "character/stance.h"
 
 #include "character/bind_pose.h"
+#include "character/given_pose.h"
 #include "character/humanik.h"
 
 static const double UP_SNAP = 35 * SN_RADIANS, SIDE_SNAP = 10 * SN_RADIANS;
@@ -96,9 +97,8 @@ static sn_vec3 motion_upward(const sn_survey *survey, const sn_joint_map *map) {
     return sn_v3_scale(sum, 1.0 / survey->motion.frames.count);
 }
 
-sn_stance sn_stance_of(const sn_survey *survey, const sn_joint_map *map) {
+static sn_stance oriented(const sn_survey *survey, const sn_joint_map *map, sn_stance stance) {
     const sn_vec3 y = sn_v3(0, 1, 0), x = sn_v3(1, 0, 0);
-    sn_stance stance = choose_reference(survey, map);
     stance.to_standard = stance.upright = sn_q_identity();
     stance.facing = sn_v3(0, 0, 1);
     if (!stance.pose) return stance;
@@ -114,4 +114,22 @@ sn_stance sn_stance_of(const sn_survey *survey, const sn_joint_map *map) {
         stance.facing = sn_v3_cross(left, y);
     }
     return stance;
+}
+
+sn_stance sn_stance_of(const sn_survey *survey, const sn_joint_map *map) {
+    return oriented(survey, map, choose_reference(survey, map));
+}
+
+bool sn_stance_from_file(const sn_survey *survey, const sn_joint_map *map, const sn_scene *file, sn_stance *out,
+                         sn_error *err) {
+    sn_given_poses given;
+    if (!sn_find_given_poses(survey, map, file, &given, err)) return false;
+    for (int i = 0; i < given.count; i++) {
+        if (!isfinite(standing_error(given.poses[i], map, MEANT))) continue;
+        if (!has_same_joint_axes(given.poses[i], survey->rest, map))
+            return sn_fail(err, SN_ERR_INPUT, "the pose file's joints have other axes, so it is of another skeleton");
+        *out = oriented(survey, map, (sn_stance){SN_REFERENCE_FILE, given.poses[i]});
+        return true;
+    }
+    return sn_fail(err, SN_ERR_INPUT, "the pose file holds no symmetric standing pose, such as a T-pose or an A-pose");
 }

@@ -13,6 +13,10 @@ typedef struct sn_stance {
 
 sn_stance sn_stance_of(const sn_survey *survey, const sn_joint_map *map);
 
+/* Fails unless `file` holds a standing pose of the same skeleton. */
+bool sn_stance_from_file(const sn_survey *survey, const sn_joint_map *map, const sn_scene *file, sn_stance *out,
+                         sn_error *err);
+
 /* The signed coordinate axis that a direction lies within `angle` of, or else the direction itself, of unit length. */
 sn_vec3 sn_snap_to_axis(sn_vec3 direction, double angle);
 

@@ -4,13 +4,23 @@
 
 bool sn_step_characterize(sn_step *step, const sn_document *document, const char *map_path, sn_character *out,
                           sn_error *err) {
+    return sn_step_characterize_posed(step, document, map_path, NULL, out, err);
+}
+
+bool sn_step_characterize_posed(sn_step *step, const sn_document *document, const char *map_path, const char *pose_path,
+                                sn_character *out, sn_error *err) {
     bool required = map_path != NULL;
     if (!map_path && document->path) map_path = sn_path_with_suffix(step->arena, document->path, SN_CHARACTER_SUFFIX);
     sn_bytes text = {NULL, 0};
     if (map_path && !step->host->read(step->host->self, map_path, required, &text, err)) return false;
-    if (!text.data) return sn_characterize(step->arena, document->scene, NULL, step->notes, out, err);
+    const json_t *corrections = text.data ? sn_json_parse(step->arena, text, err) : NULL;
+    if (text.data && !corrections) return sn_fail_in(err, "%s", map_path);
+    const sn_document *pose = pose_path ? step->host->open(step->host->self, pose_path, err) : NULL;
+    if (pose_path && !pose) return false;
 
-    const json_t *corrections = sn_json_parse(step->arena, text, err);
-    if (corrections && sn_characterize(step->arena, document->scene, corrections, step->notes, out, err)) return true;
-    return sn_fail_in(err, "%s", map_path);
+    if (sn_characterize_posed(step->arena, document->scene, corrections, pose ? pose->scene : NULL, step->notes, out,
+                              err))
+        return true;
+    if (pose) sn_error_locate(err, "with the pose of %s", pose_path);
+    return corrections ? sn_fail_in(err, "%s", map_path) : false;
 }

@@ -10,3 +10,7 @@
 /* With no `map_path`, it takes the character file beside the document, if there is one. */
 bool sn_step_characterize(sn_step *step, const sn_document *document, const char *map_path, sn_character *out,
                           sn_error *err);
+
+/* Likewise, with the neutral pose taken from the file at `pose_path` unless that is NULL. */
+bool sn_step_characterize_posed(sn_step *step, const sn_document *document, const char *map_path, const char *pose_path,
+                                sn_character *out, sn_error *err);

@@ -26,7 +26,9 @@ void sn_find_extremities(const sn_survey *survey, sn_joint_map *map);
 int sn_find_foot_tip(const sn_survey *survey, const sn_limb *leg);
 
 static inline double sn_limb_length(const sn_trs *pose, const sn_limb *limb) {
-    return sn_pose_distance(pose, limb->upper, limb->middle) + sn_pose_distance(pose, limb->middle, limb->end);
+    int hock = limb->hock == SN_NONE ? limb->middle : limb->hock;
+    return sn_pose_distance(pose, limb->upper, limb->middle) + sn_pose_distance(pose, limb->middle, hock) +
+           sn_pose_distance(pose, hock, limb->end);
 }
 
 /* The point between the two hip joints or shoulders. */

@@ -112,6 +112,23 @@ static const int *find_anchors(const sn_survey *survey, const sn_joint_map *map)
     return anchors;
 }
 
+static void list_humanoid_legs(sn_arena *arena, sn_character *character) {
+    character->legs.items = NULL;
+    character->legs.count = character->legs.capacity = 0;
+    for (int side = 0; side < 2; side++)
+        SN_PUSH(arena, character->legs,
+                (sn_leg){side == SN_LEFT ? "Left" : "Right", !side, character->joints.legs[side],
+                         character->soles[side], character->leg_length});
+}
+
+bool sn_require_humanoid(const sn_character *character, const char *tool, sn_error *err) {
+    if (character->joints.body == SN_HUMANOID) return true;
+    return sn_fail(err, SN_ERR_INPUT,
+                   "%s needs a humanoid, and this is an animal on %d legs; if that is wrong, put \"body\": "
+                   "\"humanoid\" in its character file",
+                   tool, character->legs.count);
+}
+
 static void note_surprises(const sn_survey *survey, const sn_character *character, sn_notes *notes) {
     int thigh = character->joints.legs[SN_LEFT].upper;
     if (survey->bones[thigh].hint.side < 0)
@@ -144,6 +161,7 @@ bool sn_characterize_posed(sn_arena *arena, const sn_scene *scene, const json_t 
     sn_stand_on_soles(&survey, map, &stance, t_pose, out->soles);
     out->t_pose = t_pose;
     out->leg_length = (sn_limb_length(t_pose, &map->legs[SN_LEFT]) + sn_limb_length(t_pose, &map->legs[SN_RIGHT])) / 2;
+    list_humanoid_legs(arena, out);
     note_surprises(&survey, out, notes);
     return true;
 }

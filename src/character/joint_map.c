@@ -45,7 +45,8 @@ static sn_int_list joints_of(const sn_joint_map *map, const role *which) {
 }
 
 sn_joint_map sn_joint_map_empty(void) {
-    const sn_limb none = {.collar = SN_NONE, .upper = SN_NONE, .middle = SN_NONE, .end = SN_NONE, .toe = SN_NONE};
+    const sn_limb none = {
+        .collar = SN_NONE, .upper = SN_NONE, .middle = SN_NONE, .end = SN_NONE, .hock = SN_NONE, .toe = SN_NONE};
     return (sn_joint_map){.hips = SN_NONE, .head = SN_NONE, .arms = {none, none}, .legs = {none, none}};
 }
 

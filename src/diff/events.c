@@ -141,6 +141,7 @@ void sn_diff_events(sn_comparison *diff, const sn_take_pair *pair) {
         sn_ticks shift = era == SN_BEFORE ? pair->shift : 0;
         for (int i = 0; i < take->events.count; i++) {
             const sn_event *event = &take->events.items[i];
+            if (event->is_deleted) continue;
             SN_PUSH(pair->arena, events.marks[era],
                     (mark){event->name, joint_label(diff, era, event->node), event->time + shift});
         }

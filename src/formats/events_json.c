@@ -28,21 +28,33 @@ static const char **labels_of(sn_event_joints *joints, const sn_scene *scene) {
     return joints->labels;
 }
 
-static json_t *event_list(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_event_joints *joints) {
-    json_t *list = sn_json_own(arena, json_array());
+static json_t *event_to_json(const sn_scene *scene, const sn_take *take, const sn_event *event, const char *joint) {
+    double seconds = tidy_seconds(sn_ticks_to_seconds(event->time - take->start));
+    json_t *object = json_pack("{so so so sI}", "name", sn_json_text(event->name), "joint", sn_json_text(joint), "time",
+                               sn_json_number(seconds), "frame", (json_int_t)nearest_frame(scene->rate, seconds));
+    if (event->duration > 0)
+        json_object_set_new(object, "duration", sn_json_number(tidy_seconds(sn_ticks_to_seconds(event->duration))));
+    if (event->is_manual) json_object_set_new(object, "manual", json_true());
+    return object;
+}
+
+/* Takes over the reference to `object`, and returns a new one. */
+static json_t *with_events(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_event_joints *joints,
+                           json_t *object) {
+    sn_json_own(arena, object);
+    json_t *events = sn_json_own(arena, json_array()), *deleted = sn_json_own(arena, json_array());
     for (int i = 0; i < take->events.count; i++) {
         const sn_event *event = &take->events.items[i];
         const char *joint = event->node == SN_NONE ? NULL : labels_of(joints, scene)[event->node];
-        double seconds = tidy_seconds(sn_ticks_to_seconds(event->time - take->start));
-        json_array_append_new(list, json_pack("{so so so sI}", "name", sn_json_text(event->name), "joint",
-                                              sn_json_text(joint), "time", sn_json_number(seconds), "frame",
-                                              (json_int_t)nearest_frame(scene->rate, seconds)));
+        json_array_append_new(event->is_deleted ? deleted : events, event_to_json(scene, take, event, joint));
     }
-    return list;
+    json_object_set(object, "events", events);
+    if (json_array_size(deleted) > 0) json_object_set(object, "deleted", deleted);
+    return json_incref(object);
 }
 
 json_t *sn_events_to_json(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_event_joints *joints) {
-    return json_pack("{si sO}", "version", EVENTS_VERSION, "events", event_list(arena, scene, take, joints));
+    return with_events(arena, scene, take, joints, json_pack("{si}", "version", EVENTS_VERSION));
 }
 
 void sn_events_report(sn_arena *arena, const sn_scene *scene, json_t *object) {
@@ -51,9 +63,9 @@ void sn_events_report(sn_arena *arena, const sn_scene *scene, json_t *object) {
     json_object_set_new(object, "takes", takes);
     for (int i = 0; i < scene->takes.count; i++) {
         const sn_take *take = &scene->takes.items[i];
-        json_t *events = event_list(arena, scene, take, &joints);
-        json_array_append_new(takes, json_pack("{so so sO}", "name", sn_json_text(take->name), "fps",
-                                               sn_json_number(sn_rate_fps(scene->rate)), "events", events));
+        json_t *entry =
+            json_pack("{so so}", "name", sn_json_text(take->name), "fps", sn_json_number(sn_rate_fps(scene->rate)));
+        json_array_append_new(takes, with_events(arena, scene, take, &joints, entry));
     }
 }
 
@@ -66,7 +78,8 @@ static void index_joints(sn_event_joints *joints, const sn_scene *scene) {
         sn_map_put_text(arena, &joints->by_name, sn_text_valid(arena, labels_of(joints, scene)[node]), node);
 }
 
-static void read_event(sn_scene *scene, sn_take *take, const json_t *stored, const sn_map *joints, sn_notes *notes) {
+static void read_event(sn_scene *scene, sn_take *take, const json_t *stored, bool is_deleted, const sn_map *joints,
+                       sn_notes *notes) {
     const char *name = json_string_value(json_object_get(stored, "name"));
     const char *joint = json_string_value(json_object_get(stored, "joint"));
     const json_t *time = json_object_get(stored, "time");
@@ -76,7 +89,11 @@ static void read_event(sn_scene *scene, sn_take *take, const json_t *stored, con
     }
     sn_event event = {.name = sn_text_copy(scene->arena, name, strlen(name)),
                       .node = joint ? sn_map_get_text(joints, joint) : SN_NONE,
-                      .time = take->start + stored_time(scene->rate, json_number_value(time))};
+                      .time = take->start + stored_time(scene->rate, json_number_value(time)),
+                      .duration =
+                          stored_time(scene->rate, fmax(json_number_value(json_object_get(stored, "duration")), 0)),
+                      .is_manual = json_is_true(json_object_get(stored, "manual")),
+                      .is_deleted = is_deleted};
     if (joint && event.node == SN_NONE)
         sn_notes_add(notes, SN_NOTE_WARNING, "take \"%s\": its events name the joint \"%s\", which the file lacks",
                      take->name, joint);
@@ -93,6 +110,9 @@ void sn_events_from_json(sn_scene *scene, sn_take *take, const json_t *stored, s
     }
     if (joints->by_name.count == 0) index_joints(joints, scene);
     for (size_t i = 0; i < json_array_size(events); i++)
-        read_event(scene, take, json_array_get(events, i), &joints->by_name, notes);
+        read_event(scene, take, json_array_get(events, i), false, &joints->by_name, notes);
+    const json_t *deleted = json_object_get(stored, "deleted");
+    for (size_t i = 0; i < json_array_size(deleted); i++)
+        read_event(scene, take, json_array_get(deleted, i), true, &joints->by_name, notes);
     sn_take_sort_events(joints->arena, take);
 }

@@ -42,7 +42,7 @@ sn_footprints sn_footprints_of(sn_arena *arena, sn_figure *figure, sn_ticks stop
     sn_footprints prints = {0};
     for (int i = 0; figure->take && i < figure->take->events.count; i++) {
         const sn_event *event = &figure->take->events.items[i];
-        if (!sn_event_is_footstep(event) || event->time > stop) continue;
+        if (event->is_deleted || !sn_event_is_footstep(event) || event->time > stop) continue;
         sn_footprint print = {.time = event->time, .side = sn_event_side(event, figure)};
         bool has_sole = figure->character && print.side != SN_NONE;
         if (!has_sole && event->node == SN_NONE) continue;

@@ -80,7 +80,7 @@ static void paint_events(const chart *c) {
     const sn_figure *figure = &c->overview->subject->figure;
     for (int i = 0; i < figure->take->events.count; i++) {
         const sn_event *event = &figure->take->events.items[i];
-        if (event->time < c->start || event->time > c->stop) continue;
+        if (event->is_deleted || event->time < c->start || event->time > c->stop) continue;
         double half_height = sn_event_is_footstep(event) ? EVENT_WIDTH : 0;
         paint_upright(c, event->time, c->events_y - half_height, c->events_y + half_height, EVENT_WIDTH,
                       sn_side_rgb(sn_event_side(event, figure)));

@@ -66,7 +66,8 @@ static bool layer_equal(const sn_layer *a, const sn_layer *b) {
 }
 
 static bool event_equal(const sn_event *a, const sn_event *b) {
-    return sn_text_equal(a->name, b->name) && a->node == b->node && a->time == b->time;
+    return sn_text_equal(a->name, b->name) && a->node == b->node && a->time == b->time && a->duration == b->duration &&
+           a->is_manual == b->is_manual && a->is_deleted == b->is_deleted;
 }
 
 static bool cuts_equal(const sn_take *a, const sn_take *b) {

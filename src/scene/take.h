@@ -37,10 +37,15 @@ typedef struct sn_layer {
     SN_LIST(sn_track) tracks;                   /* at most one for each property */
 } sn_layer;
 
+/* A deleted event is the memory of a detected one that its user moved or took away, so that detecting again leaves it
+ * out. A tool that edits a take treats it like any other event; whatever shows or plays events skips it. */
 typedef struct sn_event {
     const char *name;
-    int node;      /* or SN_NONE */
-    sn_ticks time; /* on the take's own clock, like its keys; it may fall between frames */
+    int node;          /* or SN_NONE */
+    sn_ticks time;     /* on the take's own clock, like its keys; it may fall between frames */
+    sn_ticks duration; /* 0 unless it is a span, such as a foot's contact */
+    bool is_manual;    /* made or corrected by its user, so no detection replaces it */
+    bool is_deleted;
 } sn_event;
 
 /* From `time` until the next cut, the take is seen through this camera. The first cut also counts before its time. */

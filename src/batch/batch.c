@@ -1,9 +1,12 @@
 #include "batch/batch.h"
 
 #include "base/map.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "base/thread.h"
 #include "batch/record.h"
 #include "engine/report.h"
+#include "engine/take_files.h"
 
 /* Files as they are now. Every clip asks after the same character, which is looked at once. */
 typedef struct file_survey {
@@ -40,6 +43,32 @@ static void mark_up_to_date(sn_arena *arena, sn_clip_list *clips, const sn_batch
     sn_arena_free(survey.arena);
 }
 
+static void fail_for_clash(sn_arena *arena, sn_clip *clip, const sn_clip *other, const char *path) {
+    clip->state = SN_CLIP_FAILED;
+    clip->error = sn_text_format(
+        arena, "%s: it and %s both write %s; rename a take, or keep clips apart with {stem}/" SN_TAKE_FIELD,
+        clip->input, other->input, path);
+}
+
+/* Clip a with take b_c and clip a_b with take c show that they clash only once both are built. */
+static void fail_clashing_takes(sn_arena *arena, sn_clip_list *clips) {
+    sn_map writers = {0};
+    for (int i = 0; i < clips->count; i++) {
+        sn_clip *clip = &clips->items[i];
+        for (int k = 0; k < clip->build.outputs.count && clip->state != SN_CLIP_WAITING; k++) {
+            const char *path = clip->build.outputs.items[k].path, *key = sn_text_lower(arena, path);
+            if (!sn_text_ends_with_folded(path, sn_path_extension(clip->output))) continue;
+            int other = sn_map_get_text(&writers, key);
+            sn_map_put_text(arena, &writers, key, i);
+            if (other == SN_NONE) continue;
+            fail_for_clash(arena, clip, &clips->items[other], path);
+            fail_for_clash(arena, &clips->items[other], clip, path);
+        }
+    }
+    for (int i = 0; i < clips->count; i++)
+        if (clips->items[i].state == SN_CLIP_FAILED) clips->items[i].build = (sn_build){0};
+}
+
 bool sn_batch_run(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, sn_batch *out,
                   sn_error *err) {
     *out = (sn_batch){.notes.arena = arena};
@@ -51,6 +80,7 @@ bool sn_batch_run(sn_arena *arena, const char *recipe_path, const sn_batch_setti
 
     int worker_count = settings->worker_count == SN_NONE ? sn_core_count() : settings->worker_count;
     sn_workers_build(arena, &recipe.plan, &out->clips, worker_count, &settings->watcher);
+    if (sn_output_is_per_take(recipe.output)) fail_clashing_takes(arena, &out->clips);
     for (int i = 0; i < out->clips.count; i++)
         out->counts[out->clips.items[i].state]++;
 

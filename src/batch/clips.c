@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "batch/pattern.h"
+#include "engine/take_files.h"
 
 /* Where inputs and outputs lie once links are followed, so that equal text means one file. */
 typedef struct real_places {
@@ -59,6 +60,16 @@ static bool is_in_output_folder(const sn_recipe *recipe, const real_places *plac
            sn_text_ends_with_folded(real, sn_path_extension(recipe->output));
 }
 
+/* The names of takes are not known beforehand, so only their folder can tell such outputs from clips. */
+static bool check_takes_lie_apart(sn_arena *arena, const sn_recipe *recipe, const real_places *places, sn_error *err) {
+    if (!sn_output_is_per_take(recipe->output) || !places->output_folder || !has_extension(recipe, recipe->output))
+        return true;
+    const char *real = real_output(arena, places, "clip");
+    if (!sn_path_under(places->rootdir, real) || is_in_output_folder(recipe, places, real)) return true;
+    return sn_fail(err, SN_ERR_INPUT,
+                   "\"output\" would put each take among the clips in rootdir; give it a folder of its own");
+}
+
 /* Letter case is ignored, as on Windows, so that a recipe is sound on every machine of a team or on none. */
 static bool check_outputs_unique(sn_arena *arena, const sn_clip_list *clips, sn_error *err) {
     sn_map writers = {0};
@@ -78,7 +89,7 @@ static bool check_outputs_unique(sn_arena *arena, const sn_clip_list *clips, sn_
 static bool list_clips(sn_arena *arena, sn_arena *scratch, const sn_recipe *recipe, sn_clip_list *out, sn_error *err) {
     real_places places = find_real_places(scratch, recipe);
     sn_text_list names = {0};
-    if (!check_outputs_differ(scratch, recipe, &places, err) ||
+    if (!check_outputs_differ(scratch, recipe, &places, err) || !check_takes_lie_apart(scratch, recipe, &places, err) ||
         !sn_folder_list(scratch, recipe->rootdir, true, &names, err))
         return false;
 

@@ -3,18 +3,21 @@
 #include "base/list.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "engine/take_files.h"
 
 #include <string.h>
 
 static const char STEM[] = "{stem}", FOLDER[] = "{folder}";
 
 bool sn_pattern_check(sn_arena *arena, const char *pattern, sn_error *err) {
-    static const char *const known[] = {STEM, FOLDER};
+    static const char *const known[] = {STEM, FOLDER, SN_TAKE_FIELD};
     for (const char *open = strchr(pattern, '{'); open; open = strchr(open + 1, '{')) {
-        if (sn_text_starts_with(open, STEM) || sn_text_starts_with(open, FOLDER)) continue;
+        if (sn_text_starts_with(open, STEM) || sn_text_starts_with(open, FOLDER) ||
+            sn_text_starts_with(open, SN_TAKE_FIELD))
+            continue;
         const char *close = strchr(open, '}');
         const char *word = close ? sn_text_copy(arena, open, (size_t)(close - open) + 1) : open;
-        return sn_fail(err, SN_ERR_INPUT, "it can hold %s and %s, but not %s%s", STEM, FOLDER, word,
+        return sn_fail(err, SN_ERR_INPUT, "it can hold %s, %s and %s, but not %s%s", STEM, FOLDER, SN_TAKE_FIELD, word,
                        sn_text_suggestion(arena, word, known, SN_COUNT(known)));
     }
     return true;
@@ -29,6 +32,8 @@ const char *sn_pattern_expand(sn_arena *arena, const char *pattern, const char *
         if (sn_text_starts_with(pattern, STEM)) {
             sn_buffer_add_text(&path, sn_path_stem(arena, clip));
             pattern += strlen(STEM);
+        } else if (sn_text_starts_with(pattern, SN_TAKE_FIELD)) {
+            sn_buffer_add(&path, pattern++, 1);
         } else if (*pattern) {
             sn_buffer_add_text(&path, sn_path_folder(arena, clip));
             pattern += strlen(FOLDER);

@@ -1,4 +1,5 @@
-/* A recipe's "output": a path in which {stem} is a clip's name and {folder} its folder under rootdir. */
+/* A recipe's "output": a path in which {stem} is a clip's name and {folder} its folder under rootdir.
+ * {take} stays in it, for the executor. */
 #pragma once
 
 #include "base/arena.h"

@@ -13,7 +13,7 @@ typedef struct sn_watcher {
 typedef struct sn_job {
     const char *input;
     const sn_plan *plan;
-    const char *output;     /* NULL saves nothing */
+    const char *output;     /* NULL saves nothing; with {take} in it, there is a file for each take */
     bool may_replace_input; /* the user named the output, so it may be a file that the job read */
     sn_watcher watcher;
 } sn_job;
@@ -21,7 +21,7 @@ typedef struct sn_job {
 /* What a job did, as far as it got. */
 typedef struct sn_outcome {
     sn_notes notes;
-    SN_LIST(json_t *) results; /* one for each step */
+    SN_LIST(json_t *) results; /* one for each step; of a step that ran for each take, {"takes": [..]} */
     sn_inputs inputs;          /* every file asked for, found or not; the job's input is first */
     sn_stamp_list outputs;     /* the job's output is first */
 } sn_outcome;

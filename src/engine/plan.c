@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "engine/operations.h"
+#include "engine/take_files.h"
 #include "formats/fbx/fbx.h"
 
 #include <string.h>
@@ -97,8 +98,26 @@ int sn_plan_product_step(const sn_plan *plan, const char *output) {
     return SN_NONE;
 }
 
+int sn_plan_first_product(const sn_plan *plan) {
+    int step = 0;
+    while (step < plan->steps.count && !plan->steps.items[step].op->product_suffix)
+        step++;
+    return step;
+}
+
+/* Products are made for each take alone, when the other steps have settled which takes there are. */
+static bool check_products_come_last(const sn_plan *plan, sn_error *err) {
+    int first = sn_plan_first_product(plan);
+    for (int step = first; step < plan->steps.count; step++)
+        if (!plan->steps.items[step].op->product_suffix)
+            return sn_fail(err, SN_ERR_USAGE, "with " SN_TAKE_FIELD " in the output, %s must come after %s",
+                           plan->steps.items[first].op->name, plan->steps.items[step].op->name);
+    return true;
+}
+
 bool sn_plan_check_output(const sn_plan *plan, const char *output, sn_error *err) {
     const sn_format *format = NULL;
+    if (sn_output_is_per_take(output) && !check_products_come_last(plan, err)) return false;
     if (output && sn_plan_product_step(plan, output) == SN_NONE) {
         if (plan->product_only)
             return sn_fail(err, SN_ERR_USAGE, "%s: the output must end in %s", output,

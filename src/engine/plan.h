@@ -31,5 +31,8 @@ bool sn_plan_steps(sn_arena *arena, const json_t *steps, const char *folder, sn_
 /* The step whose product has the extension of `output`, or SN_NONE if the output is a scene. */
 int sn_plan_product_step(const sn_plan *plan, const char *output);
 
+/* The first step that makes a product, or else the number of steps. */
+int sn_plan_first_product(const sn_plan *plan);
+
 /* Whether the plan can make that kind of file. `output` is NULL for a job that saves nothing. */
 bool sn_plan_check_output(const sn_plan *plan, const char *output, sn_error *err);

@@ -1,7 +1,11 @@
 #include "engine/session.h"
 
+#include "base/map.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "engine/document_cache.h"
 #include "engine/saving.h"
+#include "engine/take_files.h"
 #include "formats/profile.h"
 #include "motion/humanik_op.h"
 
@@ -18,6 +22,8 @@ typedef struct execution {
     sn_session *session;
     const sn_job *job;
     sn_outcome *outcome;
+    sn_host host;
+    sn_text_list other_inputs;
     int stage;
     bool returned; /* false after running out of memory, which unwinds past the code that names the file */
 } execution;
@@ -40,36 +46,123 @@ static bool host_progress(void *self, double done, sn_error *err) {
     return sn_fail(err, SN_ERR_CANCELLED, "stopped; nothing was written");
 }
 
+static bool is_folder(const char *path) {
+    sn_file_info info;
+    return sn_file_stat(path, &info) && info.is_folder;
+}
+
+static bool host_list(void *self, const char *path, sn_text_list *files, sn_error *err) {
+    const execution *run = self;
+    sn_arena *arena = run->session->job_arena;
+    sn_text_list names = {0};
+    if (!is_folder(path)) {
+        SN_PUSH(arena, *files, path);
+        return true;
+    }
+    if (!sn_folder_list(arena, path, false, &names, err)) return false;
+    int earlier = files->count;
+    for (int i = 0; i < names.count; i++) {
+        const char *file = sn_path_join(arena, path, names.items[i]), *output = run->job->output;
+        if (sn_path_may_hold_takes(file) && !sn_file_same(file, run->job->input) &&
+            !(output && sn_file_same(file, output)))
+            SN_PUSH(arena, *files, file);
+    }
+    return files->count > earlier ||
+           sn_fail(err, SN_ERR_INPUT, "%s: the folder holds no FBX, glTF or BVH file to add", path);
+}
+
 static bool begin_stage(execution *run, int stage, sn_error *err) {
     run->stage = stage;
     return host_progress(run, 0, err) || sn_fail_in(err, "%s", run->job->input);
 }
 
-static bool run_steps(execution *run, sn_document **document, sn_bytes *products, sn_error *err) {
-    sn_arena *arena = run->session->job_arena;
-    const sn_plan *plan = run->job->plan;
-    const sn_host host = {run, host_open, host_read, host_progress};
-    for (int i = 0; i < plan->steps.count; i++) {
-        if (!begin_stage(run, i + 1, err)) return false;
-        sn_step step = {arena, &host, &run->outcome->notes, *document, sn_json_own(arena, json_object())};
-        const sn_planned_step *planned = &plan->steps.items[i];
-        if (!planned->op->run(&step, planned->options, err)) return sn_fail_in(err, "%s", run->job->input);
-        SN_PUSH(arena, run->outcome->results, step.result);
-        *document = step.document;
-        products[i] = step.product;
-    }
-    if (run->job->output && sn_profile_wants_humanik(&plan->write, run->job->output))
-        sn_step_offer_humanik(&(sn_step){arena, &host, &run->outcome->notes, *document});
+/* A document on its way through the steps. */
+typedef struct workpiece {
+    sn_arena *arena;
+    sn_document *document;
+    sn_bytes *products; /* for each step */
+} workpiece;
+
+static bool run_step(execution *run, int index, workpiece *piece, json_t *result, sn_error *err) {
+    const sn_planned_step *planned = &run->job->plan->steps.items[index];
+    sn_step step = {piece->arena, &run->host, &run->outcome->notes, piece->document, result, .output = run->job->output};
+    if (index == 0) step.other_inputs = run->other_inputs;
+    if (!planned->op->run(&step, planned->options, err)) return sn_fail_in(err, "%s", run->job->input);
+    piece->document = step.document;
+    piece->products[index] = step.product;
     return true;
 }
 
-static bool save(execution *run, const sn_document *document, const sn_bytes *products, sn_error *err) {
-    sn_arena *arena = run->session->job_arena;
+static bool encode(execution *run, const sn_job *job, const workpiece *piece, sn_file_list *files, sn_error *err) {
+    return sn_job_encode(piece->arena, job, piece->document, piece->products, &run->outcome->notes, files, err) &&
+           sn_job_protect_inputs(job, &run->outcome->inputs, files, err);
+}
+
+static bool encode_take(execution *run, workpiece *piece, const char *path, sn_file_list *files, sn_error *err) {
+    sn_job job = *run->job;
+    job.output = path;
+    job.may_replace_input = false;
+    const char *name = piece->document->scene->takes.items[0].name;
+    for (int step = sn_plan_first_product(job.plan); step < job.plan->steps.count; step++) {
+        json_t *result = json_pack("{so}", "take", sn_json_text(name));
+        json_array_append_new(json_object_get(run->outcome->results.items[step], "takes"), result);
+        if (!run_step(run, step, piece, result, err)) return false;
+    }
+    return encode(run, &job, piece, files, err);
+}
+
+/* Only the files outlast their take's arena. A picture that several takes use is listed once. */
+static bool encode_each_take(execution *run, const workpiece *whole, sn_file_list *files, sn_error *err) {
+    sn_arena *arena = whole->arena;
+    const sn_job *job = run->job;
+    const sn_scene *scene = whole->document->scene;
+    if (scene->takes.count == 0)
+        return sn_fail(err, SN_ERR_INPUT, "%s: it has no take to write to %s", job->input, job->output);
+    while (run->outcome->results.count < job->plan->steps.count)
+        SN_PUSH(arena, run->outcome->results, sn_json_own(arena, json_pack("{s[]}", "takes")));
+    const char **paths = sn_take_paths(arena, job->output, scene, &run->outcome->notes);
+    sn_map listed = {0};
+    SN_RESERVE(arena, *files, scene->takes.count);
+    for (int take = 0; take < scene->takes.count; take++) {
+        if (!host_progress(run, 0.5 * take / scene->takes.count, err)) return sn_fail_in(err, "%s", job->input);
+        sn_arena *scratch = sn_arena_child(arena);
+        workpiece piece = {scratch, sn_document_of_take(scratch, whole->document, take), whole->products};
+        sn_file_list made = {0};
+        if (!encode_take(run, &piece, paths[take], &made, err)) return false;
+        for (const sn_file *file = made.items; file < made.items + made.count; file++) {
+            int twin = sn_map_get_text(&listed, file->path);
+            if (twin != SN_NONE && sn_bytes_equal(files->items[twin].content, file->content)) continue;
+            if (twin != SN_NONE)
+                return sn_fail(err, SN_ERR_FILE, "%s: two takes would write it; rename one", file->path);
+            sn_bytes content = {SN_COPY(arena, uint8_t, file->content.data, file->content.size), file->content.size};
+            SN_PUSH(arena, *files, (sn_file){sn_text_format(arena, "%s", file->path), content});
+            sn_map_put_text(arena, &listed, SN_LAST(*files)->path, files->count - 1);
+        }
+        sn_arena_free(scratch);
+    }
+    return true;
+}
+
+static bool check_one_file_will_do(const sn_job *job, const sn_scene *scene, sn_error *err) {
+    for (int step = 0; step < job->plan->steps.count && scene->takes.count > 1; step++)
+        if (job->plan->steps.items[step].op->one_take_a_file)
+            return sn_fail(err, SN_ERR_USAGE,
+                           "%s: %s writes a file for each of its %d takes; put " SN_TAKE_FIELD
+                           " in the output's name, or choose one with --take",
+                           job->input, job->plan->steps.items[step].op->name, scene->takes.count);
+    return true;
+}
+
+static bool save(execution *run, const workpiece *piece, sn_error *err) {
+    sn_arena *arena = piece->arena;
     sn_outcome *outcome = run->outcome;
     sn_file_list files = {0};
     if (!begin_stage(run, run->stage + 1, err)) return false;
-    if (!sn_job_encode(arena, run->job, document, products, &outcome->notes, &files, err)) return false;
-    if (!sn_job_protect_inputs(run->job, &outcome->inputs, &files, err)) return false;
+    bool encoded = sn_output_is_per_take(run->job->output)
+                       ? encode_each_take(run, piece, &files, err)
+                       : check_one_file_will_do(run->job, piece->document->scene, err) &&
+                             encode(run, run->job, piece, &files, err);
+    if (!encoded) return false;
     if (!host_progress(run, 0.5, err)) return sn_fail_in(err, "%s", run->job->input);
 
     SN_RESERVE(arena, outcome->outputs, files.count); /* nothing may fail once the files are in place */
@@ -79,14 +172,33 @@ static bool save(execution *run, const sn_document *document, const sn_bytes *pr
     return true;
 }
 
+static sn_document *load_input(execution *run, sn_error *err) {
+    const sn_plan *plan = run->job->plan;
+    const char *path = run->job->input;
+    if (plan->steps.count > 0 && plan->steps.items[0].op->input_may_be_folder && is_folder(path)) {
+        sn_text_list files = {0};
+        if (!host_list(run, path, &files, err)) return NULL;
+        path = files.items[0];
+        run->other_inputs = (sn_text_list){files.items + 1, files.count - 1};
+    }
+    return sn_load_document(&run->outcome->inputs, path, &plan->read, &run->outcome->notes, err);
+}
+
 static bool run_stages(execution *run, sn_error *err) {
     const sn_job *job = run->job;
-    sn_outcome *outcome = run->outcome;
+    sn_arena *arena = run->session->job_arena;
     if (!sn_plan_check_output(job->plan, job->output, err) || !begin_stage(run, 0, err)) return false;
-    sn_document *document = sn_load_document(&outcome->inputs, job->input, &job->plan->read, &outcome->notes, err);
-    if (!document) return false;
-    sn_bytes *products = SN_ARRAY(run->session->job_arena, sn_bytes, job->plan->steps.count);
-    return run_steps(run, &document, products, err) && (!job->output || save(run, document, products, err));
+    workpiece piece = {arena, load_input(run, err), SN_ARRAY(arena, sn_bytes, job->plan->steps.count)};
+    if (!piece.document) return false;
+    int count = sn_output_is_per_take(job->output) ? sn_plan_first_product(job->plan) : job->plan->steps.count;
+    for (int step = 0; step < count; step++) {
+        json_t *result = sn_json_own(arena, json_object());
+        if (!begin_stage(run, step + 1, err) || !run_step(run, step, &piece, result, err)) return false;
+        SN_PUSH(arena, run->outcome->results, result);
+    }
+    if (job->output && sn_profile_wants_humanik(&job->plan->write, job->output))
+        sn_step_offer_humanik(&(sn_step){arena, &run->host, &run->outcome->notes, piece.document});
+    return !job->output || save(run, &piece, err);
 }
 
 static bool execute(void *context, sn_error *err) {
@@ -117,7 +229,7 @@ bool sn_session_run(sn_session *session, const sn_job *job, sn_outcome *outcome,
     sn_document_cache_trim(&session->documents);
 
     *outcome = (sn_outcome){0};
-    execution run = {session, job, outcome};
+    execution run = {session, job, outcome, {&run, host_open, host_read, host_progress, host_list}};
     if (!sn_arena_guard(session->root, execute, &run, err))
         return run.returned ? false : sn_fail_in(err, "%s", job->input);
     if (job->watcher.progress) job->watcher.progress(job->watcher.self, 1);

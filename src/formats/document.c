@@ -139,6 +139,11 @@ sn_document *sn_document_clone(sn_arena *arena, const sn_document *document) {
     return clone;
 }
 
+bool sn_path_may_hold_takes(const char *path) {
+    const sn_format *format = format_by_extension(path);
+    return format && format != &sn_obj_format;
+}
+
 const sn_format *sn_format_for_output(const char *path, sn_error *err) {
     const sn_format *format = format_by_extension(path);
     if (format && format->write) return format;

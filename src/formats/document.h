@@ -29,6 +29,9 @@ sn_document *sn_document_wrap(sn_arena *arena, sn_scene *scene);
 /* Shares the source and clones the scene. */
 sn_document *sn_document_clone(sn_arena *arena, const sn_document *document);
 
+/* Whether the extension is that of a format that can hold takes. */
+bool sn_path_may_hold_takes(const char *path);
+
 /* The format that a path's extension asks for. The error lists those that can be written. */
 const sn_format *sn_format_for_output(const char *path, sn_error *err);
 

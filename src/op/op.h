@@ -51,6 +51,9 @@ typedef struct sn_host {
     bool (*read)(void *self, const char *path, bool required, sn_bytes *out, sn_error *err);
     /* `done` runs from 0 to 1 within the step. Fails with SN_ERR_CANCELLED when the user wants to stop. */
     bool (*progress)(void *self, double done, sn_error *err);
+    /* Adds the scene files in a folder, in the order of their names and without the job's own input and output. Any
+     * other path is added as it is. */
+    bool (*list)(void *self, const char *path, sn_text_list *files, sn_error *err);
 } sn_host;
 
 /* One run of an operation. The executor puts the input's path in front of any error. */
@@ -61,6 +64,8 @@ typedef struct sn_step {
     struct sn_document *document; /* edit its scene, or put another document here */
     json_t *result;               /* an empty object to fill; `--json` prints it */
     sn_bytes product;             /* the file's content, for an operation with a `product_suffix` */
+    const char *output;           /* where the job saves, or NULL */
+    sn_text_list other_inputs;    /* if the job's input is a folder, its files after the document's */
 } sn_step;
 
 typedef enum sn_op_output {
@@ -79,7 +84,9 @@ typedef struct sn_op {
     /* Set if it makes a file that is no scene, such as ".png". Run alone, that file is the output; in a recipe it
      * goes beside the output, with this in place of the extension. */
     const char *product_suffix;
-    bool tags_events; /* an events file goes beside the output even if no event was found */
+    bool tags_events;         /* an events file goes beside the output even if no event was found */
+    bool one_take_a_file;     /* several takes need {take} in the output */
+    bool input_may_be_folder; /* as a job's first step */
     const sn_option *options;
     int option_count;
     size_t options_size;

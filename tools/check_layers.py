@@ -14,6 +14,7 @@ LAYERS = [
     ["op"],
     ["character"],
     ["formats"],
+    ["takes"],
     ["motion", "diff"],
     ["rig"],
     ["cutscene", "setpiece"],

@@ -10,6 +10,7 @@
 #include "motion/humanik_op.h"
 #include "motion/retarget/retarget_op.h"
 #include "render/preview_op.h"
+#include "takes/ops.h"
 
 /* clang-format off */
 const sn_op *const sn_catalog[] = {
@@ -18,6 +19,17 @@ const sn_op *const sn_catalog[] = {
     &sn_diff_op,
     &sn_convert_op,
     &sn_conform_op,
+    &sn_takes_op,
+    &sn_merge_op,
+    &sn_export_op,
+    &sn_trim_op,
+    &sn_shift_op,
+    &sn_retime_op,
+    &sn_bake_op,
+    &sn_resample_op,
+    &sn_euler_filter_op,
+    &sn_reduce_op,
+    &sn_namespace_op,
     &sn_characterize_op,
     &sn_humanik_op,
     &sn_retarget_op,

@@ -23,3 +23,6 @@ bool sn_scene_flatten(sn_scene *scene, sn_notes *notes, sn_error *err);
 /* Gives the scene another frame rate, and each take one layer with a key on every frame. Durations are kept, to the
  * nearest frame. */
 bool sn_scene_resample(sn_scene *scene, sn_rate rate, sn_error *err);
+
+/* The same for one take. The scene keeps its own rate. */
+bool sn_take_resample(sn_scene *scene, sn_take *take, sn_rate rate, sn_error *err);

@@ -12,15 +12,18 @@ static bool resample_take(sn_baking *baking, void *rate, sn_error *err) {
     return true;
 }
 
+bool sn_take_resample(sn_scene *scene, sn_take *take, sn_rate rate, sn_error *err) {
+    sn_arena *scratch = sn_arena_child(scene->arena);
+    sn_excerpt excerpt = sn_excerpt_of(scratch, scene, take, NULL);
+    bool resampled = sn_bake_take(&excerpt.scene, &excerpt.take, resample_take, &rate, err);
+    if (resampled) sn_excerpt_put_back(&excerpt, take);
+    sn_arena_free(scratch);
+    return resampled;
+}
+
 bool sn_scene_resample(sn_scene *scene, sn_rate rate, sn_error *err) {
-    for (int i = 0; i < scene->takes.count; i++) {
-        sn_arena *scratch = sn_arena_child(scene->arena);
-        sn_excerpt excerpt = sn_excerpt_of(scratch, scene, &scene->takes.items[i], NULL);
-        bool resampled = sn_bake_take(&excerpt.scene, &excerpt.take, resample_take, &rate, err);
-        if (resampled) sn_excerpt_put_back(&excerpt, &scene->takes.items[i]);
-        sn_arena_free(scratch);
-        if (!resampled) return false;
-    }
+    for (int take = 0; take < scene->takes.count; take++)
+        if (!sn_take_resample(scene, &scene->takes.items[take], rate, err)) return false;
     scene->rate = rate;
     return true;
 }

@@ -1,8 +1,8 @@
 #include "motion/retarget/retarget_op.h"
 
-#include "motion/bare_skeleton.h"
 #include "motion/cast.h"
 #include "motion/retarget/retarget.h"
+#include "takes/bare_skeleton.h"
 
 typedef struct options {
     const char *to, *take, *from_map, *to_map;

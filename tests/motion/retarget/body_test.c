@@ -1,11 +1,11 @@
 #include "motion/retarget/retarget.h"
 
 #include "character/anatomy.h"
-#include "motion/bare_skeleton.h"
 #include "samples/samples.h"
 #include "scene/convert.h"
 #include "support/check.h"
 #include "support/humanoid.h"
+#include "takes/bare_skeleton.h"
 
 typedef struct outcome {
     sn_character actor, character;

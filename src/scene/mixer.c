@@ -77,8 +77,7 @@ sn_vec3 sn_mix_value(sn_mix *mix, sn_ticks time, sn_vec3 rest) {
         sn_vec3 value = track_value(part, time);
         if (!layer)
             result = value;
-        else if (part->track->channel == SN_CHANNEL_SCALE && !layer->scale_by_channel &&
-                 layer->blend != SN_BLEND_OVERRIDE)
+        else if (part->track->channel == SN_CHANNEL_SCALE && !layer->scale_by_channel)
             result = blend_factors(result, value, layer->blend, layer_weight(part, time));
         else
             result = blend_numbers(result, value, layer->blend, layer_weight(part, time));
@@ -108,9 +107,10 @@ static rotation track_rotation(sn_mix *part, sn_ticks time, sn_vec3 near) {
 
 static rotation blend_rotations(const rotation *below, const rotation *value, const sn_layer *layer, double weight,
                                 sn_euler_order order) {
-    if (layer->rotation_by_channel || layer->blend == SN_BLEND_OVERRIDE)
+    if (layer->rotation_by_channel)
         return (rotation){.angles =
                               blend_numbers(as_angles(below, order), as_angles(value, order), layer->blend, weight)};
+    if (layer->blend == SN_BLEND_OVERRIDE) return *value; /* whatever the weight, as in the Autodesk SDK */
     sn_quat from = as_quaternion(below, order), to = as_quaternion(value, order);
     sn_quat blended = layer->blend == SN_BLEND_ADD ? sn_q_mul(from, sn_q_slerp(sn_q_identity(), to, weight))
                                                    : sn_q_slerp(from, to, weight);

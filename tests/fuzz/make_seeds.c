@@ -102,6 +102,7 @@ int main(int argc, char **argv) {
     add_saved(&all, "fbx_ascii", legacy, "seed.fbx", SN_ENCODING_ASCII, SN_NONE);
     add_saved(&all, "fbx_binary", legacy, "seed.fbx", SN_ENCODING_BINARY, SN_NONE);
     add_saved(&all, "fbx_ascii", legacy, "seed.fbx", SN_ENCODING_ASCII, 2020);
+    add_seed(&all, "fbx_ascii", fbx_legacy_text(arena));
     add_seed(&all, "bvh", sn_bytes_of_text(SLIDING_BVH));
     add_seed(&all, "obj", sn_bytes_of_text(OBJ_WITH_MTL));
     sn_document *actor = sn_document_wrap(arena, sample_actor(arena, SAMPLE_WALK, 30, 2).scene);

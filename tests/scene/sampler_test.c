@@ -112,6 +112,7 @@ static void layers_blend_numbers_and_factors(void **state) {
         {SN_CHANNEL_TRANSLATION, {.blend = SN_BLEND_PASS_THROUGH, .weight = 0.2}, 5},
         {SN_CHANNEL_TRANSLATION, {.weight = 1, .muted = true}, 4},
         {SN_CHANNEL_SCALE, {.blend = SN_BLEND_ADD, .weight = 0.5}, 12},
+        {SN_CHANNEL_SCALE, {.blend = SN_BLEND_OVERRIDE, .weight = 0.5}, 3},
         {SN_CHANNEL_SCALE, {.blend = SN_BLEND_PASS_THROUGH, .weight = 0.5}, 6},
         {SN_CHANNEL_SCALE, {.blend = SN_BLEND_ADD, .weight = 0.5, .scale_by_channel = true}, 8.5},
     };

@@ -44,6 +44,11 @@ const sn_fbx_file *fbx_file(const sn_source *source) {
     return source->tree;
 }
 
+const sn_fbx_tree *fbx_stored_tree(const sn_source *source) {
+    const sn_fbx_file *file = fbx_file(source);
+    return file->legacy ? &file->legacy->tree : &file->tree;
+}
+
 int fbx_count(const sn_source *source, sn_fbx_kind kind) {
     const sn_fbx_graph *graph = &fbx_file(source)->graph;
     int count = 0;

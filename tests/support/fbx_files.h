@@ -12,6 +12,10 @@ sn_bytes fbx_text(sn_arena *arena, const char *head, const char *objects, const 
 sn_bytes fbx_rig_text(sn_arena *arena);
 enum { RIG_HIPS, RIG_KNEE, RIG_BODY, RIG_CAMERA, RIG_LAMP };
 
+/* Much the same in FBX 6100, with the same first nodes. Twin is an instance of the mesh, and Idle has two layers. */
+sn_bytes fbx_legacy_text(sn_arena *arena);
+enum { LEGACY_TWIN = RIG_LAMP + 1, LEGACY_SWITCHER };
+
 sn_source fbx_open(sn_arena *arena, sn_bytes bytes);
 
 /* The error's message, or NULL if the bytes are read. */
@@ -27,6 +31,7 @@ sn_source fbx_round_trip(sn_arena *arena, const sn_scene *scene, const sn_source
 void assert_same_show(sn_arena *arena, const sn_scene *got, const sn_scene *want);
 
 const sn_fbx_file *fbx_file(const sn_source *source);
+const sn_fbx_tree *fbx_stored_tree(const sn_source *source); /* before any upgrade */
 int fbx_count(const sn_source *source, sn_fbx_kind kind);
 
 /* The ids of the objects that differ in the second file or are gone from it, as "10 12". */

@@ -5,12 +5,14 @@
 #include "base/text.h"
 #include "formats/fbx/array.h"
 #include "formats/fbx/ascii_schema.h"
+#include "formats/fbx/schema.h"
 
 enum { LINE_SIZE = 1000, MOST_SPACED_VALUES = 8, BASE64_PIECE_SIZE = 3 * 1024 };
 
 typedef struct emitter {
     sn_buffer text;
     int version, parsed_version;
+    int64_t key_version; /* of the last curve */
     const char *newline;
     sn_fbx_inflater inflater;
     sn_notes *notes;
@@ -107,11 +109,8 @@ static bool put_item(emitter *out, sn_fbx_value item, char read_type) {
 static bool put_array(emitter *out, sn_bytes name, sn_fbx_value array, int depth) {
     const uint8_t *items = NULL;
     if (!sn_fbx_inflate(&out->inflater, array, &items, out->err)) return false;
-    char type = array.type == 'f' && sn_fbx_spells_float_bits(name, out->version) ? 'i' : array.type;
+    char type = array.type == 'f' && sn_fbx_spells_float_bits(name, out->key_version) ? 'i' : array.type;
     char read_type = sn_fbx_array_type(name);
-    if (type == 'f' && sn_fbx_spells(name, "KeyAttrDataFloat"))
-        sn_notes_add(out->notes, SN_NOTE_WARNING,
-                     "recent Autodesk readers misread the tangents of ASCII FBX 7.1; use --fbx-version 2014");
     sn_buffer_format(&out->text, "*%d {", array.count);
     start_line(out, depth + 1);
     put(out, "a: ");
@@ -155,6 +154,7 @@ static bool put_values(emitter *out, const sn_fbx_record *record, int depth) {
 }
 
 static bool put_record(emitter *out, const sn_fbx_record *record, int depth) {
+    if (sn_fbx_spells(record->name, "KeyVer")) out->key_version = sn_fbx_value_at(record, 0).integer;
     if (record->text.size > 0 && out->parsed_version == out->version) {
         sn_buffer_add(&out->text, record->text.data, record->text.size);
         return true;
@@ -195,6 +195,7 @@ bool sn_fbx_emit_ascii(sn_arena *arena, const sn_fbx_tree *tree, int parsed_vers
     emitter file = {.text = {.arena = arena},
                     .version = tree->version,
                     .parsed_version = parsed_version,
+                    .key_version = SN_FBX_KEY_VERSION,
                     .newline = newline_of(tree->root),
                     .inflater = {.arena = arena},
                     .notes = notes,

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formats/fbx/ascii_schema.h"
 #include "formats/fbx/record_edit.h"
+#include "formats/fbx/schema.h"
 
 #include <math.h>
 
@@ -14,6 +15,7 @@ typedef struct parser {
     sn_arena *arena, *scratch;
     const char *start, *at, *end; /* a zero stands at the end, and no token takes it */
     int version;
+    int64_t key_version;                    /* of the last curve */
     SN_LIST(const sn_fbx_record *) pending; /* the children so far of each open record */
     SN_LIST(sn_fbx_value) values;           /* of the record at hand */
     sn_buffer items;                        /* of its array */
@@ -134,7 +136,7 @@ static bool parse_array(parser *in, sn_bytes name, sn_fbx_value *out) {
     sn_bytes label;
     if (!take_number(in, &stated) || !take_mark(in, '{')) return fail(in, SN_ERR_INPUT, "expected an array");
     char type = sn_fbx_array_type(name);
-    bool has_bits = sn_fbx_spells_float_bits(name, in->version);
+    bool has_bits = sn_fbx_spells_float_bits(name, in->key_version);
     in->items.size = 0;
     bool is_closed = take_mark(in, '}');
     if (!is_closed && !take_name(in, &label)) return fail(in, SN_ERR_INPUT, "expected \"a:\"");
@@ -201,6 +203,7 @@ static bool parse_record(parser *in, sn_bytes parent, int depth) {
     record->text = (sn_bytes){(const uint8_t *)start, (size_t)(in->at - start)};
     if (sn_fbx_spells(record->name, "FBXVersion") && sn_fbx_spells(parent, "FBXHeaderExtension"))
         in->version = (int)SN_MIN(SN_MAX(sn_fbx_value_at(record, 0).integer, 0), LARGEST_VERSION);
+    if (sn_fbx_spells(record->name, "KeyVer")) in->key_version = sn_fbx_value_at(record, 0).integer;
     SN_PUSH(in->scratch, in->pending, record);
     return true;
 }
@@ -262,6 +265,7 @@ bool sn_fbx_parse_ascii(sn_arena *arena, sn_bytes bytes, sn_fbx_tree *out, sn_er
                  .at = text,
                  .end = text + decoded.size,
                  .version = version_in_heading(text),
+                 .key_version = SN_FBX_KEY_VERSION,
                  .items = {.arena = scratch},
                  .err = err};
     sn_fbx_record *root = SN_NEW(arena, sn_fbx_record);

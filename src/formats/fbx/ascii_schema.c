@@ -2,8 +2,7 @@
 
 #include "base/text.h"
 #include "formats/fbx/record_edit.h"
-
-enum { FIRST_VERSION_WITH_FLOAT_BITS = 7200 };
+#include "formats/fbx/schema.h"
 
 const sn_fbx_escape sn_fbx_escapes[SN_FBX_ESCAPE_COUNT] = {{'"', "&quot;"}, {'\r', "&cr;"}, {'\n', "&lf;"}};
 
@@ -140,8 +139,8 @@ bool sn_fbx_is_listed_array(sn_bytes name) {
     return look_up(LISTS, name);
 }
 
-bool sn_fbx_spells_float_bits(sn_bytes name, int version) {
-    return version >= FIRST_VERSION_WITH_FLOAT_BITS && sn_fbx_spells(name, "KeyAttrDataFloat");
+bool sn_fbx_spells_float_bits(sn_bytes name, int64_t key_version) {
+    return key_version >= SN_FBX_KEY_VERSION && sn_fbx_spells(name, "KeyAttrDataFloat");
 }
 
 /* `Class::name` is split at its first pair of colons, since the name may hold more. */

@@ -31,8 +31,9 @@ char sn_fbx_array_type(sn_bytes name);
 /* Whether a record is such an array in FBX 7, and a plain list of values in FBX 6100. */
 bool sn_fbx_is_listed_array(sn_bytes name);
 
-/* Whether such an array's floats are written as the integers that have the same bits. */
-bool sn_fbx_spells_float_bits(sn_bytes name, int version);
+/* Whether such an array's floats are written as the integers that have the same bits. The SDK goes by
+ * the KeyVer of their curve, whatever the version of the file. */
+bool sn_fbx_spells_float_bits(sn_bytes name, int64_t key_version);
 
 /* Turns a record's values, parsed as L, D, C and S by their looks, into those that a binary file would hold.
  * Returns their new count, or SN_NONE if what should be base64 is not. */

@@ -5,6 +5,7 @@
 #include "formats/fbx/header.h"
 #include "formats/fbx/lift_shapes.h"
 #include "formats/fbx/reclock.h"
+#include "formats/fbx/schema.h"
 
 enum { VERSION_OF_2014 = 7400, VERSION_OF_2016 = 7500, VERSION_OF_2019 = 7700 };
 
@@ -42,6 +43,17 @@ static sn_fbx_record *legacy_root(sn_arena *scratch, const sn_fbx_file *file, co
     return root;
 }
 
+/* Some readers tell the form of ASCII tangents by KeyVer and some by the file's version, so the two must agree. */
+static void renew_key_versions(sn_arena *scratch, sn_fbx_record *root) {
+    sn_fbx_record *objects = sn_fbx_edit_child(scratch, root, "Objects");
+    for (int i = 0; i < objects->children.count; i++) {
+        sn_fbx_value stated = sn_fbx_child_value(objects->children.items[i], "KeyVer");
+        if (stated.type && stated.integer < SN_FBX_KEY_VERSION)
+            sn_fbx_set_child(scratch, sn_fbx_edit(scratch, &objects->children.items[i]), "KeyVer",
+                             sn_fbx_int(SN_FBX_KEY_VERSION));
+    }
+}
+
 static sn_fbx_record *root_in_form(const sn_writing *writing, sn_arena *scratch, const sn_fbx_file *file,
                                    sn_fbx_record *edited, sn_fbx_tree *tree, sn_error *err) {
     if (tree->version == SN_FBX_LEGACY_VERSION) {
@@ -53,7 +65,9 @@ static sn_fbx_record *root_in_form(const sn_writing *writing, sn_arena *scratch,
     if (tree->version == stored_tree(file)->version && !changes_clock(file, &writing->options)) return root;
     if (file->clock == SN_FBX_CLOCK_COARSE && !sn_fbx_reclock(scratch, root, err)) return NULL;
     if (tree->version < VERSION_OF_2019) sn_fbx_predate_2019(scratch, root);
-    return file->tree.version < SN_FBX_FIRST_VERSION_WITH_MORPHS ? sn_fbx_lift_shapes(scratch, root, err) : root;
+    if (file->tree.version >= SN_FBX_VERSION_OF_2012) return root;
+    renew_key_versions(scratch, root);
+    return sn_fbx_lift_shapes(scratch, root, err);
 }
 
 bool sn_fbx_emit(const sn_writing *writing, sn_arena *scratch, const sn_fbx_file *file, sn_fbx_record *edited,

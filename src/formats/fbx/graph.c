@@ -43,7 +43,7 @@ static sn_fbx_kind kind_of(const sn_fbx_object *object) {
     return is_bone && sn_fbx_spells(type, "NodeAttribute") ? SN_FBX_SKELETON : SN_FBX_OTHER;
 }
 
-static const sn_fbx_template *index_template(sn_arena *arena, const sn_fbx_record *record) {
+const sn_fbx_template *sn_fbx_index_template(sn_arena *arena, const sn_fbx_record *record) {
     sn_fbx_template *made = SN_NEW(arena, sn_fbx_template);
     made->properties = sn_fbx_child(record, "Properties70");
     made->by_name = sn_fbx_index_children(arena, made->properties, "P");
@@ -60,7 +60,7 @@ static const sn_fbx_template *template_of(sn_arena *arena, const sn_fbx_record *
             if (!sn_fbx_spells(child->name, "PropertyTemplate")) continue;
             const char *class_name = sn_fbx_copy_text(arena, sn_fbx_value_at(child, 0));
             if (kind != SN_FBX_CAMERA || sn_text_ends_with_folded(class_name, "FbxCamera"))
-                return index_template(arena, child);
+                return sn_fbx_index_template(arena, child);
         }
     }
     return NULL;

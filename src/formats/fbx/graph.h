@@ -52,6 +52,8 @@ typedef struct sn_fbx_template {
     sn_map by_name;
 } sn_fbx_template;
 
+const sn_fbx_template *sn_fbx_index_template(sn_arena *arena, const sn_fbx_record *record);
+
 typedef struct sn_fbx_object {
     const sn_fbx_record *record;
     const sn_fbx_template *defaults; /* or NULL */

@@ -44,12 +44,13 @@ static void lift_mesh(sn_fbx_draft *draft, int object) {
     const sn_fbx_object *mesh = &graph->objects.items[object];
     int deformer =
         sn_fbx_add_morph_part(draft, SN_FBX_BLEND_SHAPE, sn_text_format(draft->arena, "%s_morphs", mesh->name), object);
+    sn_fbx_object weights = sn_fbx_indexed(draft->arena, mesh->record);
     sn_map channels = {0};
     for (int i = 0; i < mesh->record->children.count; i++) {
         const sn_fbx_record *shape = mesh->record->children.items[i];
         if (!sn_fbx_spells(shape->name, "Shape")) continue;
         const char *name = sn_fbx_copy_text(draft->arena, sn_fbx_value_at(shape, 0));
-        int channel = add_channel(draft, deformer, shape, name, sn_fbx_get_number(mesh, name, 0));
+        int channel = add_channel(draft, deformer, shape, name, sn_fbx_get_number(&weights, name, 0));
         if (sn_map_get_text(&channels, name) == SN_NONE) sn_map_put_text(draft->arena, &channels, name, channel);
     }
     for (int i = 0; i < mesh->inputs.count; i++) {

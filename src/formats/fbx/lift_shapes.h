@@ -3,7 +3,5 @@
 
 #include "formats/fbx/record_edit.h"
 
-enum { SN_FBX_FIRST_VERSION_WITH_MORPHS = 7200 };
-
 /* Returns a root in which such shapes are deformers, with their curves. */
 sn_fbx_record *sn_fbx_lift_shapes(sn_arena *arena, sn_fbx_record *root, sn_error *err);

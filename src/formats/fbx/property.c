@@ -52,6 +52,10 @@ sn_vec3 sn_fbx_property_vector(const sn_fbx_record *property, sn_vec3 fallback) 
     return fallback;
 }
 
+sn_fbx_object sn_fbx_indexed(sn_arena *arena, const sn_fbx_record *record) {
+    return (sn_fbx_object){.defaults = sn_fbx_index_template(arena, record)};
+}
+
 const char *sn_fbx_property_key(sn_arena *arena, int object, const char *name) {
     return sn_text_format(arena, "%d %s", object, name);
 }

@@ -22,6 +22,9 @@ sn_vec3 sn_fbx_get_vector(const sn_fbx_object *object, const char *name, sn_vec3
 /* The first three numbers of a property, which may be NULL, whether finite or not. */
 sn_vec3 sn_fbx_property_vector(const sn_fbx_record *property, sn_vec3 fallback);
 
+/* An object that has no record and the properties of this one, for looking many of them up. */
+sn_fbx_object sn_fbx_indexed(sn_arena *arena, const sn_fbx_record *record);
+
 /* A map's key for one property of one object. */
 const char *sn_fbx_property_key(sn_arena *arena, int object, const char *name);
 

@@ -111,6 +111,8 @@ static bool read_deformer(sn_fbx_reader *reader, const sn_mesh *mesh, int deform
 /* Before FBX 7.2 a mesh holds its shapes itself, and a property named after each is its weight. */
 static bool read_own_shapes(sn_fbx_reader *reader, const sn_mesh *mesh, morph_list *list) {
     const sn_fbx_object *geometry = &reader->objects[mesh->origin];
+    if (!sn_fbx_child(geometry->record, "Shape")) return true;
+    sn_fbx_object weights = sn_fbx_indexed(reader->scratch, geometry->record);
     for (int i = 0; i < geometry->record->children.count; i++) {
         const sn_fbx_record *record = geometry->record->children.items[i];
         if (!sn_fbx_spells(record->name, "Shape")) continue;
@@ -120,7 +122,7 @@ static bool read_own_shapes(sn_fbx_reader *reader, const sn_mesh *mesh, morph_li
         if (!read_offsets(reader, record, shape) ||
             !sn_fbx_check_points(reader, shape->points, shape->count, mesh->point_count))
             return sn_fail_in(reader->err, "Shape \"%s\"", morph.name);
-        add_morph(reader, mesh, list, morph, mesh->origin, sn_fbx_get_number(geometry, morph.name, 0) / SN_FBX_PERCENT);
+        add_morph(reader, mesh, list, morph, mesh->origin, sn_fbx_get_number(&weights, morph.name, 0) / SN_FBX_PERCENT);
     }
     return true;
 }

@@ -26,22 +26,6 @@ static bool read_layer(sn_fbx_reader *reader, sn_take *take, int object) {
     return sn_fbx_read_tracks(reader, layer);
 }
 
-/* Leaves the range alone if there are no keys. */
-static void span_keys(sn_take *take) {
-    bool has_keys = false;
-    for (int i = 0; i < take->layers.count; i++) {
-        const sn_layer *layer = &take->layers.items[i];
-        for (int k = 0; k < layer->tracks.count * 3; k++) {
-            const sn_curve *curve = layer->tracks.items[k / 3].curves[k % 3];
-            if (!curve) continue;
-            sn_ticks first = curve->times[0], last = curve->times[curve->key_count - 1];
-            take->start = has_keys ? SN_MIN(take->start, first) : first;
-            take->stop = has_keys ? SN_MAX(take->stop, last) : last;
-            has_keys = true;
-        }
-    }
-}
-
 /* `listed` is the take's record in the Takes section, or NULL. */
 static void read_range(const sn_fbx_reader *reader, const sn_fbx_record *listed, sn_take *take) {
     const sn_fbx_object *stack = &reader->objects[take->origin];
@@ -59,7 +43,7 @@ static void read_range(const sn_fbx_reader *reader, const sn_fbx_record *listed,
     }
     take->start = take->stop =
         ranges[0][0] == ranges[0][1] ? sn_fbx_time_to_ticks(reader->file->clock, ranges[0][0]) : 0;
-    span_keys(take);
+    sn_fbx_span_keys(take);
     reader->meanings[take->origin].spans_keys = true;
 }
 

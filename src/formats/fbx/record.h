@@ -27,6 +27,9 @@ typedef struct sn_fbx_record {
     bool is_draft;  /* made by a writer, so free to change; the records of a source are shared between threads */
 } sn_fbx_record;
 
+/* It brought blend shapes as deformers, and SN_FBX_KEY_VERSION. */
+enum { SN_FBX_VERSION_OF_2012 = 7200 };
+
 /* A whole file. */
 typedef struct sn_fbx_tree {
     const sn_fbx_record *root; /* its children are the file's sections */

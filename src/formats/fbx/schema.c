@@ -91,3 +91,19 @@ bool sn_fbx_trs_equal(const sn_trs *a, const sn_trs *b) {
         if (a->rotation.at[i] != b->rotation.at[i]) return false;
     return sn_v3_equal(a->position, b->position) && sn_v3_equal(a->scale, b->scale);
 }
+
+bool sn_fbx_span_keys(sn_take *take) {
+    bool has_keys = false;
+    for (int i = 0; i < take->layers.count; i++) {
+        const sn_layer *layer = &take->layers.items[i];
+        for (int k = 0; k < layer->tracks.count * 3; k++) {
+            const sn_curve *curve = layer->tracks.items[k / 3].curves[k % 3];
+            if (!curve) continue;
+            sn_ticks first = curve->times[0], last = curve->times[curve->key_count - 1];
+            take->start = has_keys ? SN_MIN(take->start, first) : first;
+            take->stop = has_keys ? SN_MAX(take->stop, last) : last;
+            has_keys = true;
+        }
+    }
+    return has_keys;
+}

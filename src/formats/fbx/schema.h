@@ -86,12 +86,16 @@ typedef enum sn_fbx_gate {
 /* An FBX camera looks along +X. */
 sn_quat sn_fbx_camera_aim(void);
 
+/* A take that states no range has that of its keys. False, with the range left alone, if it has none. */
+bool sn_fbx_span_keys(sn_take *take);
+
 /* The bits of KeyAttrFlags. */
 enum {
     SN_FBX_KEY_CONSTANT = 0x2,
     SN_FBX_KEY_LINEAR = 0x4,
     SN_FBX_KEY_CUBIC = 0x8,
     SN_FBX_KEY_HOLD_NEXT = 0x100, /* on a constant key */
+    SN_FBX_KEY_AUTOMATIC = 0x100, /* on a cubic one */
     SN_FBX_KEY_TCB = 0x200,
     SN_FBX_KEY_USER = 0x400,
     SN_FBX_KEY_BROKEN = 0x800,
@@ -113,6 +117,9 @@ typedef union sn_fbx_key_data {
         float tension, continuity, bias;
     };
 } sn_fbx_key_data;
+
+/* KeyVer. From this one on, which came with FBX 7.2, ASCII files spell those floats as integers with the same bits. */
+enum { SN_FBX_KEY_VERSION = 4008 };
 
 enum { SN_FBX_KEY_DATA_FLOATS = 4, SN_FBX_FULL_WEIGHT = 9999 };
 

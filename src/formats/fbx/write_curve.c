@@ -2,7 +2,7 @@
 
 #include "formats/fbx/schema.h"
 
-enum { KEY_VERSION = 4008, EVEN_WEIGHT = SN_FBX_FULL_WEIGHT / 3 };
+enum { EVEN_WEIGHT = SN_FBX_FULL_WEIGHT / 3 };
 
 typedef struct key_attributes {
     int flags;
@@ -86,7 +86,8 @@ static void add_keys(sn_fbx_writer *writer, sn_fbx_record *record, const sn_curv
     for (int key = 0; key < curve->key_count; key++)
         values[key] = (float)(curve->values[key] * factor);
     sn_fbx_add(arena, record, "Default", sn_fbx_double(values[0]));
-    sn_fbx_add(arena, record, "KeyVer", sn_fbx_int(KEY_VERSION));
+    bool is_older = writer->file->tree.version < SN_FBX_VERSION_OF_2012;
+    sn_fbx_add(arena, record, "KeyVer", sn_fbx_int(SN_FBX_KEY_VERSION - is_older));
     SN_PUSH(arena, record->children, times_record(writer, curve));
     sn_fbx_add(arena, record, "KeyValueFloat", sn_fbx_items('f', values, curve->key_count));
     add_attributes(arena, record, curve, factor);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "formats/events_json.h"
 #include "formats/fbx/events.h"
+#include "formats/fbx/schema.h"
 #include "scene/compare.h"
 
 static void write_layer(sn_fbx_writer *writer, int object, const sn_layer *layer, const sn_layer *old) {
@@ -25,7 +26,16 @@ static const sn_layer *claim_layer(sn_fbx_writer *writer, const sn_layer *layer,
     return sn_fbx_claim(writer, layer->origin, SN_FBX_LAYER) ? &old->layers.items[index] : NULL;
 }
 
+/* The reader gives an empty layer to a stack that has none. */
+static bool has_only_stand_in(const sn_take *take) {
+    return take && take->layers.count == 1 && take->layers.items[0].origin == 0 && !sn_take_has_tracks(take) &&
+           take->cuts.count == 0;
+}
+
 static void write_layers(sn_fbx_writer *writer, int stack, const sn_take *take, const sn_take *old) {
+    if (has_only_stand_in(old) && has_only_stand_in(take) &&
+        sn_layer_settings_equal(take->layers.items, old->layers.items))
+        return;
     int *objects = SN_ARRAY(writer->arena, int, take->layers.count);
     bool keeps_order = old && old->layers.count == take->layers.count;
     for (int i = 0; i < take->layers.count; i++) {
@@ -67,7 +77,10 @@ static void write_events(sn_fbx_writer *writer, int stack, const sn_take *take, 
 /* A take that was read without a range has that of its keys, which any edit may move. */
 static bool keeps_range(const sn_fbx_writer *writer, const sn_take *take, const sn_take *old) {
     if (!old || take->start != old->start || take->stop != old->stop) return false;
-    return !writer->file->meanings[old->origin].spans_keys || sn_take_equal(take, old);
+    if (!writer->file->meanings[old->origin].spans_keys) return true;
+    sn_take spanned = *take, spanned_before = *old;
+    if (!sn_fbx_span_keys(&spanned)) return !sn_fbx_span_keys(&spanned_before);
+    return spanned.start == take->start && spanned.stop == take->stop;
 }
 
 static void write_take(sn_fbx_writer *writer, int stack, const sn_take *take, const sn_take *old) {

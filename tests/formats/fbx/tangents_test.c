@@ -2,7 +2,7 @@
 #include "formats/fbx/tangents.h"
 #include "support/check.h"
 
-enum { AUTOMATIC = SN_FBX_KEY_CUBIC | 0x100, SMOOTH = AUTOMATIC | SN_FBX_KEY_TIME_INDEPENDENT };
+enum { AUTOMATIC = SN_FBX_KEY_CUBIC | SN_FBX_KEY_AUTOMATIC, SMOOTH = AUTOMATIC | SN_FBX_KEY_TIME_INDEPENDENT };
 
 /* Keys at 0, 1 and 4 seconds, with the values 0, `middle` and 9. */
 static const sn_segment *segments_of(sn_arena *arena, double middle, int flags, sn_fbx_key_data data) {

@@ -14,8 +14,8 @@
 #include "formats/fbx/array.h"
 #include "formats/fbx/schema.h"
 
-enum { UPGRADED_KEY_VERSION = 4008, LEGACY_KEY_VERSION = 4005, EVEN_WEIGHT = SN_FBX_FULL_WEIGHT / 3 };
-enum { LEAST_KEY_VALUES = 3, MOST_KEY_VALUES = 9, AUTOMATIC = 0x100 };
+enum { LEGACY_KEY_VERSION = 4005, EVEN_WEIGHT = SN_FBX_FULL_WEIGHT / 3 };
+enum { LEAST_KEY_VALUES = 3, MOST_KEY_VALUES = 9 };
 
 typedef struct scanner {
     sn_bytes rest;
@@ -74,18 +74,17 @@ static void take_tangent(scanner *in, key_attributes *key) {
         key->data.bias = (float)take_number(in).number;
         return;
     }
-    key->flags |= mode == 's' || mode == 'b' ? SN_FBX_KEY_USER : AUTOMATIC;
+    key->flags |= mode == 's' || mode == 'b' ? SN_FBX_KEY_USER : SN_FBX_KEY_AUTOMATIC;
     key->flags |= mode == 'b' || mode == 'q' ? SN_FBX_KEY_BROKEN : 0;
     take_weights(in, key);
     key_attributes velocities = {0}; /* they do not change the curve's values */
     take_weights(in, &velocities);
 }
 
-/* A key that is not cubic has the tangent mode of the one before it, which rules the slope into it. */
-static key_attributes take_attributes(scanner *in, int flags_before) {
+static key_attributes take_attributes(scanner *in) {
     key_attributes key = {0, {.start_weight = EVEN_WEIGHT, .end_weight = EVEN_WEIGHT}};
     switch (take_letter(in)) {
-    case 'L': key.flags = SN_FBX_KEY_LINEAR | (flags_before & AUTOMATIC ? AUTOMATIC : SN_FBX_KEY_USER); break;
+    case 'L': key.flags = SN_FBX_KEY_LINEAR; break;
     case 'C': key.flags = SN_FBX_KEY_CONSTANT | (take_letter(in) == 'n' ? SN_FBX_KEY_HOLD_NEXT : 0); break;
     case 'U':
         key.flags = SN_FBX_KEY_CUBIC;
@@ -113,7 +112,7 @@ typedef struct key_arrays {
 static bool take_key(scanner *in, sn_arena *scratch, key_arrays *keys) {
     int64_t time = take_number(in).integer;
     double value = take_number(in).number;
-    key_attributes key = take_attributes(in, keys->count > 0 ? *SN_LAST(keys->flags) : 0);
+    key_attributes key = take_attributes(in);
     if (in->is_broken) return false;
     keys->times[keys->count] = time;
     keys->values[keys->count] = (float)value;
@@ -130,7 +129,7 @@ static bool take_key(scanner *in, sn_arena *scratch, key_arrays *keys) {
 
 static void add_arrays(sn_arena *arena, const key_arrays *keys, sn_fbx_record *curve) {
     int runs = keys->flags.count;
-    sn_fbx_add(arena, curve, "KeyVer", sn_fbx_int(UPGRADED_KEY_VERSION));
+    sn_fbx_add(arena, curve, "KeyVer", sn_fbx_int(SN_FBX_KEY_VERSION));
     sn_fbx_add(arena, curve, "KeyTime", sn_fbx_items('l', keys->times, keys->count));
     sn_fbx_add(arena, curve, "KeyValueFloat", sn_fbx_items('f', keys->values, keys->count));
     sn_fbx_add(arena, curve, "KeyAttrFlags", sn_fbx_items('i', keys->flags.items, runs));

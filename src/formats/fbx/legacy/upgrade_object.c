@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "formats/fbx/property.h"
+#include "formats/fbx/property_edit.h"
 
 #define ATTRIBUTE_NAME "NodeAttributeName"
 
@@ -127,6 +128,13 @@ static void split_properties(sn_fbx_upgrader *up, int model, const sn_fbx_record
     }
 }
 
+/* FBX 7 shows no attribute of a model unless this property picks one. */
+static void show_attribute(sn_arena *arena, sn_fbx_record *model) {
+    static const char name[] = "DefaultAttributeIndex";
+    if (sn_fbx_get_integer(&(sn_fbx_object){model}, name, SN_NONE) < 0)
+        sn_fbx_put_property(arena, model, name, SN_FBX_INT, SN_FBX_VALUES(sn_fbx_int(0)));
+}
+
 static void split_model(sn_fbx_upgrader *up, int object) {
     const sn_fbx_forebear *forebear = &up->legacy->forebears.items[object];
     const sn_fbx_record *model = forebear->record;
@@ -142,6 +150,7 @@ static void split_model(sn_fbx_upgrader *up, int object) {
         else if (attribute && is_part_of_attribute(model, i))
             SN_PUSH(up->arena, attribute->children, sn_fbx_upgrade_record(up, child));
     }
+    show_attribute(up->arena, sn_fbx_upgrader_object(up, object));
 }
 
 static void fill_object(sn_fbx_upgrader *up, int object) {

@@ -248,6 +248,10 @@ static void compare_shapes(mesh_pair *pair, const sn_affine *old_pose) {
     change.kind = "rebuilt";
     change.unseen = found.count == 0 && triangle_count(pair, old) == triangle_count(pair, now);
     if (change.unseen && !diff->same_format) return;
+    if (change.unseen && old->point_count == now->point_count && old->face_count == now->face_count) {
+        sn_report(diff, change, "%s has the same points, numbered or joined in another way", pair->label);
+        return;
+    }
     sn_report(diff, change, "%s was rebuilt %s: it has %s and %s, where it had %d and %d", pair->label,
               found.count ? "in another shape" : "on the same points",
               sn_count_words(diff->arena, now->point_count, "point"),
@@ -294,6 +298,12 @@ static void compare_morph(const mesh_pair *pair, const int indices[SN_ERA_COUNT]
 
 static void compare_mesh(mesh_pair *pair, const sn_affine *old_pose) {
     const sn_mesh *old = pair->old.mesh, *now = pair->now.mesh;
+    if (old->sealed_by || now->sealed_by) {
+        sn_report(pair->diff, (sn_change){"data", "skipped", .node = pair->label, .unseen = true},
+                  "The mesh of %s was not compared, since it is in %s", pair->label,
+                  old->sealed_by ? old->sealed_by : now->sealed_by);
+        return;
+    }
     pair->same_build = built_alike(old, now);
     compare_shapes(pair, old_pose);
     compare_skins(pair);

@@ -130,3 +130,9 @@ const sn_mesh *sn_mesh_with_joints(sn_arena *arena, const sn_mesh *mesh, const i
     copy->influences = influences;
     return copy;
 }
+
+bool sn_mesh_require_points(const sn_mesh *mesh, sn_error *err) {
+    return !mesh || !mesh->sealed_by ||
+           sn_fail(err, SN_ERR_INPUT, "this needs the mesh \"%s\", which is in %s; export it without that", mesh->name,
+                   mesh->sealed_by);
+}

@@ -64,6 +64,8 @@ typedef struct sn_mesh {
     const sn_morph *morphs;
     const int *influence_starts; /* like face_starts, for each point's influences; NULL without weights */
     const sn_influence *influences;
+    /* The name of a compression that sinew cannot undo, or NULL. Such a mesh has no points here. */
+    const char *sealed_by;
 } sn_mesh;
 
 typedef struct sn_skin_joint {
@@ -83,6 +85,9 @@ typedef struct sn_triangle {
     int corners[3];
     int face;
 } sn_triangle;
+
+/* For work that needs the points: fails if the mesh is sealed. It may be NULL. */
+bool sn_mesh_require_points(const sn_mesh *mesh, sn_error *err);
 
 /* Cuts each polygon, concave ones too, into triangles, in face order. Returns their number. */
 int sn_mesh_triangulate(sn_arena *arena, const sn_mesh *mesh, sn_triangle **out);

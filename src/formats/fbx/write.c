@@ -58,6 +58,8 @@ static bool encode(const sn_writing *writing, sn_arena *scratch, sn_bytes *out, 
 }
 
 bool sn_fbx_write(const sn_writing *writing, sn_file_list *files, sn_error *err) {
+    for (int i = 0; i < writing->scene->nodes.count; i++)
+        if (!sn_mesh_require_points(writing->scene->nodes.items[i].mesh, err)) return false;
     sn_arena *scratch = sn_arena_child(writing->arena);
     sn_file file = {.path = writing->path};
     bool is_encoded = encode(writing, scratch, &file.content, err);

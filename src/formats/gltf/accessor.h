@@ -34,8 +34,9 @@ typedef struct sn_gltf_accessor {
     int count, width; /* elements, and numbers in each */
     int component, element_size, stride;
     bool normalized, finite;
-    int view;       /* SN_NONE if it has no bytes of its own */
-    sn_bytes bytes; /* from the first element to the last; none if all are zero */
+    bool is_in_draco; /* its elements are packed in its primitive, and cannot be read */
+    int view;         /* SN_NONE if it has no bytes of its own */
+    sn_bytes bytes;   /* from the first element to the last; none if all are zero */
     sn_gltf_sparse sparse;
 } sn_gltf_accessor;
 

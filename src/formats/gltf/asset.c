@@ -27,11 +27,14 @@ static sn_text_list unknown_extensions(sn_arena *arena, const json_t *names) {
 }
 
 static bool check_extensions(sn_arena *arena, sn_gltf_asset *asset, sn_error *err) {
-    enum { MOST_NAMED = 5 };
-    sn_text_list required = unknown_extensions(arena, json_object_get(asset->root, "extensionsRequired"));
-    if (required.count > 0)
+    enum { MOST_NAMED = 5, MOST_LOOKED_FOR = 32 };
+    sn_text_list required = unknown_extensions(arena, json_object_get(asset->root, "extensionsRequired")), needed = {0};
+    for (int i = 0; i < required.count; i++)
+        if (required.count > MOST_LOOKED_FOR || !sn_gltf_extension_is_for_looks(asset->root, required.items[i]))
+            SN_PUSH(arena, needed, required.items[i]);
+    if (needed.count > 0)
         return sn_fail(err, SN_ERR_INPUT, "the file requires %s, which sinew cannot read; export it without that",
-                       sn_text_join(arena, required.items, required.count, MOST_NAMED));
+                       sn_text_join(arena, needed.items, needed.count, MOST_NAMED));
     if (unknown_extensions(arena, json_object_get(asset->root, "extensionsUsed")).count > 0)
         asset->foreign_numbers = sn_gltf_foreign_numbers(arena, asset->root);
     return true;
@@ -98,12 +101,26 @@ bool sn_gltf_asset_open(const sn_reading *reading, sn_gltf_asset *asset, sn_erro
     return check_links(asset, err) && sn_gltf_asset_load_data(reading, asset, err);
 }
 
+bool sn_gltf_mesh_needs_draco(const sn_gltf_asset *asset, int mesh) {
+    const json_t *primitives = json_object_get(asset->parts[SN_GLTF_MESHES].items[mesh], "primitives");
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const json_t *primitive = json_array_get(primitives, i);
+        int positions = sn_gltf_int(json_object_get(primitive, "attributes"), "POSITION", SN_NONE);
+        if (positions != SN_NONE && sn_gltf_extension(primitive, SN_GLTF_DRACO) &&
+            !json_object_get(asset->parts[SN_GLTF_ACCESSORS].items[positions], "bufferView"))
+            return true;
+    }
+    return false;
+}
+
 const sn_gltf_accessor *sn_gltf_accessor_in(const sn_gltf_asset *asset, const json_t *object, const char *key,
                                             int width, sn_error *err) {
     int index = sn_gltf_int(object, key, SN_NONE);
     const char *type = sn_gltf_type_of_width(width);
     if (index == SN_NONE)
         sn_error_set(err, SN_ERR_INPUT, "\"%s\" is missing", key);
+    else if (asset->accessors[index].is_in_draco)
+        sn_error_set(err, SN_ERR_INPUT, "\"%s\" needs " SN_GLTF_DRACO ", which sinew cannot read", key);
     else if (strcmp(asset->accessors[index].type, type) != 0)
         sn_error_set(err, SN_ERR_INPUT, "\"%s\" must be %s, but accessors[%d] is %s", key, type, index,
                      asset->accessors[index].type);

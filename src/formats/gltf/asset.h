@@ -4,6 +4,7 @@
 #include "formats/format.h"
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/glb.h"
+#include "formats/gltf/path.h"
 
 typedef struct sn_gltf_records {
     int count;
@@ -38,6 +39,8 @@ typedef struct sn_gltf_asset {
     sn_camera *cameras;
     sn_skin *skins;       /* their joints are indices of node records */
     sn_ticks *time_zeros; /* for each animation, the time on its take's clock that the file calls 0 */
+    /* For each channel of each animation, what it was read as. An angle of view is that of its camera's first node. */
+    sn_gltf_target **targets;
     bool has_unread_extras, has_unread_channels, has_points_or_lines;
 } sn_gltf_asset;
 
@@ -46,6 +49,9 @@ bool sn_gltf_asset_open(const sn_reading *reading, sn_gltf_asset *asset, sn_erro
 
 /* Loads the buffers and pictures of an asset whose links are checked, and lays out its views and accessors. */
 bool sn_gltf_asset_load_data(const sn_reading *reading, sn_gltf_asset *asset, sn_error *err);
+
+/* Whether a primitive of the mesh has its points in Draco's form alone. */
+bool sn_gltf_mesh_needs_draco(const sn_gltf_asset *asset, int mesh);
 
 /* The accessor that a field names. It must have finite elements of `width` numbers. */
 const sn_gltf_accessor *sn_gltf_accessor_in(const sn_gltf_asset *asset, const json_t *object, const char *key,

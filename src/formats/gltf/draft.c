@@ -99,6 +99,11 @@ void sn_gltf_set_numbers(json_t *object, const char *key, const double *values, 
     sn_gltf_set(object, key, is_default ? NULL : sn_json_numbers(values, count));
 }
 
+void sn_gltf_use_extension(sn_gltf_draft *draft, const char *name) {
+    if (!sn_gltf_lists_extension(draft->root, "extensionsUsed", name))
+        json_array_append_new(sn_gltf_list_in(draft->root, "extensionsUsed"), json_string(name));
+}
+
 void sn_gltf_remove_if_empty(json_t *object, const char *key) {
     if (json_array_size(json_object_get(object, key)) == 0) json_object_del(object, key);
 }

@@ -54,5 +54,7 @@ void sn_gltf_set_int(json_t *object, const char *key, int value);
 void sn_gltf_set_name(json_t *object, const char *name);
 void sn_gltf_set_numbers(json_t *object, const char *key, const double *values, const double *defaults, int count);
 
+void sn_gltf_use_extension(sn_gltf_draft *draft, const char *name);
+
 /* glTF allows no empty list. */
 void sn_gltf_remove_if_empty(json_t *object, const char *key);

@@ -72,6 +72,11 @@ static int add_integer_view(sn_gltf_draft *draft, const int *numbers, size_t cou
     return sn_gltf_add_view(draft, (sn_bytes){bytes, count * size}, use);
 }
 
+int sn_gltf_add_bytes(sn_gltf_draft *draft, const uint8_t *bytes, int count) {
+    int view = sn_gltf_add_view(draft, (sn_bytes){bytes, (size_t)count}, SN_GLTF_OTHER_DATA);
+    return add_accessor(draft, view, SN_GLTF_UINT8, count, 1);
+}
+
 int sn_gltf_add_integers(sn_gltf_draft *draft, const int *numbers, int count, int width, sn_gltf_use use) {
     size_t total = (size_t)count * width;
     int component = smallest_component(numbers, total, use);

@@ -33,5 +33,8 @@ int sn_gltf_add_bounded_floats(sn_gltf_draft *draft, sn_gltf_floats floats, sn_g
 /* `count` bounded vectors, all zero but those at the rising `places`, of which there is at least one. */
 int sn_gltf_add_sparse_vectors(sn_gltf_draft *draft, int count, const int *places, sn_gltf_floats vectors);
 
+/* Scalars. Borrows them. */
+int sn_gltf_add_bytes(sn_gltf_draft *draft, const uint8_t *bytes, int count);
+
 /* In the smallest type that suits the use. */
 int sn_gltf_add_integers(sn_gltf_draft *draft, const int *numbers, int count, int width, sn_gltf_use use);

@@ -1,5 +1,6 @@
 #include "formats/gltf/gltf.h"
 
+#include "base/text.h"
 #include "formats/gltf/read.h"
 #include "formats/gltf/write.h"
 
@@ -16,19 +17,46 @@ static bool recognizes(sn_bytes bytes) {
     return at < bytes.size && bytes.data[at] == '{';
 }
 
-static bool has_unread_maps(const sn_gltf_records *materials) {
-    for (int i = 0; i < materials->count; i++)
-        if (json_object_get(materials->items[i], "occlusionTexture") ||
-            json_object_get(json_object_get(materials->items[i], "pbrMetallicRoughness"), "metallicRoughnessTexture"))
-            return true;
+/* Whether a value lies at the path, in which `*` is any member of a list or object. */
+static bool holds(json_t *value, const char *const *path) {
+    if (!value || !*path) return value != NULL;
+    if (strcmp(*path, "*") != 0) return holds(json_object_get(value, *path), path + 1);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (holds(json_array_get(value, i), path + 1)) return true;
+    for (void *field = json_object_iter(value); field; field = json_object_iter_next(value, field))
+        if (holds(json_object_iter_value(field), path + 1)) return true;
     return false;
 }
 
-static bool has_tangents(const sn_gltf_records *meshes) {
-    for (int i = 0; i < meshes->count; i++) {
-        const json_t *first = json_array_get(json_object_get(meshes->items[i], "primitives"), 0);
-        if (json_object_get(json_object_get(first, "attributes"), "TANGENT")) return true;
-    }
+#define HOLDS(asset, ...) holds((json_t *)(asset)->root, (const char *const[]){__VA_ARGS__, NULL})
+
+static bool any_has(const sn_gltf_records *records, bool (*has)(const json_t *record)) {
+    for (int i = 0; i < records->count; i++)
+        if (has(records->items[i])) return true;
+    return false;
+}
+
+static bool cuts_out(const json_t *material) {
+    return sn_text_equal(sn_gltf_text(material, "alphaMode", ""), "MASK");
+}
+
+static bool uses_later_uvs(const json_t *material) {
+    const json_t *color = json_object_get(json_object_get(material, "pbrMetallicRoughness"), "baseColorTexture");
+    return sn_gltf_int(color, "texCoord", 0) > 0 ||
+           sn_gltf_int(json_object_get(material, "normalTexture"), "texCoord", 0) > 0 ||
+           sn_gltf_int(json_object_get(material, "emissiveTexture"), "texCoord", 0) > 0;
+}
+
+static bool wraps_otherwise(const json_t *sampler) {
+    enum { REPEAT = 10497 };
+    return sn_gltf_int(sampler, "wrapS", REPEAT) != REPEAT || sn_gltf_int(sampler, "wrapT", REPEAT) != REPEAT;
+}
+
+static bool is_read_in_full(const char *extension) {
+    static const char *const names[] = {SN_GLTF_POINTER, SN_GLTF_NODE_VISIBILITY, SN_GLTF_MESHOPT,
+                                        "KHR_mesh_quantization"};
+    for (int i = 0; i < SN_COUNT(names); i++)
+        if (sn_text_equal(extension, names[i])) return true;
     return false;
 }
 
@@ -39,8 +67,15 @@ static void note_unread(const sn_source *source, sn_notes *notes) {
         const char *what;
     } unread[] = {
         {asset->has_points_or_lines, "points and lines of meshes"},
-        {has_tangents(&asset->parts[SN_GLTF_MESHES]), "tangents of meshes"},
-        {has_unread_maps(&asset->parts[SN_GLTF_MATERIALS]), "occlusion and metallic-roughness textures"},
+        {HOLDS(asset, "meshes", "*", "primitives", "*", "attributes", "TANGENT"), "tangents of meshes"},
+        {HOLDS(asset, "meshes", "*", "primitives", "*", "attributes", "COLOR_1"), "further colour sets"},
+        {HOLDS(asset, "meshes", "*", "primitives", "*", "targets", "*", "NORMAL"), "normals of morph targets"},
+        {HOLDS(asset, "materials", "*", "occlusionTexture") ||
+             HOLDS(asset, "materials", "*", "pbrMetallicRoughness", "metallicRoughnessTexture"),
+         "occlusion and metallic-roughness textures"},
+        {any_has(&asset->parts[SN_GLTF_MATERIALS], cuts_out), "alpha cut-offs of materials"},
+        {any_has(&asset->parts[SN_GLTF_MATERIALS], uses_later_uvs), "the choice of UV set for textures"},
+        {any_has(&asset->parts[SN_GLTF_SAMPLERS], wraps_otherwise), "clamping and mirroring of textures"},
         {asset->has_unread_extras, "node extras that are objects or lists"},
         {asset->has_unread_channels, "animation channels that extensions define"},
         {asset->parts[SN_GLTF_SCENES].count > 1, "the division into several scenes"},
@@ -50,7 +85,7 @@ static void note_unread(const sn_source *source, sn_notes *notes) {
     const json_t *extensions = json_object_get(asset->root, "extensionsUsed");
     for (size_t i = 0; i < json_array_size(extensions); i++) {
         const char *name = json_string_value(json_array_get(extensions, i));
-        if (name) sn_notes_add(notes, SN_NOTE_DROPPED, "the glTF extension %s", name);
+        if (name && !is_read_in_full(name)) sn_notes_add(notes, SN_NOTE_DROPPED, "the glTF extension %s", name);
     }
 }
 

@@ -110,7 +110,15 @@ static void fill_slopes(sn_gltf_keys keys, int count, float *rows) {
     }
 }
 
+static int write_switches(sn_gltf_writer *writer, const sn_curve *curve) {
+    uint8_t *bytes = SN_ARRAY_UNSET(writer->arena, uint8_t, curve->key_count);
+    for (int key = 0; key < curve->key_count; key++)
+        bytes[key] = curve->values[key] != 0;
+    return sn_gltf_add_bytes(&writer->draft, bytes, curve->key_count);
+}
+
 static int write_output(sn_gltf_writer *writer, sn_gltf_keys keys, int count, bool cubic) {
+    if (keys.is_switch) return write_switches(writer, keys.columns[0].curve);
     size_t step = (size_t)keys.width * (cubic ? 3 : 1);
     sn_arena *scratch = sn_arena_child(writer->arena);
     float *rows = SN_ARRAY(scratch, float, (size_t)count *step), *values = cubic ? rows + keys.width : rows;
@@ -119,7 +127,7 @@ static int write_output(sn_gltf_writer *writer, sn_gltf_keys keys, int count, bo
     else
         fill_values(keys, count, values, step);
     if (cubic) fill_slopes(keys, count, rows);
-    int width = sn_gltf_paths[keys.path].width;
+    int width = keys.path == SN_GLTF_WEIGHTS ? 1 : keys.width;
     sn_gltf_floats floats = {rows, (int)(step * count / width), width, width};
     int accessor = sn_gltf_add_floats(&writer->draft, floats, SN_GLTF_OTHER_DATA);
     sn_arena_free(scratch);
@@ -136,7 +144,7 @@ bool sn_gltf_write_sampler(sn_gltf_writer *writer, sn_gltf_clock *clock, sn_gltf
         if (keys.columns[i].curve) keys.columns[i].curve = spanning(writer->arena, keys.columns[i].curve, take);
 
     const sn_curve *lead = first_curve(keys);
-    sn_interpolation interpolation = interpolation_of(lead);
+    sn_interpolation interpolation = keys.is_switch ? SN_HOLD : interpolation_of(lead);
     json_t *sampler = json_object();
     json_array_append_new(samplers, sampler);
     sn_gltf_set_int(sampler, "input", write_input(writer, clock, lead));

@@ -22,6 +22,7 @@ typedef struct sn_gltf_keys {
     int width;
     sn_gltf_column *columns;
     bool spans_take; /* add keys at the take's ends if there are none */
+    bool is_switch;  /* on or off: bytes, and always in steps */
 } sn_gltf_keys;
 
 /* Adds a sampler to the list. The columns may be replaced. */

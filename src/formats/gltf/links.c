@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
+#include "formats/gltf/path.h"
 
 #include <limits.h>
 #include <string.h>
@@ -32,6 +33,7 @@ static const struct link {
     {SN_GLTF_MESHES,
      SN_GLTF_MATERIALS,
      {"primitives", "*", "extensions", "KHR_materials_variants", "mappings", "*", "material"}},
+    {SN_GLTF_MESHES, SN_GLTF_VIEWS, {"primitives", "*", "extensions", SN_GLTF_DRACO, "bufferView"}},
     {SN_GLTF_MATERIALS, SN_GLTF_TEXTURES, {"*Texture", "index"}},
     {SN_GLTF_MATERIALS, SN_GLTF_TEXTURES, {"pbrMetallicRoughness", "*Texture", "index"}},
     {SN_GLTF_MATERIALS, SN_GLTF_TEXTURES, {"extensions", "*", "*Texture", "index"}},
@@ -45,12 +47,15 @@ static const struct link {
     {SN_GLTF_ACCESSORS, SN_GLTF_VIEWS, {"sparse", "indices", "bufferView"}},
     {SN_GLTF_ACCESSORS, SN_GLTF_VIEWS, {"sparse", "values", "bufferView"}},
     {SN_GLTF_VIEWS, SN_GLTF_BUFFERS, {"buffer"}},
+    {SN_GLTF_VIEWS, SN_GLTF_BUFFERS, {"extensions", SN_GLTF_MESHOPT, "buffer"}},
 };
 
 static const char *const known_extension_prefixes[] = {
-    "KHR_materials_",      "KHR_texture_transform", "KHR_texture_basisu",      "EXT_texture_webp",
-    "EXT_texture_avif",    "KHR_lights_punctual",   "EXT_mesh_gpu_instancing", "KHR_mesh_quantization",
-    "KHR_node_visibility", "KHR_xmp_json_ld",
+    "KHR_materials_",          "KHR_texture_transform", "KHR_texture_basisu",
+    "EXT_texture_webp",        "EXT_texture_avif",      "KHR_lights_punctual",
+    "EXT_mesh_gpu_instancing", "KHR_mesh_quantization", SN_GLTF_NODE_VISIBILITY,
+    SN_GLTF_POINTER,           SN_GLTF_DRACO,           SN_GLTF_MESHOPT,
+    "KHR_xmp_json_ld",
 };
 
 typedef struct link_walk {
@@ -76,7 +81,26 @@ static void follow(const link_walk *walk, json_t *value, const char *const *path
             follow(walk, json_object_iter_value(field), path + 1);
 }
 
+/* The index within a channel's JSON pointer is shown as a number of its own, and written back if it was changed. */
+static void visit_pointer(json_t *pointer, sn_gltf_link_visitor *visit, void *context) {
+    sn_gltf_part part;
+    int record;
+    const char *rest = sn_gltf_pointer_split(json_string_value(pointer), &part, &record);
+    if (!rest) return;
+    json_t *index = json_integer(record);
+    visit(context, part, index);
+    int now = sn_gltf_whole(index);
+    json_decref(index);
+    if (now == record) return;
+    json_t *text = json_sprintf("/%s/%d/%s", sn_gltf_part_name(part), now, rest);
+    json_string_set(pointer, json_string_value(text));
+    json_decref(text);
+}
+
 void sn_gltf_visit_links(sn_gltf_part part, const json_t *record, sn_gltf_link_visitor *visit, void *context) {
+    const json_t *channels = part == SN_GLTF_ANIMATIONS ? json_object_get(record, "channels") : NULL;
+    for (size_t i = 0; i < json_array_size(channels); i++)
+        visit_pointer(sn_gltf_pointer_of(json_object_get(json_array_get(channels, i), "target")), visit, context);
     for (int i = 0; i < SN_COUNT(links); i++)
         if (links[i].from == part) follow(&(link_walk){links[i].to, visit, context}, (json_t *)record, links[i].path);
 }
@@ -87,7 +111,7 @@ bool sn_gltf_extension_known(const char *name) {
     return false;
 }
 
-/* Extensions such as KHR_animation_pointer hold indices in JSON pointers: "/nodes/3/rotation". */
+/* An extension may hold indices in JSON pointers: "/nodes/3/rotation". */
 static void collect_from_pointer(sn_arena *arena, const char *text, sn_int_list *numbers) {
     const char *end = text + strlen(text);
     for (const char *slash = *text == '/' ? text : NULL; slash; slash = strchr(slash + 1, '/')) {

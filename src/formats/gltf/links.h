@@ -9,7 +9,7 @@ typedef void sn_gltf_link_visitor(void *context, sn_gltf_part target, json_t *in
 /* Visits the links of one record of `part`: those of core glTF and of the known extensions. */
 void sn_gltf_visit_links(sn_gltf_part part, const json_t *record, sn_gltf_link_visitor *visit, void *context);
 
-/* Whether every link of this extension is visited, and nodes, meshes and motion can be read without it. */
+/* Whether every link of this extension is visited, and sinew can read nodes and motion from a file with it. */
 bool sn_gltf_extension_known(const char *name);
 
 /* Every whole number within the extensions that are not known, since any of them may be an index. */

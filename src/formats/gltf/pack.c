@@ -56,18 +56,37 @@ static void add_outside_pictures(const sn_gltf_draft *draft, const sn_writing *w
     }
 }
 
-/* A compressed copy of a view lies at offsets that joining the buffers would break. The plain copy stays. */
-static void drop_compressed_copies(sn_gltf_draft *draft, sn_notes *notes) {
-    json_t *used = json_object_get(draft->root, "extensionsUsed");
-    for (int place = (int)json_array_size(used) - 1; place >= 0; place--) {
-        const char *name = json_string_value(json_array_get(used, place));
-        if (!name || !sn_text_ends_with_folded(name, "_meshopt_compression")) continue;
-        for (int i = 0; i < draft->parts[SN_GLTF_VIEWS].count; i++)
-            json_object_del(json_object_get(sn_gltf_edit(draft, SN_GLTF_VIEWS, i), "extensions"), name);
-        sn_notes_add(notes, SN_NOTE_DROPPED, "the glTF extension %s", name);
-        json_array_remove(used, place);
+static void unlist(json_t *root, const char *list, const char *name) {
+    json_t *names = json_object_get(root, list);
+    for (size_t place = json_array_size(names); place-- > 0;)
+        if (sn_text_equal(json_string_value(json_array_get(names, place)), name)) json_array_remove(names, place);
+    sn_gltf_remove_if_empty(root, list);
+}
+
+/* Views are written plain, also those that were decoded. Draco's stay, until the last mesh that has them goes. */
+static void drop_compression(sn_gltf_draft *draft, sn_notes *notes) {
+    static const char *const names[] = {SN_GLTF_MESHOPT, "KHR_meshopt_compression"};
+    for (int i = 0; i < SN_COUNT(names); i++) {
+        for (int view = 0; view < draft->asset->parts[SN_GLTF_VIEWS].count; view++) {
+            if (!sn_gltf_extension(sn_gltf_record(draft, SN_GLTF_VIEWS, view), names[i])) continue;
+            json_t *record = sn_gltf_edit(draft, SN_GLTF_VIEWS, view),
+                   *extensions = json_object_get(record, "extensions");
+            json_object_del(extensions, names[i]);
+            if (json_object_size(extensions) == 0) json_object_del(record, "extensions");
+        }
+        if (sn_gltf_lists_extension(draft->root, "extensionsUsed", names[i]))
+            sn_notes_add(notes, SN_NOTE_DROPPED, "the glTF extension %s: the data is the same, but larger", names[i]);
+        unlist(draft->root, "extensionsUsed", names[i]);
+        unlist(draft->root, "extensionsRequired", names[i]);
     }
-    sn_gltf_remove_if_empty(draft->root, "extensionsUsed");
+    for (int i = 0; i < draft->parts[SN_GLTF_MESHES].count; i++) {
+        const sn_gltf_entry *mesh = &draft->parts[SN_GLTF_MESHES].items[i];
+        const json_t *primitives = mesh->fate == SN_GLTF_KEEP ? json_object_get(mesh->record, "primitives") : NULL;
+        for (size_t place = 0; place < json_array_size(primitives); place++)
+            if (sn_gltf_extension(json_array_get(primitives, place), SN_GLTF_DRACO)) return;
+    }
+    unlist(draft->root, "extensionsUsed", SN_GLTF_DRACO);
+    unlist(draft->root, "extensionsRequired", SN_GLTF_DRACO);
 }
 
 static bool join_views(sn_gltf_draft *draft, sn_arena *arena, sn_bytes *out, sn_error *err) {
@@ -135,7 +154,7 @@ bool sn_gltf_pack(sn_gltf_draft *draft, const sn_writing *writing, sn_file_list 
     sn_gltf_sweep(draft);
     sn_gltf_trim_views(draft);
     if (glb) embed_pictures(draft, writing->notes);
-    drop_compressed_copies(draft, writing->notes);
+    drop_compression(draft, writing->notes);
     sn_bytes data;
     if (!join_views(draft, glb ? draft->arena : writing->arena, &data, err)) return false;
     sn_gltf_close_up(draft);

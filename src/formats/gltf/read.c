@@ -44,6 +44,8 @@ static bool read_scene(sn_gltf_reader *reader, sn_error *err) {
     asset->meshes = SN_ARRAY(reader->arena, sn_gltf_mesh, asset->parts[SN_GLTF_MESHES].count);
     asset->skins = SN_ARRAY(reader->arena, sn_skin, asset->parts[SN_GLTF_SKINS].count);
     asset->time_zeros = SN_ARRAY(reader->arena, sn_ticks, asset->parts[SN_GLTF_ANIMATIONS].count);
+    asset->targets = SN_ARRAY(reader->arena, sn_gltf_target *, asset->parts[SN_GLTF_ANIMATIONS].count);
+    reader->camera_nodes = SN_ARRAY(reader->scratch, sn_int_list, asset->parts[SN_GLTF_CAMERAS].count);
     if (!read_each(reader, SN_GLTF_MATERIALS, sn_gltf_read_material, err) ||
         !read_each(reader, SN_GLTF_CAMERAS, sn_gltf_read_camera, err) ||
         !read_each(reader, SN_GLTF_MESHES, sn_gltf_read_mesh, err) ||

@@ -1,6 +1,8 @@
 /* Reads materials and cameras. */
 #include "formats/gltf/read.h"
 
+#include "formats/gltf/remap.h"
+
 #include <string.h>
 
 /* glTF gives only an angle of view, so cameras get the film of a full-frame still camera. */
@@ -64,6 +66,6 @@ bool sn_gltf_read_camera(sn_gltf_reader *reader, int index, sn_error *err) {
     double angle = sn_gltf_number(lens, "yfov", 0), aspect = sn_gltf_number(lens, "aspectRatio", 0);
     if (angle < least) return sn_fail(err, SN_ERR_INPUT, "it needs a \"type\", and a \"yfov\" above 0");
     camera->film_height = FILM_WIDTH / (aspect < least ? USUAL_ASPECT : aspect);
-    camera->focal_length = camera->film_height / 2 / tan(fmin(angle, SN_PI - least) / 2);
+    camera->focal_length = sn_gltf_focal_length(camera, angle);
     return true;
 }

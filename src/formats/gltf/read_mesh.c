@@ -63,6 +63,7 @@ static bool list_pieces(mesh_joiner *joiner, sn_gltf_asset *asset, const json_t 
         }
         int slot = slot_of_material(joiner, &slots, &out->slot_materials, sn_gltf_int(record, "material", SN_NONE));
         out->primitive_slots[i] = slot;
+        if (joiner->mesh->sealed_by) continue;
         if (!add_piece(joiner, asset, record, (int)i, slot, err)) return sn_fail_in(err, "primitives[%zu]", i);
     }
     return true;
@@ -250,6 +251,11 @@ bool sn_gltf_read_mesh(sn_gltf_reader *reader, int index, sn_error *err) {
     mesh_joiner joiner = {reader->arena, sn_arena_child(reader->scratch), SN_NEW(reader->arena, sn_mesh)};
     joiner.mesh->name = sn_gltf_text(record, "name", "");
     joiner.mesh->origin = sn_gltf_origin(index);
+    if (sn_gltf_mesh_needs_draco(reader->asset, index)) {
+        joiner.mesh->sealed_by = SN_GLTF_DRACO;
+        sn_notes_add(reader->notes, SN_NOTE_WARNING,
+                     "sinew cannot read meshes in " SN_GLTF_DRACO "; it can only keep them as they are, in glTF");
+    }
     reader->asset->meshes[index].mesh = joiner.mesh;
     bool ok = join(&joiner, reader->asset, record, &reader->asset->meshes[index], err);
     sn_arena_free(joiner.scratch);

@@ -42,14 +42,21 @@ static bool read_property(const json_t *value, sn_property *out) {
     return true;
 }
 
+const char *sn_gltf_property_key(sn_arena *arena, int node, const char *name) {
+    return sn_text_format(arena, "%d %s", node, name);
+}
+
 static void read_properties(sn_gltf_reader *reader, json_t *extras, sn_node *node) {
     for (void *field = json_object_iter(extras); field; field = json_object_iter_next(extras, field)) {
         sn_property property = {.name = json_object_iter_key(field)};
         if (sn_text_starts_with(property.name, SN_GLTF_OWN_PREFIX)) continue;
-        if (read_property(json_object_iter_value(field), &property))
-            SN_PUSH(reader->arena, node->properties, property);
-        else
+        if (!read_property(json_object_iter_value(field), &property)) {
             reader->asset->has_unread_extras = true;
+            continue;
+        }
+        const char *key = sn_gltf_property_key(reader->scratch, reader->scene->nodes.count - 1, property.name);
+        sn_map_put_text(reader->scratch, &reader->property_places, key, node->properties.count);
+        SN_PUSH(reader->arena, node->properties, property);
     }
 }
 
@@ -84,10 +91,15 @@ bool sn_gltf_read_node(sn_gltf_reader *reader, int index, sn_error *err) {
     sn_scene_add_node(reader->scene, sn_gltf_text(record, "name", ""), SN_NONE, kind);
     sn_node *node = SN_LAST(reader->scene->nodes);
     node->origin = sn_gltf_origin(index);
+    const json_t *visibility = sn_gltf_extension(record, SN_GLTF_NODE_VISIBILITY);
+    node->hidden = json_is_false(json_object_get(visibility, "visible"));
     read_properties(reader, json_object_get(record, "extras"), node);
 
     int camera = sn_gltf_int(record, "camera", SN_NONE), mesh = sn_gltf_int(record, "mesh", SN_NONE);
-    if (camera != SN_NONE) node->camera = &reader->asset->cameras[camera];
+    if (camera != SN_NONE) {
+        node->camera = &reader->asset->cameras[camera];
+        SN_PUSH(reader->scratch, reader->camera_nodes[camera], index);
+    }
     return read_transform(record, &node->transform, err) &&
            (mesh == SN_NONE || attach_mesh(reader, record, mesh, node, err));
 }

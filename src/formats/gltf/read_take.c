@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "formats/events_json.h"
-#include "formats/gltf/path.h"
+#include "formats/gltf/remap.h"
 #include "formats/gltf/timing.h"
 
 #include <string.h>
@@ -120,7 +120,7 @@ typedef struct sampler_keys {
     key_timeline *timeline;
     const sn_gltf_accessor *output;
     sn_interpolation interpolation;
-    int track_count;
+    int track_count, width;
 } sampler_keys;
 
 static void read_slopes(sn_arena *arena, const sampler_keys *keys, int track, sn_curve *curves) {
@@ -139,14 +139,14 @@ static void read_slopes(sn_arena *arena, const sampler_keys *keys, int track, sn
     }
 }
 
-static void read_curves(sn_arena *arena, const sampler_keys *keys, sn_track *track) {
+static void read_curves(sn_arena *arena, const sampler_keys *keys, int place, sn_track *track) {
     key_timeline *timeline = keys->timeline;
     int count = timeline->count, width = keys->output->width;
     bool cubic = keys->interpolation == SN_CUBIC, holds = keys->interpolation == SN_HOLD;
     double *values = SN_ARRAY_UNSET(arena, double, (size_t)count *width);
     for (int key = 0; key < count; key++) {
         sn_quat value = sn_q_identity();
-        sn_gltf_element(keys->output, (cubic ? 3 * key + 1 : key) * keys->track_count + track->index, value.at);
+        sn_gltf_element(keys->output, (cubic ? 3 * key + 1 : key) * keys->track_count + place, value.at);
         if (track->channel == SN_CHANNEL_QUATERNION && !cubic) value = sn_q_unit(value);
         for (int i = 0; i < width; i++)
             values[i * count + key] = value.at[i];
@@ -157,10 +157,10 @@ static void read_curves(sn_arena *arena, const sampler_keys *keys, sn_track *tra
         curves[i] = (sn_curve){count, timeline->times, values + i * count, holds ? timeline->holds : NULL};
         track->curves[i] = &curves[i];
     }
-    if (cubic) read_slopes(arena, keys, track->index, curves);
+    if (cubic) read_slopes(arena, keys, place, curves);
 }
 
-static bool open_keys(take_reader *in, const json_t *sampler, sn_gltf_path path, sampler_keys *keys, sn_error *err) {
+static bool open_keys(take_reader *in, const json_t *sampler, sampler_keys *keys, sn_error *err) {
     const char *name = sn_gltf_text(sampler, "interpolation", "LINEAR");
     if (strcmp(name, "STEP") == 0)
         keys->interpolation = SN_HOLD;
@@ -169,7 +169,7 @@ static bool open_keys(take_reader *in, const json_t *sampler, sn_gltf_path path,
     else if (strcmp(name, "LINEAR") != 0)
         return sn_fail(err, SN_ERR_INPUT, "the interpolation \"%s\" is unknown", name);
     keys->timeline = &in->timelines[sn_map_get(&in->timeline_of_accessor, sn_gltf_int(sampler, "input", SN_NONE))];
-    keys->output = sn_gltf_accessor_in(in->reader->asset, sampler, "output", sn_gltf_paths[path].width, err);
+    keys->output = sn_gltf_accessor_in(in->reader->asset, sampler, "output", keys->width, err);
     if (!keys->output) return false;
     long long needed = (long long)keys->timeline->count * keys->track_count * (keys->interpolation == SN_CUBIC ? 3 : 1);
     return keys->output->count == needed ||
@@ -177,32 +177,67 @@ static bool open_keys(take_reader *in, const json_t *sampler, sn_gltf_path path,
                    keys->timeline->count, needed);
 }
 
-static bool read_channel(take_reader *in, const json_t *channel, sn_error *err) {
+/* Narrows a target to one node, and finds its property. False if the scene has nothing that these keys could drive. */
+static bool resolve_target(const take_reader *in, const json_t *sampler, sn_gltf_target *target, int *index) {
+    const sn_gltf_reader *reader = in->reader;
+    if (target->path == SN_GLTF_ANGLE) {
+        const sn_int_list *nodes = &reader->camera_nodes[target->record];
+        if (nodes->count == 0 || reader->asset->cameras[target->record].ortho_height > 0) return false;
+        *target = (sn_gltf_target){SN_GLTF_ANGLE, SN_GLTF_NODES, nodes->items[0]};
+    }
+    if (target->path != SN_GLTF_EXTRA) return target->path != SN_GLTF_NO_PATH;
+    *index =
+        sn_map_get_text(&reader->property_places, sn_gltf_property_key(reader->scratch, target->record, target->extra));
+    int output = sn_gltf_int(sampler, "output", SN_NONE);
+    return *index != SN_NONE && output != SN_NONE &&
+           reader->asset->accessors[output].width ==
+               sn_gltf_track_width(&reader->scene->nodes.items[target->record], target->path, *index);
+}
+
+static void add_track(take_reader *in, sn_track track) {
     sn_gltf_reader *reader = in->reader;
-    const json_t *target = json_object_get(channel, "target");
-    int sampler = sn_gltf_int(channel, "sampler", SN_NONE), node = sn_gltf_int(target, "node", SN_NONE);
-    if (sampler == SN_NONE || (size_t)sampler >= json_array_size(in->samplers))
-        return sn_fail(err, SN_ERR_INPUT, "it names no sampler of this animation");
-    sn_gltf_path path = sn_gltf_path_of_target(target);
-    if (path == SN_GLTF_NO_PATH) {
+    sn_layer *layer = in->take->layers.items;
+    if (track.channel != SN_CHANNEL_LENS) {
+        SN_PUSH(reader->arena, layer->tracks, track);
+        return;
+    }
+    const sn_camera *camera = reader->scene->nodes.items[track.node].camera;
+    const sn_int_list *nodes = &reader->camera_nodes[camera - reader->asset->cameras];
+    track.curves[0] = sn_gltf_lens_curve(reader->arena, track.curves[0], camera, reader->scene->rate);
+    for (int i = 0; i < nodes->count; i++) {
+        track.node = nodes->items[i];
+        SN_PUSH(reader->arena, layer->tracks, track);
+    }
+}
+
+static bool read_channel(take_reader *in, const json_t *channel, sn_gltf_target *target, sn_error *err) {
+    sn_gltf_reader *reader = in->reader;
+    int place = sn_gltf_int(channel, "sampler", SN_NONE), index = 0;
+    const json_t *sampler = place == SN_NONE ? NULL : json_array_get(in->samplers, place);
+    if (!sampler) return sn_fail(err, SN_ERR_INPUT, "it names no sampler of this animation");
+    *target = sn_gltf_target_of(reader->arena, json_object_get(channel, "target"));
+    if (!resolve_target(in, sampler, target, &index)) {
+        target->path = SN_GLTF_NO_PATH;
         reader->asset->has_unread_channels = true;
         return true;
     }
-    if (sn_map_get(&in->targets_seen, sn_gltf_target_key(node, path)) != SN_NONE) {
+    int64_t key = sn_gltf_target_key(target->record, target->path, index);
+    if (sn_map_get(&in->targets_seen, key) != SN_NONE) {
         sn_notes_add(reader->notes, SN_NOTE_WARNING, "take \"%s\" animates a property twice; the first channel counts",
                      in->take->name);
         return true;
     }
-    sn_map_put(reader->scratch, &in->targets_seen, sn_gltf_target_key(node, path), 0);
+    sn_map_put(reader->scratch, &in->targets_seen, key, 0);
 
-    const sn_mesh *mesh = reader->scene->nodes.items[node].mesh;
-    sampler_keys keys = {.interpolation = SN_LINEAR, .track_count = 1};
-    if (path == SN_GLTF_WEIGHTS) keys.track_count = mesh ? mesh->morph_count : 0;
-    if (keys.track_count > 0 && !open_keys(in, json_array_get(in->samplers, sampler), path, &keys, err)) return false;
-    for (int index = 0; index < keys.track_count; index++) {
-        sn_track track = {node, sn_gltf_paths[path].channel, index};
-        read_curves(reader->arena, &keys, &track);
-        SN_PUSH(reader->arena, in->take->layers.items[0].tracks, track);
+    const sn_node *node = &reader->scene->nodes.items[target->record];
+    sampler_keys keys = {
+        .interpolation = SN_LINEAR, .track_count = 1, .width = sn_gltf_track_width(node, target->path, index)};
+    if (target->path == SN_GLTF_WEIGHTS) keys.track_count = node->mesh ? node->mesh->morph_count : 0;
+    if (keys.track_count > 0 && !open_keys(in, sampler, &keys, err)) return false;
+    for (int i = 0; i < keys.track_count; i++) {
+        sn_track track = {target->record, sn_gltf_paths[target->path].channel, index + i};
+        read_curves(reader->arena, &keys, i, &track);
+        add_track(in, track);
     }
     return true;
 }
@@ -225,8 +260,11 @@ static bool read_take(sn_gltf_reader *reader, const input_set *inputs, int index
     reader->asset->time_zeros[index] = in.zero;
     make_timelines(&in);
     SN_RESERVE(reader->arena, in.take->layers.items[0].tracks, (int)json_array_size(channels));
+    sn_gltf_target *targets = SN_ARRAY(reader->arena, sn_gltf_target, json_array_size(channels));
+    reader->asset->targets[index] = targets;
     for (size_t i = 0; i < json_array_size(channels); i++)
-        if (!read_channel(&in, json_array_get(channels, i), err)) return sn_fail_in(err, "channels[%zu]", i);
+        if (!read_channel(&in, json_array_get(channels, i), &targets[i], err))
+            return sn_fail_in(err, "channels[%zu]", i);
     if (events) sn_events_from_json(reader->scene, in.take, events, &reader->event_joints, reader->notes);
     return true;
 }

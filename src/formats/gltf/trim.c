@@ -39,6 +39,8 @@ static const bool *views_to_trim(const sn_gltf_draft *draft) {
             sn_gltf_visit_links(SN_GLTF_ACCESSORS, sn_gltf_record(draft, SN_GLTF_ACCESSORS, i), spare_view, marked);
     for (int i = 0; i < asset->parts[SN_GLTF_IMAGES].count; i++)
         sn_gltf_visit_links(SN_GLTF_IMAGES, sn_gltf_record(draft, SN_GLTF_IMAGES, i), spare_view, marked);
+    for (int i = 0; i < asset->parts[SN_GLTF_MESHES].count; i++)
+        sn_gltf_visit_links(SN_GLTF_MESHES, sn_gltf_record(draft, SN_GLTF_MESHES, i), spare_view, marked);
     for (int i = 0; i < asset->foreign_numbers.count; i++)
         if (asset->foreign_numbers.items[i] < asset->parts[SN_GLTF_VIEWS].count)
             marked[asset->foreign_numbers.items[i]] = false;

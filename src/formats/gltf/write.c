@@ -35,6 +35,17 @@ static void describe_asset(sn_gltf_writer *writer, bool edited) {
     if (edited) sn_gltf_set_extra(about, SN_GLTF_RATE_KEY, json_pack("[ii]", rate.frames, rate.seconds));
 }
 
+/* A sealed mesh can pass through, but cannot be written anew. */
+static bool check_meshes(const sn_gltf_writer *writer, sn_error *err) {
+    for (int i = 0; i < writer->scene->nodes.count; i++) {
+        const sn_mesh *mesh = writer->scene->nodes.items[i].mesh;
+        int record = mesh ? sn_gltf_record_of(writer->asset, SN_GLTF_MESHES, mesh->origin) : SN_NONE;
+        if ((record == SN_NONE || writer->asset->meshes[record].mesh != mesh) && !sn_mesh_require_points(mesh, err))
+            return false;
+    }
+    return true;
+}
+
 static bool patch_source(sn_arena *arena, const sn_writing *writing, const sn_gltf_asset *asset, bool edited,
                          sn_file_list *files, sn_error *err) {
     sn_gltf_writer writer = {
@@ -46,7 +57,7 @@ static bool patch_source(sn_arena *arena, const sn_writing *writing, const sn_gl
         .event_joints = {arena},
         .draft = sn_gltf_draft_of(arena, asset),
     };
-    if (!writer.scene) return false;
+    if (!writer.scene || !check_meshes(&writer, err)) return false;
     describe_asset(&writer, edited);
     sn_gltf_write_nodes(&writer);
     const bool *needs_own_joint = sn_gltf_write_meshes(&writer);

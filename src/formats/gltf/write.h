@@ -15,6 +15,8 @@ typedef struct sn_gltf_writer {
     int *node_records;            /* for each node of the scene */
     const sn_node **nodes_before; /* for each node record of the source; NULL for a placeholder */
     sn_int_list parent_records;   /* for each node record of the draft */
+    int *camera_of_node;          /* for each node of the scene: its camera record, or SN_NONE */
+    sn_map extra_numbers;         /* tells the names of animated custom properties apart */
     sn_map material_records, texture_records, camera_records; /* by pointer */
     sn_event_joints event_joints;
 } sn_gltf_writer;
@@ -45,6 +47,9 @@ int sn_gltf_add_helper_node(sn_gltf_writer *writer, const char *name, int parent
 
 /* Gives a node that has a matrix its translation, rotation and scale instead, as one that is animated must have. */
 void sn_gltf_unfold_matrix(sn_gltf_writer *writer, int node);
+
+/* Makes sure that the node's record states whether it is visible. */
+void sn_gltf_write_visibility(sn_gltf_writer *writer, int node);
 
 /* These return a record, and write it only the first time. A NULL material gives SN_NONE. */
 int sn_gltf_write_material(sn_gltf_writer *writer, const sn_material *material);

@@ -2,6 +2,7 @@
 #include "formats/gltf/write.h"
 
 #include "base/text.h"
+#include "formats/gltf/remap.h"
 #include "formats/gltf/uri.h"
 
 #define LEAST_LENGTH 1e-6 /* glTF allows no camera with a size or a near plane of 0 */
@@ -95,7 +96,7 @@ static json_t *camera_record(const sn_camera *camera) {
         return json_pack("{ss s{sf sf sf sf}}", "type", "orthographic", "orthographic", "xmag", half_height * aspect,
                          "ymag", half_height, "znear", near_plane, "zfar", positive(far_plane));
     }
-    double angle = 2 * atan2(positive(camera->film_height) / 2, positive(camera->focal_length));
+    double angle = sn_gltf_angle_of_view(camera, camera->focal_length);
     return json_pack("{ss s{sf sf sf sf}}", "type", "perspective", "perspective", "aspectRatio", aspect, "yfov",
                      positive(angle), "znear", near_plane, "zfar", positive(far_plane));
 }

@@ -37,7 +37,7 @@ static sn_gltf_geometry geometry_of(sn_gltf_writer *writer, mesh_cache *cache, c
 /* glTF bars a material with textures from a primitive that has no place to look them up. */
 static const sn_material *fitting_material(sn_gltf_writer *writer, const sn_node *node, int slot) {
     const sn_material *material = slot < node->materials.count ? node->materials.items[slot] : NULL;
-    if (!material || node->mesh->uv_set_count > 0) return material;
+    if (!material || node->mesh->uv_set_count > 0 || node->mesh->sealed_by) return material;
     bool has_picture = false;
     for (int i = 0; i < SN_TEXTURE_SLOT_COUNT; i++)
         has_picture |= material->textures[i] && material->textures[i]->image.size > 0;

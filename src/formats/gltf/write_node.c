@@ -114,7 +114,7 @@ static void set_properties(sn_arena *arena, json_t *record, const sn_node *node,
 
 /* A glTF camera looks along its node's -Z. One that is aimed otherwise hangs from a child that is turned to fit,
  * which leaves the node's own axes, keys and children as they are. */
-static void set_camera(sn_gltf_writer *writer, int index) {
+static void set_camera(sn_gltf_writer *writer, int index, const sn_camera *camera) {
     const sn_node *node = &writer->scene->nodes.items[index];
     json_t *holder = sn_gltf_node_record(writer, index);
     sn_gltf_set_int(holder, "camera", SN_NONE);
@@ -126,23 +126,53 @@ static void set_camera(sn_gltf_writer *writer, int index) {
         int child = sn_gltf_add_helper_node(writer, name, writer->node_records[index], &turn);
         holder = sn_gltf_edit(&writer->draft, SN_GLTF_NODES, child);
     }
-    sn_gltf_set_int(holder, "camera", sn_gltf_write_camera(writer, node->camera));
+    writer->camera_of_node[index] = sn_gltf_write_camera(writer, camera);
+    sn_gltf_set_int(holder, "camera", writer->camera_of_node[index]);
 }
 
-static void write_node(sn_gltf_writer *writer, int index) {
+void sn_gltf_write_visibility(sn_gltf_writer *writer, int node) {
+    json_t *extensions = sn_gltf_object_in(sn_gltf_node_record(writer, node), "extensions");
+    sn_gltf_set(sn_gltf_object_in(extensions, SN_GLTF_NODE_VISIBILITY), "visible",
+                json_boolean(!writer->scene->nodes.items[node].hidden));
+    sn_gltf_use_extension(&writer->draft, SN_GLTF_NODE_VISIBILITY);
+}
+
+/* Keys drive a camera record, not a node. So a node that zooms gets a copy of a camera that others share. */
+static const sn_camera **own_cameras(const sn_gltf_writer *writer) {
+    const sn_scene *scene = writer->scene;
+    const sn_camera **cameras = SN_ARRAY(writer->arena, const sn_camera *, scene->nodes.count);
+    sn_map users = {0};
+    for (int node = 0; node < scene->nodes.count; node++) {
+        const sn_camera *camera = cameras[node] = scene->nodes.items[node].camera;
+        if (camera) sn_map_put_pointer(writer->arena, &users, camera, sn_map_get_pointer(&users, camera) + 1);
+    }
+    for (int take = 0; take < scene->takes.count; take++) {
+        const sn_layer *layer = scene->takes.items[take].layers.items;
+        for (int i = 0; i < layer->tracks.count; i++) {
+            const sn_camera **camera = &cameras[layer->tracks.items[i].node];
+            if (layer->tracks.items[i].channel == SN_CHANNEL_LENS && *camera && sn_map_get_pointer(&users, *camera) > 0)
+                *camera = SN_COPY(writer->arena, sn_camera, *camera, 1);
+        }
+    }
+    return cameras;
+}
+
+static void write_node(sn_gltf_writer *writer, int index, const sn_camera *camera) {
     const sn_node *node = &writer->scene->nodes.items[index], *before = sn_gltf_node_before(writer, index);
     json_t *record = sn_gltf_node_record(writer, index);
     if (!before || !sn_text_equal(node->name, before->name)) sn_gltf_set_name(record, node->name);
     set_transform(record, &node->transform, before ? &before->transform : NULL);
     set_properties(writer->arena, record, node, before);
     sn_gltf_set_extra(record, SN_GLTF_TIP_KEY, node->kind == SN_NODE_TIP ? json_true() : NULL);
-    if (!before || node->camera != before->camera) set_camera(writer, index);
-    if (node->hidden && node->mesh)
-        sn_notes_add(writer->notes, SN_NOTE_DROPPED, "that some meshes are hidden: glTF shows every node");
+    writer->camera_of_node[index] = camera ? sn_gltf_int(record, "camera", SN_NONE) : SN_NONE;
+    if (!before || camera != before->camera) set_camera(writer, index, camera);
+    if (node->hidden != (before && before->hidden)) sn_gltf_write_visibility(writer, index);
 }
 
 void sn_gltf_write_nodes(sn_gltf_writer *writer) {
     assign_records(writer);
+    const sn_camera **cameras = own_cameras(writer);
+    writer->camera_of_node = SN_ARRAY_UNSET(writer->arena, int, writer->scene->nodes.count);
     for (int i = 0; i < writer->scene->nodes.count; i++)
-        write_node(writer, i);
+        write_node(writer, i, cameras[i]);
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/events_json.h"
 #include "formats/gltf/keys.h"
+#include "formats/gltf/remap.h"
 #include "scene/compare.h"
 
 #include <assert.h>
@@ -11,7 +12,7 @@
 /* The tracks that make up one channel: one, or one for each morph. */
 typedef struct track_group {
     int node;
-    sn_gltf_path path;
+    sn_gltf_target target;
     int size;
     const sn_track **tracks; /* NULL for a morph that has none */
     int unchanged;           /* how many of them are as they were read */
@@ -24,55 +25,93 @@ typedef struct take_writer {
     sn_gltf_clock clock;
     SN_LIST(track_group) groups;
     sn_map group_of_target;
+    const sn_gltf_target *source_targets;
     json_t *channels, *samplers;
 } take_writer;
 
-static int group_size(sn_gltf_writer *writer, int node, sn_gltf_path path) {
-    if (path != SN_GLTF_WEIGHTS) return 1;
-    bool has_mesh = json_object_get(sn_gltf_node_record(writer, node), "mesh") != NULL;
-    return has_mesh ? writer->scene->nodes.items[node].mesh->morph_count : 0;
+/* 0 if the node's record has nothing for the track to drive. */
+static int group_size(sn_gltf_writer *writer, const sn_track *track, sn_gltf_path path) {
+    const sn_node *node = &writer->scene->nodes.items[track->node];
+    if (path == SN_GLTF_ANGLE) return node->camera && !(node->camera->ortho_height > 0);
+    if (path != SN_GLTF_WEIGHTS) return sn_gltf_track_width(node, path, track->index) > 0;
+    return json_object_get(sn_gltf_node_record(writer, track->node), "mesh") ? node->mesh->morph_count : 0;
 }
 
-static track_group *find_group(const take_writer *out, int record, sn_gltf_path path) {
-    int place = sn_map_get(&out->group_of_target, sn_gltf_target_key(record, path));
+static int place_in_group(const sn_track *track) {
+    return track->channel == SN_CHANNEL_MORPH ? track->index : 0;
+}
+
+/* Always a node's record, also for its camera. */
+static sn_gltf_target target_of(sn_arena *arena, const sn_node *node, int record, const sn_track *track) {
+    sn_gltf_path path = sn_gltf_path_of_channel(track->channel);
+    return (sn_gltf_target){path, SN_GLTF_NODES, record,
+                            path == SN_GLTF_EXTRA ? sn_text_valid(arena, node->properties.items[track->index].name)
+                                                  : NULL};
+}
+
+static int64_t key_of(sn_gltf_writer *writer, sn_gltf_target target) {
+    sn_map *numbers = &writer->extra_numbers;
+    if (target.extra && sn_map_get_text(numbers, target.extra) == SN_NONE)
+        sn_map_put_text(writer->arena, numbers, target.extra, numbers->count);
+    return sn_gltf_target_key(target.record, target.path, target.extra ? sn_map_get_text(numbers, target.extra) : 0);
+}
+
+static track_group *find_group(const take_writer *out, sn_gltf_target target) {
+    int place = sn_map_get(&out->group_of_target, key_of(out->writer, target));
     return place == SN_NONE ? NULL : &out->groups.items[place];
 }
 
-static void note_dropped(sn_notes *notes, sn_channel channel) {
-    const char *what = channel == SN_CHANNEL_VISIBILITY ? "visibility"
-                       : channel == SN_CHANNEL_LENS     ? "focal length"
-                                                        : "custom properties";
-    sn_notes_add(notes, SN_NOTE_DROPPED, "the animation of %s, which glTF cannot hold", what);
+/* A bake keys every property of every joint. Keys that change nothing are no reason to bring in an extension. */
+static bool is_idle(const take_writer *out, const sn_track *track, sn_gltf_path path) {
+    if (sn_gltf_path_is_core(path) ||
+        sn_gltf_lists_extension(out->writer->asset->root, "extensionsUsed", SN_GLTF_POINTER))
+        return false;
+    const sn_node *node = &out->writer->scene->nodes.items[track->node];
+    sn_vec3 rest = path == SN_GLTF_EXTRA
+                       ? node->properties.items[track->index].value
+                       : sn_v3(path == SN_GLTF_ANGLE ? node->camera->focal_length : !node->hidden, 0, 0);
+    for (int part = 0; part < sn_gltf_track_width(node, path, track->index); part++) {
+        const sn_curve *curve = track->curves[part];
+        for (int key = 0; key < curve->key_count; key++) {
+            const sn_segment *segment = sn_curve_interpolation(curve, key) == SN_CUBIC ? &curve->segments[key] : NULL;
+            bool bulges = segment && (segment->start_slope != 0 || segment->end_slope != 0);
+            if (bulges || sn_gltf_float(curve->values[key]) != sn_gltf_float(rest.at[part])) return false;
+        }
+    }
+    return true;
 }
 
 static void add_track(take_writer *out, const sn_track *track) {
     sn_gltf_writer *writer = out->writer;
-    sn_gltf_path path = sn_gltf_path_of_channel(track->channel);
-    if (path == SN_GLTF_NO_PATH) {
-        note_dropped(writer->notes, track->channel);
-        return;
-    }
-    int record = writer->node_records[track->node], size = group_size(writer, track->node, path);
-    if (track->index >= size) return;
-    if (!find_group(out, record, path)) {
-        sn_map_put(writer->arena, &out->group_of_target, sn_gltf_target_key(record, path), out->groups.count);
+    const sn_node *node = &writer->scene->nodes.items[track->node];
+    sn_gltf_target target = target_of(writer->arena, node, writer->node_records[track->node], track);
+    int size = group_size(writer, track, target.path);
+    if (place_in_group(track) >= size || is_idle(out, track, target.path)) return;
+    if (!find_group(out, target)) {
+        sn_map_put(writer->arena, &out->group_of_target, key_of(writer, target), out->groups.count);
         SN_PUSH(writer->arena, out->groups,
-                (track_group){track->node, path, size, SN_ARRAY(writer->arena, const sn_track *, size)});
+                (track_group){track->node, target, size, SN_ARRAY(writer->arena, const sn_track *, size)});
     }
-    find_group(out, record, path)->tracks[track->index] = track;
+    find_group(out, target)->tracks[place_in_group(track)] = track;
 }
 
 static void count_unchanged(take_writer *out, const sn_take *before) {
+    sn_gltf_writer *writer = out->writer;
     const sn_layer *layer = &before->layers.items[0];
     for (int i = 0; i < layer->tracks.count; i++) {
         const sn_track *track = &layer->tracks.items[i];
-        int origin = out->writer->before->nodes.items[track->node].origin;
-        int record = sn_gltf_record_of(out->writer->asset, SN_GLTF_NODES, origin);
-        track_group *group = find_group(out, record, sn_gltf_path_of_channel(track->channel));
+        const sn_node *node = &writer->before->nodes.items[track->node];
+        int record = sn_gltf_record_of(writer->asset, SN_GLTF_NODES, node->origin), place = place_in_group(track);
+        track_group *group = find_group(out, target_of(writer->arena, node, record, track));
         if (!group) continue;
-        if (track->index >= group->size)
+        /* The source's keys point at the source's camera record. */
+        if (track->channel == SN_CHANNEL_LENS &&
+            writer->camera_of_node[group->node] !=
+                sn_gltf_record_of(writer->asset, SN_GLTF_CAMERAS, node->camera->origin))
+            continue;
+        if (place >= group->size)
             group->unchanged = 0; /* the mesh has fewer morphs than it had */
-        else if (group->tracks[track->index] && sn_track_equal(group->tracks[track->index], track))
+        else if (group->tracks[place] && sn_track_equal(group->tracks[place], track))
             group->unchanged++;
     }
 }
@@ -113,27 +152,23 @@ static void keep_length(take_writer *out) {
     chosen->unchanged = 0;
 }
 
-/* One that an extension defines, and whose node, if it has one, is still there. */
-static bool is_foreign_channel(const sn_gltf_writer *writer, const json_t *channel) {
-    const json_t *target = json_object_get(channel, "target");
-    int record = sn_gltf_int(target, "node", SN_NONE);
-    return sn_gltf_path_of_target(target) == SN_GLTF_NO_PATH &&
-           (record == SN_NONE || writer->draft.parts[SN_GLTF_NODES].items[record].fate == SN_GLTF_KEEP);
+/* One that sinew does not read, and whose node, if it has one, is still there. */
+static bool is_foreign_channel(const sn_gltf_writer *writer, sn_gltf_target target) {
+    return target.path == SN_GLTF_NO_PATH &&
+           (target.part != SN_GLTF_NODES || target.record == SN_NONE ||
+            writer->draft.parts[SN_GLTF_NODES].items[target.record].fate == SN_GLTF_KEEP);
 }
 
 /* Such a channel may be the one that gives the take its length. */
-static bool has_foreign_channel(const sn_gltf_writer *writer, const json_t *source) {
-    const json_t *channels = json_object_get(source, "channels");
-    for (size_t i = 0; writer->asset->has_unread_channels && i < json_array_size(channels); i++)
-        if (is_foreign_channel(writer, json_array_get(channels, i))) return true;
+static bool has_foreign_channel(const take_writer *out, const json_t *source) {
+    for (size_t i = 0; i < json_array_size(json_object_get(source, "channels")); i++)
+        if (is_foreign_channel(out->writer, out->source_targets[i])) return true;
     return false;
 }
 
-static bool claim_source_channel(take_writer *out, const json_t *channel) {
-    const json_t *target = json_object_get(channel, "target");
-    sn_gltf_path path = sn_gltf_path_of_target(target);
-    if (path == SN_GLTF_NO_PATH) return is_foreign_channel(out->writer, channel);
-    track_group *group = find_group(out, sn_gltf_int(target, "node", SN_NONE), path);
+static bool claim_source_channel(take_writer *out, sn_gltf_target target) {
+    if (target.path == SN_GLTF_NO_PATH) return is_foreign_channel(out->writer, target);
+    track_group *group = find_group(out, target);
     if (!group || group->written || group->unchanged < group->size) return false;
     group->written = true;
     return true;
@@ -144,7 +179,7 @@ static void copy_source_channels(take_writer *out, const json_t *source) {
     sn_map new_indices = {0};
     for (size_t i = 0; i < json_array_size(channels); i++) {
         const json_t *channel = json_array_get(channels, i);
-        if (!claim_source_channel(out, channel)) continue;
+        if (!claim_source_channel(out, out->source_targets[i])) continue;
         int sampler = sn_gltf_int(channel, "sampler", SN_NONE);
         if (sn_map_get(&new_indices, sampler) == SN_NONE) {
             sn_map_put(out->writer->arena, &new_indices, sampler, (int)json_array_size(out->samplers));
@@ -157,9 +192,13 @@ static void copy_source_channels(take_writer *out, const json_t *source) {
 }
 
 static sn_gltf_keys keys_of(const sn_gltf_writer *writer, const track_group *group) {
-    const double *morph_weights = writer->scene->nodes.items[group->node].morph_weights;
-    int width = sn_gltf_paths[group->path].width;
-    sn_gltf_keys keys = {group->path, width * group->size, NULL, group->spans_take};
+    const sn_node *node = &writer->scene->nodes.items[group->node];
+    const double *morph_weights = node->morph_weights;
+    sn_gltf_path path = group->target.path;
+    int index = path == SN_GLTF_EXTRA ? group->tracks[0]->index : 0, width = sn_gltf_track_width(node, path, index);
+    bool is_switch =
+        path == SN_GLTF_VISIBLE || (path == SN_GLTF_EXTRA && node->properties.items[index].type == SN_PROPERTY_BOOL);
+    sn_gltf_keys keys = {path, width * group->size, NULL, group->spans_take, is_switch};
     keys.columns = SN_ARRAY(writer->arena, sn_gltf_column, keys.width);
     for (int i = 0; i < keys.width; i++) {
         const sn_track *track = group->tracks[i / width];
@@ -168,6 +207,9 @@ static sn_gltf_keys keys_of(const sn_gltf_writer *writer, const track_group *gro
         else if (morph_weights)
             keys.columns[i].constant = morph_weights[i];
     }
+    const sn_curve **first = &keys.columns[0].curve;
+    if (is_switch) *first = sn_gltf_switch_curve(writer->arena, *first, writer->scene->rate);
+    if (path == SN_GLTF_ANGLE) *first = sn_gltf_angle_curve(writer->arena, *first, node->camera, writer->scene->rate);
     return keys;
 }
 
@@ -176,10 +218,15 @@ static bool write_channel(take_writer *out, const track_group *group, sn_error *
     json_t *channel = json_object();
     json_array_append_new(out->channels, channel);
     sn_gltf_set_int(channel, "sampler", (int)json_array_size(out->samplers));
-    json_t *target = sn_gltf_object_in(channel, "target");
-    sn_gltf_set_int(target, "node", writer->node_records[group->node]);
-    sn_gltf_set(target, "path", json_string_nocheck(sn_gltf_paths[group->path].name));
-    sn_gltf_unfold_matrix(writer, group->node);
+    sn_gltf_target target = group->target;
+    if (target.path == SN_GLTF_ANGLE)
+        target = (sn_gltf_target){target.path, SN_GLTF_CAMERAS, writer->camera_of_node[group->node]};
+    if (target.path == SN_GLTF_VISIBLE) sn_gltf_write_visibility(writer, group->node);
+    if (sn_gltf_path_is_core(target.path))
+        sn_gltf_unfold_matrix(writer, group->node);
+    else
+        sn_gltf_use_extension(&writer->draft, SN_GLTF_POINTER);
+    sn_gltf_set(channel, "target", sn_gltf_target_to_json(writer->arena, target));
     return sn_gltf_write_sampler(writer, &out->clock, keys_of(writer, group), out->samplers, err);
 }
 
@@ -222,6 +269,7 @@ static bool write_take(sn_gltf_writer *writer, const sn_take *take, sn_error *er
     bool same_range = same_clock && take->stop == before->stop;
 
     take_writer out = {writer, take, {take, same_clock ? asset->time_zeros[original] : take->start}};
+    if (source) out.source_targets = asset->targets[original];
     for (int layer = 0; layer < take->layers.count; layer++)
         for (int i = 0; i < take->layers.items[layer].tracks.count; i++)
             add_track(&out, &take->layers.items[layer].tracks.items[i]);
@@ -231,7 +279,7 @@ static bool write_take(sn_gltf_writer *writer, const sn_take *take, sn_error *er
 
     json_t *record = add_animation(&out, source);
     describe_take(&out, record, before, same_range);
-    if (!same_range || !has_foreign_channel(writer, source)) keep_length(&out);
+    if (!same_range || !has_foreign_channel(&out, source)) keep_length(&out);
     if (same_clock) copy_source_channels(&out, source);
     for (int i = 0; i < out.groups.count; i++)
         if (!out.groups.items[i].written && !write_channel(&out, &out.groups.items[i], err)) return false;

@@ -24,7 +24,7 @@ static void assert_refused(sn_arena *arena, sn_file_list files, const char *mess
 
 static void faults_of_structure_are_named(void **state) {
     static const refusal refusals[] = {
-        {"'extensionsRequired':['KHR_materials_unlit','KHR_draco_mesh_compression']", "requires KHR_draco_mesh"},
+        {"'extensionsRequired':['KHR_materials_unlit','ACME_packed_keys']", "requires ACME_packed_keys,"},
         {"'nodes':{}", "\"nodes\" must be a list"},
         {"'nodes':[3]", "nodes[0] must be an object"},
         {"'nodes':[{},{'mesh':0}]", "nodes[1]: it refers to meshes[0], but the file has 0"},

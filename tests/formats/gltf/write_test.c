@@ -205,13 +205,11 @@ static void morphs_with_their_own_keys_share_a_sampler(void **state) {
     const sn_curve *peak = curve_of_seconds(*state, (const double[]){0, 0.5, 0}, 3);
     SN_PUSH(*state, layer->tracks, (sn_track){0, SN_CHANNEL_MORPH, 0, {rise}});
     SN_PUSH(*state, layer->tracks, (sn_track){0, SN_CHANNEL_MORPH, 2, {peak}});
-    SN_PUSH(*state, layer->tracks, (sn_track){0, SN_CHANNEL_VISIBILITY, 0, {rise}});
     gltf_file file = gltf_write(*state, scene, NULL, "a.glb");
     sn_sampler *sampler = sn_sampler_new(*state, file.scene, file.scene->takes.items);
     const double want[] = {1, 0.25, 0.25};
     for (int morph = 0; morph < SN_COUNT(want); morph++)
         assert_near(sn_sampler_value(sampler, 3 * SECOND / 2, 0, SN_CHANNEL_MORPH, morph).x, want[morph], 1e-6);
-    assert_true(gltf_has_note(&file, SN_NOTE_DROPPED, "visibility"));
 }
 
 static void a_camera_that_looks_along_x_still_does(void **state) {

@@ -96,6 +96,15 @@ static void takes_what_exporters_write(void **state) {
         assert_reads_as_arm(*state, sn_bytes_of_text(replaced(*state, arm, changes[i][0], changes[i][1])));
 }
 
+/* Some exporters give a bone's length in its position channels alone. */
+static void takes_a_length_from_position_channels(void **state) {
+    const char *text = replaced(*state, arm, "OFFSET 0 10 0\n  CHANNELS 3",
+                                "OFFSET 0 0 0\n  CHANNELS 6 Xposition Yposition Zposition");
+    text = replaced(*state, text, "0.00 0.00 0.00\n", "0 10 0 0.00 0.00 0.00\n");
+    text = replaced(*state, text, "30.00 40.00 50.00\n", "0 10 0 30.00 40.00 50.00\n");
+    assert_reads_as_arm(*state, sn_bytes_of_text(text));
+}
+
 static void takes_utf16(void **state) {
     sn_buffer wide = {.arena = *state};
     sn_buffer_add_text(&wide, "\xFF\xFE");
@@ -191,6 +200,7 @@ static void says_what_is_wrong_and_where(void **state) {
         assert_refused(*state, text, cases[i][2]);
         assert_refused(*state, replaced(*state, text, "\n", "\r\n"), cases[i][2]);
     }
+    assert_refused(*state, sn_text_copy(*state, arm, (size_t)(strstr(arm, "0.00") - arm)), "no frames follow");
     assert_false(sn_bvh_format.recognizes(sn_bytes_of_text("; FBX 7.4.0 project file")));
     assert_false(sn_bvh_format.recognizes(sn_bytes_of_text("")));
 }
@@ -245,6 +255,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(gives_nodes_and_one_take),
         arena_test(takes_what_exporters_write),
+        arena_test(takes_a_length_from_position_channels),
         arena_test(takes_utf16),
         arena_test(keeps_whole_names),
         arena_test(takes_any_channels_and_several_roots),

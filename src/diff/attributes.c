@@ -48,10 +48,13 @@ static void compare_cameras(sn_comparison *diff, int node, const sn_camera *old,
         {"far plane", " m", old->far_plane, now->far_plane},
         {"orthographic height", " m", old->ortho_height, now->ortho_height},
     };
-    for (int i = 0; i < SN_COUNT(settings); i++)
+    bool has_lens = !(old->ortho_height > 0 && now->ortho_height > 0);
+    for (int i = has_lens ? 0 : 1; i < SN_COUNT(settings); i++)
         compare_number(diff, (sn_shared_value){node, .subject = "camera", .name = settings[i].name}, settings[i].before,
                        settings[i].after, settings[i].unit);
-    SN_PUSH(diff->arena, diff->values, (sn_shared_value){node, SN_CHANNEL_LENS, {0}, "camera", "focal length", factor});
+    if (has_lens)
+        SN_PUSH(diff->arena, diff->values,
+                (sn_shared_value){node, SN_CHANNEL_LENS, {0}, "camera", "focal length", factor});
 }
 
 static const char *property_words(sn_arena *arena, const sn_property *property) {

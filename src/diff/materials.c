@@ -1,4 +1,4 @@
-/* The materials that nodes wear. */
+/* The materials that faces wear. */
 #include "diff/changes.h"
 
 #include "base/map.h"
@@ -13,8 +13,11 @@ static material_list materials_of(sn_arena *arena, const sn_scene *scene) {
     SN_RESERVE(arena, list, 1);
     sn_map seen = {0};
     for (int node = 0; node < scene->nodes.count; node++) {
-        for (int slot = 0; slot < scene->nodes.items[node].materials.count; slot++) {
-            const sn_material *material = scene->nodes.items[node].materials.items[slot];
+        const sn_node *wearer = &scene->nodes.items[node];
+        const int *slots = wearer->mesh ? wearer->mesh->face_slots : NULL;
+        for (int face = 0; face < (slots ? wearer->mesh->face_count : 1); face++) {
+            int slot = slots ? slots[face] : 0;
+            const sn_material *material = slot < wearer->materials.count ? wearer->materials.items[slot] : NULL;
             if (!material || sn_map_get_pointer(&seen, material) != SN_NONE) continue;
             sn_map_put_pointer(arena, &seen, material, 0);
             SN_PUSH(arena, list, *material);

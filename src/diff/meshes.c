@@ -140,7 +140,9 @@ static double position_gap(const mesh_pair *pair, int old, int now) {
     return floats_gap(pair->old.points, old, pair->now.points, now, 3);
 }
 
+/* A normal of no length states no direction, and writers may give it one. */
 static double normal_gap(const mesh_pair *pair, int old, int now) {
+    if (sn_v3_is_zero(sn_v3_load(pair->old.normals + 3 * (size_t)old))) return 0;
     return floats_gap(pair->old.normals, old, pair->now.normals, now, 3);
 }
 

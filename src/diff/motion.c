@@ -49,15 +49,18 @@ static tally tally_of(sn_comparison *diff, sn_arena *arena) {
                     SN_COPY(arena, sn_affine, diff->versions[SN_AFTER].rest, counts[SN_AFTER])}};
 }
 
-/* From where the node would be if it had only been carried along by its anchor. */
+/* Where the node would be if only the nodes above `from` had changed. */
+static sn_affine carried_to(const tally *self, int node, int from) {
+    const sn_affine *old = self->poses[SN_BEFORE], *was = &old[sn_node_was(self->diff, node)];
+    int anchor = self->diff->anchors[from];
+    if (anchor == SN_NONE) return *was;
+    sn_affine undo = sn_affine_inverse(&old[sn_node_was(self->diff, anchor)]), local = sn_affine_mul(&undo, was);
+    return sn_affine_mul(&self->poses[SN_AFTER][anchor], &local);
+}
+
 static sn_departure own_departure(const tally *self, int node) {
-    const sn_affine *old = self->poses[SN_BEFORE], *now = self->poses[SN_AFTER];
-    int anchor = self->diff->anchors[node];
-    if (anchor == SN_NONE) return sn_departure_between(&old[sn_node_was(self->diff, node)], &now[node]);
-    sn_affine undo = sn_affine_inverse(&old[sn_node_was(self->diff, anchor)]);
-    sn_affine local = sn_affine_mul(&undo, &old[sn_node_was(self->diff, node)]);
-    sn_affine carried = sn_affine_mul(&now[anchor], &local);
-    return sn_departure_between(&carried, &now[node]);
+    sn_affine carried = carried_to(self, node, node);
+    return sn_departure_between(&carried, &self->poses[SN_AFTER][node]);
 }
 
 /* A turn within the tolerance may still move the end of a long chain past it. The link that does most is blamed. */
@@ -103,10 +106,12 @@ static int find_cause(tally *self, int node, int frame) {
         cause = node;
     }
     if (cause == SN_NONE) cause = blame_chain(self, node, frame);
-    if (cause != node && (!counted->is_carried || seen.by[SN_MOVED] > counted->distance)) {
+    if (cause == node) return cause;
+    double distance = sn_v3_distance(carried_to(self, node, cause).origin, self->poses[SN_AFTER][node].origin);
+    if (!counted->is_carried || distance > counted->distance) {
         counted->is_carried = true;
         counted->carrier = cause;
-        counted->distance = seen.by[SN_MOVED];
+        counted->distance = distance;
     }
     return cause;
 }

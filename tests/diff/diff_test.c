@@ -84,12 +84,15 @@ static void a_move_is_told_with_its_size_and_frames(void **state) {
     assert_contains(json_string_value(json_object_get(change, "text")), "frames 44-48");
 }
 
-/* The chord of 12 degrees at one metre is 20.9 cm. */
+/* The chord of 12 degrees at one metre is 20.9 cm, and that of 6 degrees at half a metre 5.2 cm. */
 static void the_cause_is_named_and_not_what_it_carries(void **state) {
     sn_scene *scene = arm(*state);
     add_bump(scene, ARM, SN_CHANNEL_EULER, 2, 0, 12);
     assert_string_equal(words(scene),
                         "Arm turned up to 12° in frames 40-52 of Run, carrying ForeArm, Hand up to 21 cm\n");
+    add_bump(scene, FOREARM, SN_CHANNEL_EULER, 2, 0, 6);
+    assert_string_equal(words(scene), "Arm turned up to 12° in frames 40-52 of Run\n"
+                                      "ForeArm turned up to 6° in frames 40-52 of Run, carrying Hand up to 5.2 cm\n");
 }
 
 static void a_slight_turn_is_blamed_for_moving_the_end_of_its_chain(void **state) {

@@ -1,6 +1,7 @@
 #include "formats/gltf/remap.h"
 
-enum { MOST_STEPS_PER_SEGMENT = 256 };
+/* The second keeps a small file from claiming a vast job. */
+enum { MOST_STEPS_PER_SEGMENT = 256, MOST_ADDED_KEYS = 1 << 16 };
 #define LEAST 1e-6 /* keeps the divisions finite, and angles within what glTF allows */
 
 typedef double mapping(const sn_camera *camera, double value);
@@ -21,8 +22,9 @@ static double as_switch(const sn_camera *camera, double value) {
 static int step_count(const sn_curve *curve, int key, sn_rate rate) {
     if (key + 1 == curve->key_count || sn_curve_steps_after(curve, key)) return 1;
     if (sn_curve_interpolation(curve, key) == SN_LINEAR && curve->values[key] == curve->values[key + 1]) return 1;
+    int most = SN_MIN(MOST_STEPS_PER_SEGMENT, 1 + MOST_ADDED_KEYS / curve->key_count);
     double frames = round(sn_ticks_to_frames(rate, curve->times[key + 1] - curve->times[key]));
-    return (int)sn_clamp(frames, 1, MOST_STEPS_PER_SEGMENT);
+    return (int)sn_clamp(frames, 1, most);
 }
 
 static const sn_curve *mapped(sn_arena *arena, const sn_curve *curve, sn_rate rate, mapping *map,

@@ -26,6 +26,12 @@ typedef struct sn_track {
 
 typedef enum sn_blend { SN_BLEND_ADD, SN_BLEND_OVERRIDE, SN_BLEND_PASS_THROUGH } sn_blend;
 
+/* A curve of something that the scene does not hold, such as a light's colour. It only follows edits of time. */
+typedef struct sn_foreign_curve {
+    int origin;
+    const sn_curve *curve;
+} sn_foreign_curve;
+
 typedef struct sn_layer {
     const char *name;
     int origin;
@@ -35,6 +41,8 @@ typedef struct sn_layer {
     bool muted;
     bool rotation_by_channel, scale_by_channel; /* blend as plain numbers, not as quaternions and factors */
     SN_LIST(sn_track) tracks;                   /* at most one for each property */
+    const sn_foreign_curve *foreign_curves;
+    int foreign_count;
 } sn_layer;
 
 /* A deleted event is the memory of a detected one that its user moved or took away, so that detecting again leaves it

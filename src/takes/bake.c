@@ -6,15 +6,18 @@
 
 #include <string.h>
 
-static void note_muted_layers(const sn_take *take, sn_notes *notes) {
-    for (int layer = 0; layer < take->layers.count; layer++)
-        if (take->layers.items[layer].muted && take->layers.items[layer].tracks.count > 0)
-            sn_notes_add(notes, SN_NOTE_DROPPED, "the muted layer \"%s\" of take \"%s\"",
-                         take->layers.items[layer].name, take->name);
+static void note_losses(const sn_take *take, sn_notes *notes) {
+    for (int index = 0; index < take->layers.count; index++) {
+        const sn_layer *layer = &take->layers.items[index];
+        if (layer->muted && layer->tracks.count + layer->foreign_count > 0)
+            sn_notes_add(notes, SN_NOTE_DROPPED, "the muted layer \"%s\" of take \"%s\"", layer->name, take->name);
+        else if (index > 0 && layer->foreign_count > 0)
+            sn_notes_add(notes, SN_NOTE_DROPPED, "the curves of lights, materials and constraints on layer \"%s\" of take \"%s\"", layer->name, take->name);
+    }
 }
 
 bool sn_take_bake(sn_scene *scene, sn_take *take, sn_rate rate, sn_notes *notes, sn_error *err) {
-    note_muted_layers(take, notes);
+    note_losses(take, notes);
     /* New frames fall between the old ones, where a wrapped angle swings the long way round. */
     if (!sn_rate_equal(rate, scene->rate)) sn_take_filter_euler(scene, take, false);
     sn_ticks old_stop = take->stop;

@@ -4,6 +4,8 @@
 #include "takes/summary.h"
 
 bool sn_take_is_empty(const sn_take *take) {
+    for (int layer = 0; layer < take->layers.count; layer++)
+        if (take->layers.items[layer].foreign_count > 0) return false;
     return !sn_take_has_tracks(take) && take->events.count == 0 && take->cuts.count == 0;
 }
 

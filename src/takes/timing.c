@@ -62,9 +62,18 @@ static const sn_curve *mapped_curve(time_map *map, const sn_curve *old) {
     return map->latest_mapped = curve;
 }
 
+static void map_foreign_curves(time_map *map, sn_layer *layer) {
+    if (layer->foreign_count == 0) return;
+    sn_foreign_curve *curves = SN_COPY(map->arena, sn_foreign_curve, layer->foreign_curves, layer->foreign_count);
+    for (int index = 0; index < layer->foreign_count; index++)
+        curves[index].curve = mapped_curve(map, curves[index].curve);
+    layer->foreign_curves = curves;
+}
+
 static void map_take(time_map *map, sn_take *take) {
     for (sn_layer *layer = take->layers.items; layer < take->layers.items + take->layers.count; layer++) {
         layer->weight_curve = mapped_curve(map, layer->weight_curve);
+        map_foreign_curves(map, layer);
         for (int track = 0; track < layer->tracks.count; track++)
             for (int part = 0; part < 4; part++)
                 layer->tracks.items[track].curves[part] = mapped_curve(map, layer->tracks.items[track].curves[part]);

@@ -108,6 +108,10 @@ static void copy_layer(const sn_transfer *plan, const sn_layer *from, sn_take *t
     sn_layer layer = *from;
     layer.origin = layer.tracks.count = layer.tracks.capacity = 0;
     layer.tracks.items = NULL;
+    layer.foreign_curves = NULL;
+    layer.foreign_count = 0;
+    if (from->foreign_count > 0)
+        sn_notes_add(notes, SN_NOTE_DROPPED, "the curves of lights, materials and constraints in the takes that are added");
     for (int index = 0; index < from->tracks.count; index++) {
         const sn_track *source = &from->tracks.items[index];
         sn_track track = *source;

@@ -73,6 +73,15 @@ class TimeTest(TakesCase):
         self.sinew("trim", "text.fbx", "--range", "start+1..end-1", "-o", "cut.fbx")
         self.assertEqual(self.takes("cut.fbx", "first_frame", "last_frame"), [(1, 19)])
 
+    def test_a_curve_that_sinew_only_keeps_moves_along(self):
+        self.sinew("convert", "a.fbx", "--encoding", "ascii", "-o", "text.fbx")
+        text, count = re.subn(r'(C: "OP", \d+, \d+, )"Lcl Translation"', r'\1"Color"', self.read("text.fbx").decode())
+        self.assertEqual(count, 1)
+        self.write("text.fbx", text)
+        self.sinew("shift", "text.fbx", "--by", "1s", "-o", "late.fbx")
+        self.write("late.fbx", self.read("late.fbx").decode().replace('"Color"\n', '"Lcl Translation"\n'))
+        self.assertEqual((self.hips("text.fbx", 1.5), self.hips("late.fbx", 1.5)), ([0], [50]))
+
     def test_mistakes_are_refused(self):
         for arguments, status, words in (
             (["trim", "--range", "5..30"], 1, "which has frames 0 to 20"),

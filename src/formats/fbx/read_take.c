@@ -74,6 +74,36 @@ static bool read_take(sn_fbx_reader *reader, int object, const sn_fbx_record *li
     return true;
 }
 
+static bool read_foreign_curves(sn_fbx_reader *reader, sn_layer *layer) {
+    SN_LIST(sn_foreign_curve) found = {0};
+    sn_int_list curve_nodes = sn_fbx_parts(reader->scratch, reader->graph, layer->origin, SN_FBX_CURVE_NODE);
+    for (int i = 0; i < curve_nodes.count; i++) {
+        if (reader->meanings[curve_nodes.items[i]].is_read) continue;
+        const sn_int_list *inputs = &reader->objects[curve_nodes.items[i]].inputs;
+        for (int k = 0; k < inputs->count; k++) {
+            sn_foreign_curve foreign = {reader->graph->links.items[inputs->items[k]].source};
+            if (reader->objects[foreign.origin].kind != SN_FBX_CURVE || reader->meanings[foreign.origin].is_read) continue;
+            if (!sn_fbx_read_curve(reader, foreign.origin, false, &foreign.curve)) return false;
+            if (foreign.curve) SN_PUSH(reader->arena, found, foreign);
+        }
+    }
+    layer->foreign_curves = found.items;
+    layer->foreign_count = found.count;
+    return true;
+}
+
+/* No pose depends on these, so damage to one is no reason to refuse the file. */
+static void read_all_foreign_curves(sn_fbx_reader *reader) {
+    for (int i = 0; i < reader->scene->takes.count; i++) {
+        const sn_take *take = &reader->scene->takes.items[i];
+        for (sn_layer *layer = take->layers.items; layer < take->layers.items + take->layers.count; layer++) {
+            if (layer->origin == 0 || read_foreign_curves(reader, layer)) continue;
+            sn_notes_add(reader->reading->notes, SN_NOTE_WARNING, "%s", reader->err->message);
+            return;
+        }
+    }
+}
+
 bool sn_fbx_read_takes(sn_fbx_reader *reader) {
     const sn_fbx_record *section = sn_fbx_child(reader->file->tree.root, "Takes");
     sn_map listed = sn_fbx_index_children(reader->scratch, section, "Take");
@@ -82,5 +112,7 @@ bool sn_fbx_read_takes(sn_fbx_reader *reader) {
         int place = sn_map_get_text(&listed, reader->objects[object].name);
         if (!read_take(reader, object, place == SN_NONE ? NULL : section->children.items[place])) return false;
     }
-    return sn_fbx_read_cuts(reader);
+    if (!sn_fbx_read_cuts(reader)) return false;
+    read_all_foreign_curves(reader);
+    return true;
 }

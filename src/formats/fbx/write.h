@@ -105,3 +105,6 @@ void sn_fbx_index_curves(sn_fbx_writer *writer);
 
 /* Returns a new object. */
 int sn_fbx_write_curve(sn_fbx_writer *writer, const sn_curve *curve, bool is_percentage);
+
+/* Gives new keys to those that have moved. The layer is one of the source's. */
+void sn_fbx_write_foreign_curves(sn_fbx_writer *writer, const sn_layer *layer);

@@ -125,3 +125,13 @@ int sn_fbx_write_curve(sn_fbx_writer *writer, const sn_curve *curve, bool is_per
     }
     return object;
 }
+
+void sn_fbx_write_foreign_curves(sn_fbx_writer *writer, const sn_layer *layer) {
+    for (int i = 0; i < layer->foreign_count; i++) {
+        const sn_foreign_curve *foreign = &layer->foreign_curves[i];
+        if (foreign->curve == writer->file->meanings[foreign->origin].curve) continue;
+        sn_fbx_record *record = sn_fbx_edit_object(writer->draft, foreign->origin);
+        record->children.count = 0;
+        add_keys(writer, record, foreign->curve, 1);
+    }
+}

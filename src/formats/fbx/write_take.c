@@ -16,6 +16,7 @@ static void write_layer(sn_fbx_writer *writer, int object, const sn_layer *layer
     sn_fbx_set_number(draft, object, "RotationAccumulationMode", SN_FBX_ENUM, layer->rotation_by_channel, false);
     sn_fbx_set_number(draft, object, "ScaleAccumulationMode", SN_FBX_ENUM, layer->scale_by_channel, false);
     sn_fbx_write_tracks(writer, object, layer, old);
+    if (old) sn_fbx_write_foreign_curves(writer, layer);
 }
 
 /* A layer keeps its object only in the take that it was read in. */

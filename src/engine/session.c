@@ -79,13 +79,14 @@ static bool begin_stage(execution *run, int stage, sn_error *err) {
 /* A document on its way through the steps. */
 typedef struct workpiece {
     sn_arena *arena;
+    sn_notes *notes;
     sn_document *document;
     sn_bytes *products; /* for each step */
 } workpiece;
 
 static bool run_step(execution *run, int index, workpiece *piece, json_t *result, sn_error *err) {
     const sn_planned_step *planned = &run->job->plan->steps.items[index];
-    sn_step step = {piece->arena, &run->host, &run->outcome->notes, piece->document, result, .output = run->job->output};
+    sn_step step = {piece->arena, &run->host, piece->notes, piece->document, result, .output = run->job->output};
     if (index == 0) step.other_inputs = run->other_inputs;
     if (!planned->op->run(&step, planned->options, err)) return sn_fail_in(err, "%s", run->job->input);
     piece->document = step.document;
@@ -94,7 +95,7 @@ static bool run_step(execution *run, int index, workpiece *piece, json_t *result
 }
 
 static bool encode(execution *run, const sn_job *job, const workpiece *piece, sn_file_list *files, sn_error *err) {
-    return sn_job_encode(piece->arena, job, piece->document, piece->products, &run->outcome->notes, files, err) &&
+    return sn_job_encode(piece->arena, job, piece->document, piece->products, piece->notes, files, err) &&
            sn_job_protect_inputs(job, &run->outcome->inputs, files, err);
 }
 
@@ -122,11 +123,13 @@ static bool encode_each_take(execution *run, const workpiece *whole, sn_file_lis
         SN_PUSH(arena, run->outcome->results, sn_json_own(arena, json_pack("{s[]}", "takes")));
     const char **paths = sn_take_paths(arena, job->output, scene, &run->outcome->notes);
     sn_map listed = {0};
+    sn_take_notes notes = {arena};
     SN_RESERVE(arena, *files, scene->takes.count);
     for (int take = 0; take < scene->takes.count; take++) {
         if (!host_progress(run, 0.5 * take / scene->takes.count, err)) return sn_fail_in(err, "%s", job->input);
         sn_arena *scratch = sn_arena_child(arena);
-        workpiece piece = {scratch, sn_document_of_take(scratch, whole->document, take), whole->products};
+        workpiece piece = {scratch, &(sn_notes){scratch}, sn_document_of_take(scratch, whole->document, take),
+                           whole->products};
         sn_file_list made = {0};
         if (!encode_take(run, &piece, paths[take], &made, err)) return false;
         for (const sn_file *file = made.items; file < made.items + made.count; file++) {
@@ -138,8 +141,10 @@ static bool encode_each_take(execution *run, const workpiece *whole, sn_file_lis
             SN_PUSH(arena, *files, (sn_file){sn_text_format(arena, "%s", file->path), content});
             sn_map_put_text(arena, &listed, SN_LAST(*files)->path, files->count - 1);
         }
+        sn_take_notes_gather(&notes, paths[take], piece.notes);
         sn_arena_free(scratch);
     }
+    sn_take_notes_tell(&notes, whole->notes);
     return true;
 }
 
@@ -188,7 +193,8 @@ static bool run_stages(execution *run, sn_error *err) {
     const sn_job *job = run->job;
     sn_arena *arena = run->session->job_arena;
     if (!sn_plan_check_output(job->plan, job->output, err) || !begin_stage(run, 0, err)) return false;
-    workpiece piece = {arena, load_input(run, err), SN_ARRAY(arena, sn_bytes, job->plan->steps.count)};
+    workpiece piece = {arena, &run->outcome->notes, load_input(run, err),
+                       SN_ARRAY(arena, sn_bytes, job->plan->steps.count)};
     if (!piece.document) return false;
     int count = sn_output_is_per_take(job->output) ? sn_plan_first_product(job->plan) : job->plan->steps.count;
     for (int step = 0; step < count; step++) {

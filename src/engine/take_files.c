@@ -61,6 +61,41 @@ const char **sn_take_paths(sn_arena *arena, const char *output, const sn_scene *
     return paths;
 }
 
+typedef struct sn_take_note {
+    sn_note note;     /* without the path in front */
+    const char *path; /* the first that it was about, or NULL */
+    int others;
+} take_note;
+
+void sn_take_notes_gather(sn_take_notes *gathered, const char *path, const sn_notes *notes) {
+    const char *place = sn_text_format(notes->arena, "%s: ", path);
+    for (int i = 0; i < notes->list.count; i++) {
+        sn_note note = notes->list.items[i];
+        bool is_placed = sn_text_starts_with(note.text, place);
+        if (is_placed) note.text += strlen(place);
+        int known = sn_map_get_text(&gathered->by_text, note.text);
+        if (known != SN_NONE) {
+            gathered->list.items[known].others++;
+            continue;
+        }
+        note.text = sn_text_format(gathered->arena, "%s", note.text);
+        sn_map_put_text(gathered->arena, &gathered->by_text, note.text, gathered->list.count);
+        SN_PUSH(gathered->arena, gathered->list, (take_note){note, is_placed ? path : NULL});
+    }
+}
+
+void sn_take_notes_tell(const sn_take_notes *gathered, sn_notes *notes) {
+    for (int i = 0; i < gathered->list.count; i++) {
+        const take_note *entry = &gathered->list.items[i];
+        if (!entry->path)
+            sn_notes_add(notes, entry->note.kind, "%s", entry->note.text);
+        else if (entry->others == 0)
+            sn_notes_add(notes, entry->note.kind, "%s: %s", entry->path, entry->note.text);
+        else
+            sn_notes_add(notes, entry->note.kind, "%s and %d more: %s", entry->path, entry->others, entry->note.text);
+    }
+}
+
 sn_document *sn_document_of_take(sn_arena *arena, const sn_document *document, int take) {
     sn_scene scene = *document->scene;
     scene.takes.items += take;

@@ -52,8 +52,9 @@ bool sn_track_equal(const sn_track *a, const sn_track *b) {
 
 bool sn_layer_settings_equal(const sn_layer *a, const sn_layer *b) {
     return sn_text_equal(a->name, b->name) && a->origin == b->origin && a->blend == b->blend &&
-           a->weight == b->weight && a->weight_curve == b->weight_curve && a->foreign_curves == b->foreign_curves && a->muted == b->muted &&
-           a->rotation_by_channel == b->rotation_by_channel && a->scale_by_channel == b->scale_by_channel;
+           a->weight == b->weight && a->weight_curve == b->weight_curve && a->foreign_curves == b->foreign_curves &&
+           a->muted == b->muted && a->rotation_by_channel == b->rotation_by_channel &&
+           a->scale_by_channel == b->scale_by_channel;
 }
 
 static bool layer_equal(const sn_layer *a, const sn_layer *b) {

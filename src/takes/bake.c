@@ -12,22 +12,23 @@ static void note_losses(const sn_take *take, sn_notes *notes) {
         if (layer->muted && layer->tracks.count + layer->foreign_count > 0)
             sn_notes_add(notes, SN_NOTE_DROPPED, "the muted layer \"%s\" of take \"%s\"", layer->name, take->name);
         else if (index > 0 && layer->foreign_count > 0)
-            sn_notes_add(notes, SN_NOTE_DROPPED, "the curves of lights, materials and constraints on layer \"%s\" of take \"%s\"", layer->name, take->name);
+            sn_notes_add(notes, SN_NOTE_DROPPED,
+                         "the curves of lights, materials and constraints on layer \"%s\" of take \"%s\"", layer->name,
+                         take->name);
     }
 }
 
 bool sn_take_bake(sn_scene *scene, sn_take *take, sn_rate rate, sn_notes *notes, sn_error *err) {
     note_losses(take, notes);
-    /* New frames fall between the old ones, where a wrapped angle swings the long way round. */
-    if (!sn_rate_equal(rate, scene->rate)) sn_take_filter_euler(scene, take, false);
+    /* Before and not after, when a fast spin between two keys could no longer be told from a wrap. */
+    sn_take_filter_euler(scene, take, false);
     sn_ticks old_stop = take->stop;
     if (!sn_take_resample(scene, take, rate, err)) return false;
-    sn_scene at_rate = *scene;
-    at_rate.rate = rate;
-    sn_take_filter_euler(&at_rate, take, false);
     for (int index = 0; index < take->events.count; index++) {
         sn_event *event = &take->events.items[index];
-        if (event->time <= old_stop) event->time = SN_MIN(event->time, take->stop);
+        if (event->time + event->duration > old_stop) continue;
+        event->time = SN_MIN(event->time, take->stop);
+        event->duration = SN_MIN(event->duration, take->stop - event->time);
     }
     return true;
 }

@@ -16,6 +16,13 @@ int64_t sn_take_key_count(const sn_take *take) {
     return count;
 }
 
+int sn_take_event_count(const sn_take *take) {
+    int count = 0;
+    for (int event = 0; event < take->events.count; event++)
+        count += !take->events.items[event].is_deleted;
+    return count;
+}
+
 static json_t *take_list(json_t *result, const sn_scene *scene) {
     if (!json_object_get(result, "takes"))
         json_object_update_new(result, json_pack("{so s[]}", "fps", sn_json_number(sn_rate_fps(scene->rate)), "takes"));
@@ -29,7 +36,7 @@ json_t *sn_summarize_take(json_t *result, const sn_scene *scene, const sn_take *
                               sn_json_number(sn_shown_frame(scene->rate, take->stop)), "frames",
                               (json_int_t)llround(sn_ticks_to_frames(scene->rate, length)) + 1, "seconds",
                               sn_json_number(sn_ticks_to_seconds(length)), "layers", take->layers.count, "keys",
-                              (json_int_t)sn_take_key_count(take), "events", take->events.count);
+                              (json_int_t)sn_take_key_count(take), "events", sn_take_event_count(take));
     json_array_append_new(take_list(result, scene), entry);
     return entry;
 }

@@ -7,6 +7,8 @@
 /* Of all its curves; a quaternion's key counts four times. */
 int64_t sn_take_key_count(const sn_take *take);
 
+int sn_take_event_count(const sn_take *take); /* without the deleted ones */
+
 /* Adds a take to the result, and returns its entry for the operation to add to. */
 json_t *sn_summarize_take(json_t *result, const sn_scene *scene, const sn_take *take);
 void sn_summarize_scene(json_t *result, const sn_scene *scene);

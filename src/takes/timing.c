@@ -78,8 +78,12 @@ static void map_take(time_map *map, sn_take *take) {
             for (int part = 0; part < 4; part++)
                 layer->tracks.items[track].curves[part] = mapped_curve(map, layer->tracks.items[track].curves[part]);
     }
-    for (int event = 0; event < take->events.count; event++)
-        take->events.items[event].time = mapped(map, take->events.items[event].time);
+    for (int index = 0; index < take->events.count; index++) {
+        sn_event *event = &take->events.items[index];
+        sn_ticks begins = mapped(map, event->time), ends = mapped(map, event->time + event->duration);
+        event->time = SN_MIN(begins, ends);
+        event->duration = SN_MAX(begins, ends) - event->time;
+    }
     for (int cut = 0; cut < take->cuts.count; cut++)
         take->cuts.items[cut].time = mapped(map, take->cuts.items[cut].time);
     sn_ticks start = mapped(map, take->start), stop = mapped(map, take->stop);
@@ -113,7 +117,11 @@ static void trim_events(sn_take *take) {
     int kept = 0;
     for (int index = 0; index < take->events.count; index++) {
         sn_event event = take->events.items[index];
-        if (event.time >= take->start && event.time <= take->stop) take->events.items[kept++] = event;
+        sn_ticks begins = SN_MAX(event.time, take->start), ends = SN_MIN(event.time + event.duration, take->stop);
+        if (ends < begins || (ends == begins && event.time < take->start)) continue;
+        event.time = begins;
+        event.duration = ends - begins;
+        take->events.items[kept++] = event;
     }
     take->events.count = kept;
 }

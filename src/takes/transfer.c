@@ -111,7 +111,8 @@ static void copy_layer(const sn_transfer *plan, const sn_layer *from, sn_take *t
     layer.foreign_curves = NULL;
     layer.foreign_count = 0;
     if (from->foreign_count > 0)
-        sn_notes_add(notes, SN_NOTE_DROPPED, "the curves of lights, materials and constraints in the takes that are added");
+        sn_notes_add(notes, SN_NOTE_DROPPED,
+                     "the curves of lights, materials and constraints in the takes that are added");
     for (int index = 0; index < from->tracks.count; index++) {
         const sn_track *source = &from->tracks.items[index];
         sn_track track = *source;

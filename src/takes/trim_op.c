@@ -29,9 +29,9 @@ static bool trim(sn_step *step, sn_take *take, const void *given, json_t *findin
     sn_scene *scene = step->document->scene;
     sn_span span;
     if (!sn_range_resolve(&o->range, take, scene->rate, o->extend, &span, err)) return false;
-    int event_count = take->events.count;
+    int event_count = sn_take_event_count(take);
     sn_take_trim(scene->arena, take, span);
-    json_object_set_new(findings, "events_removed", json_integer(event_count - take->events.count));
+    json_object_set_new(findings, "events_removed", json_integer(event_count - sn_take_event_count(take)));
     return true;
 }
 

@@ -149,6 +149,12 @@ class ExportTest(TakesCase):
         self.assertEqual(set(self.files("out")), {"_._up.glb", "a_b.glb", "A_B_2.glb", "_nul.glb", "走る.glb"})
         self.assertEqual(self.takes("out/A_B_2.glb", "name"), ["A:B"])
 
+    def test_a_note_about_every_file_is_given_once(self):
+        self.shoot("one", "two", "three")
+        self.sinew("shift", "shoot.fbx", "--by", 3, "-o", "shoot.fbx")
+        (note,) = self.sinew("convert", "shoot.fbx", "-o", "{take}.bvh", "--quiet").stderr.splitlines()
+        self.assertIn("one.bvh and 2 more: the take's start time", note)
+
     def test_all_files_are_written_or_none(self):
         self.shoot("one", "two", "shoot")
         self.write("out/two.fbx/file", "in the way")

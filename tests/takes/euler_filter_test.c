@@ -75,6 +75,14 @@ static void two_turns_between_two_keys_survive(void **state) {
     assert_follows(*state, scene, sn_v3(0, 0, 0), sn_v3(0, 24, 0));
 }
 
+static void a_propeller_keeps_its_turns_when_baked(void **state) {
+    sn_scene *scene = one_joint(*state, SN_XYZ);
+    add_ramp(*state, scene->takes.items[0].layers.items, 0, SN_CHANNEL_EULER, sn_v3(0, 0, 0), sn_v3(0, 0, 9000));
+    sn_error err;
+    assert_ok(sn_take_bake(scene, scene->takes.items, scene->rate, NULL, &err), err);
+    assert_follows(*state, scene, sn_v3(0, 0, 0), sn_v3(0, 0, 300));
+}
+
 static void new_frames_do_not_swing_round_at_a_wrap(void **state) {
     sn_scene *scene = baked_turn(*state, SN_XYZ, sn_v3(0, 0, 1), sn_v3(0, 0, 7));
     sn_error err;
@@ -96,6 +104,7 @@ int main(void) {
         arena_test(wraps_and_flips_come_out_in_every_order),
         arena_test(a_pitch_through_exactly_ninety_stays_continuous),
         arena_test(two_turns_between_two_keys_survive),
+        arena_test(a_propeller_keeps_its_turns_when_baked),
         arena_test(new_frames_do_not_swing_round_at_a_wrap),
         arena_test(angles_that_a_layer_blends_are_left_alone),
     };

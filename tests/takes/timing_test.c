@@ -125,12 +125,25 @@ static void events_and_cuts_follow(void **state) {
     }
 }
 
+static void events_that_last_are_clipped_and_stretched(void **state) {
+    sn_scene *scene = sn_scene_new(*state);
+    sn_take *take = sn_scene_add_take(scene, "", 0, 40 * FRAME);
+    SN_PUSH(*state, take->events, (sn_event){"over", .time = 0, .duration = 10 * FRAME});
+    SN_PUSH(*state, take->events, (sn_event){"first", .time = 5 * FRAME, .duration = 8 * FRAME});
+    SN_PUSH(*state, take->events, (sn_event){"last", .time = 25 * FRAME, .duration = 10 * FRAME, .is_manual = true});
+    sn_take_trim(*state, take, (sn_span){10 * FRAME, 30 * FRAME});
+    sn_take_stretch(scene, take, -2);
+    const sn_event *events = take->events.items;
+    assert_int_equal(take->events.count, 2);
+    assert_true(events[0].is_manual && events[0].time == 10 * FRAME && events[0].duration == 10 * FRAME);
+    assert_true(events[1].time == 44 * FRAME && events[1].duration == 6 * FRAME);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        arena_test(a_trim_changes_no_pose_within_its_range),
-        arena_test(shifts_and_stretches_move_every_pose_along),
-        arena_test(a_trim_removes_keys_and_splits_a_cubic),
-        arena_test(events_and_cuts_follow),
+        arena_test(a_trim_changes_no_pose_within_its_range),    arena_test(shifts_and_stretches_move_every_pose_along),
+        arena_test(a_trim_removes_keys_and_splits_a_cubic),     arena_test(events_and_cuts_follow),
+        arena_test(events_that_last_are_clipped_and_stretched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

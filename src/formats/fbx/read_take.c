@@ -82,7 +82,8 @@ static bool read_foreign_curves(sn_fbx_reader *reader, sn_layer *layer) {
         const sn_int_list *inputs = &reader->objects[curve_nodes.items[i]].inputs;
         for (int k = 0; k < inputs->count; k++) {
             sn_foreign_curve foreign = {reader->graph->links.items[inputs->items[k]].source};
-            if (reader->objects[foreign.origin].kind != SN_FBX_CURVE || reader->meanings[foreign.origin].is_read) continue;
+            if (reader->objects[foreign.origin].kind != SN_FBX_CURVE || reader->meanings[foreign.origin].is_read)
+                continue;
             if (!sn_fbx_read_curve(reader, foreign.origin, false, &foreign.curve)) return false;
             if (foreign.curve) SN_PUSH(reader->arena, found, foreign);
         }

@@ -127,3 +127,14 @@ class WritingTest(ProgramTest):
             for options in ([], ["--fps", 5]):
                 self.sinew("convert", "in/climb.gltf", "-o", "out/b.gltf", *options)
                 self.assertEqual({name for name, _ in set(self.files().items()) - before}, {"out/b.gltf"})
+
+    def test_the_name_of_a_take_is_no_path(self):
+        names = ["../../out2/a", "..", str(self.folder / "out2/b"), "..\\c", "C:d"]
+        stacks = "".join(f'AnimationStack: {i + 10}, "AnimStack::{name}", "" {{ }}\n' for i, name in enumerate(names))
+        self.write("in/a.fbx", fbx_with_texture("a.png").replace("Objects: {", "Objects: { " + stacks))
+        before = set(self.files())
+        self.sinew("convert", "in/a.fbx", "-o", "out/{take}/clip.glb")
+        written = set(self.files()) - before
+        self.assertEqual(len(written), len(names))
+        for path in written:
+            self.assertRegex(path, r"^out/[^/\\:]+/clip\.glb$")

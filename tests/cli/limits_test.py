@@ -129,6 +129,18 @@ class LimitsTest(ProgramTest):
         self.assert_stopped(gltf_with_points({"count": 80000000, "bufferView": 0}), "past the end")
         self.assert_stopped(gltf_with_points({"count": 999999}, meshes=5000), "out of memory", "out.fbx")
 
+    def test_compressed_gltf(self):
+        file = json.loads(gltf_with_points({"count": 80000000}))
+        draco = "KHR_draco_mesh_compression"
+        file["meshes"][0]["primitives"][0]["extensions"] = {draco: {"bufferView": 0, "attributes": {"POSITION": 0}}}
+        file["meshes"].append({"primitives": [{"attributes": {"POSITION": 0}}]})
+        self.assert_stopped(gltf(**file, extensionsRequired=[draco], extensionsUsed=[draco]), draco)
+
+        packed = {"buffer": 0, "byteLength": 12, "byteStride": 4, "count": 500000000, "mode": "INDICES"}
+        fallback = {"byteLength": 2000000000, "extensions": {"EXT_meshopt_compression": {"fallback": True}}}
+        view = {"buffer": 1, "byteLength": 2000000000, "extensions": {"EXT_meshopt_compression": packed}}
+        self.assert_stopped(gltf(buffers=[*file["buffers"], fallback], bufferViews=[view]), "too short")
+
     def test_nesting_of_records(self):
         record = (b"A",)
         for _ in range(100):

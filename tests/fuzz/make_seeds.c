@@ -95,6 +95,9 @@ int main(int argc, char **argv) {
     sn_file_list gltf = rich_gltf(arena);
     add_seed(&all, "gltf", with_neighbour(arena, gltf));
     add_in_every_format(&all, opened(arena, gltf.items[0].content, gltf.items[1].content));
+    gltf = compressed_gltf(arena);
+    add_saved(&all, "gltf", opened(arena, gltf.items[0].content, gltf.items[1].content), "seed.gltf", SN_ENCODING_KEEP,
+              SN_NONE);
     add_in_every_format(&all, opened(arena, fbx_rig_text(arena), (sn_bytes){0}));
     add_in_every_format(&all, opened(arena, sn_bytes_of_text(ODD_BVH), (sn_bytes){0}));
     add_in_every_format(&all, sn_document_wrap(arena, every_transform(arena)));

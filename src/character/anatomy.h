@@ -22,6 +22,9 @@ void sn_find_trunk(const sn_survey *survey, sn_joint_map *map);
 /* Toes, fingers and twist joints. */
 void sn_find_extremities(const sn_survey *survey, sn_joint_map *map);
 
+/* SN_NONE if the foot has none. */
+int sn_find_toe(const sn_survey *survey, const sn_limb *leg);
+
 /* The descendant of a foot that lies furthest from it, and so shows where it points, or SN_NONE. */
 int sn_find_foot_tip(const sn_survey *survey, const sn_limb *leg);
 
@@ -29,6 +32,11 @@ static inline double sn_limb_length(const sn_trs *pose, const sn_limb *limb) {
     int hock = limb->hock == SN_NONE ? limb->middle : limb->hock;
     return sn_pose_distance(pose, limb->upper, limb->middle) + sn_pose_distance(pose, limb->middle, hock) +
            sn_pose_distance(pose, hock, limb->end);
+}
+
+/* The joint at which the two part. */
+static inline int sn_limbs_fork(const sn_hierarchy *tree, const sn_limb pair[2]) {
+    return sn_hierarchy_common_ancestor(tree, pair[SN_LEFT].upper, pair[SN_RIGHT].upper);
 }
 
 /* The point between the two hip joints or shoulders. */

@@ -1,5 +1,6 @@
 #include "character/character.h"
 
+#include "character/animal/animal.h"
 #include "character/humanik.h"
 #include "character/joint_map.h"
 #include "character/soles.h"
@@ -26,10 +27,12 @@ static bool check_lengths(const sn_survey *survey, const sn_limb *limb, sn_error
 }
 
 static bool check_limbs(const sn_survey *survey, const sn_joint_map *map, sn_error *err) {
-    if (!sn_joint_map_check_limbs(survey->scene, &survey->tree, map, err)) return false;
+    if (!sn_joint_map_check_limbs(survey->arena, survey->scene, &survey->tree, map, err)) return false;
     for (int side = 0; side < 2; side++)
         if (!check_lengths(survey, &map->legs[side], err) || !check_lengths(survey, &map->arms[side], err))
             return false;
+    for (int i = 0; i < map->more_legs.count; i++)
+        if (!check_lengths(survey, &map->more_legs.items[i].joints, err)) return false;
     return true;
 }
 
@@ -41,17 +44,29 @@ static void refit_neck(const sn_survey *survey, sn_joint_map *map) {
         map->neck = sn_survey_path(survey, chest, survey->tree.parent[map->head]);
 }
 
+/* The limbs that the skeleton would have as a humanoid. */
+typedef struct first_look {
+    sn_limb_search search;
+    sn_joint_map map;
+} first_look;
+
+static first_look look_for_limbs(const sn_survey *survey, int within) {
+    first_look look = {.map = sn_joint_map_empty()};
+    look.search = sn_find_limbs(survey, within, &look.map);
+    return look;
+}
+
 /* The corrections are laid over each stage, so that the stages after it build on them. */
-static bool map_joints(const sn_survey *survey, const json_t *corrections, sn_notes *notes, sn_joint_map *map,
-                       sn_error *err) {
+static bool map_joints(const sn_survey *survey, const first_look *look, const json_t *corrections, sn_notes *notes,
+                       sn_joint_map *map, sn_error *err) {
     sn_arena *arena = survey->arena;
     const sn_scene *scene = survey->scene;
     sn_joint_map given = sn_joint_map_empty();
     if (!sn_joint_map_correct(arena, scene, corrections, &given, err)) return false;
 
-    *map = sn_joint_map_empty();
+    *map = look->map;
     bool legs_given = given.legs[SN_LEFT].upper != SN_NONE;
-    sn_limb_search search = sn_find_limbs(survey, given.hips, map);
+    sn_limb_search search = look->search;
     if (search.rival != SN_NONE && !legs_given)
         sn_notes_add(notes, SN_NOTE_WARNING,
                      "there is a second skeleton, at \"%s\"; to use that one, give it as the hips in a character file",
@@ -61,8 +76,9 @@ static bool map_joints(const sn_survey *survey, const json_t *corrections, sn_no
                        "cannot map the skeleton: no two of its chains mirror each other as legs do; %s",
                        HOW_TO_CORRECT);
     if (!sn_joint_map_correct(arena, scene, corrections, map, err) || !check_limbs(survey, map, err)) return false;
-    if (!legs_given && sn_is_four_legged(survey, map))
-        return sn_fail(err, SN_ERR_INPUT, "cannot map the skeleton: it stands on four legs; if it is a humanoid, %s",
+    if (!legs_given && !json_object_get(corrections, "body") && sn_is_four_legged(survey, map))
+        return sn_fail(err, SN_ERR_INPUT,
+                       "cannot map the skeleton: it seems to go on four legs, but they reach no one floor; %s",
                        HOW_TO_CORRECT);
     sn_find_trunk(survey, map);
     sn_find_extremities(survey, map);
@@ -86,7 +102,10 @@ static bool map_as_defined(const sn_survey *survey, const json_t *corrections, s
                      definition->name);
     json_t *roles = sn_json_own(survey->arena, sn_humanik_roles(survey->arena, scene, definition));
     if (corrections) json_object_update(roles, (json_t *)corrections);
-    if (map_joints(survey, roles, notes, map, &fault)) return true;
+    if (sn_joint_map_correct(survey->arena, scene, roles, map, &fault)) {
+        first_look look = look_for_limbs(survey, map->hips);
+        if (map_joints(survey, &look, roles, notes, map, &fault)) return true;
+    }
     sn_notes_add(notes, SN_NOTE_WARNING, "the HumanIK character \"%s\" is not used: %s", definition->name,
                  fault.message);
     return false;
@@ -112,15 +131,6 @@ static const int *find_anchors(const sn_survey *survey, const sn_joint_map *map)
     return anchors;
 }
 
-static void list_humanoid_legs(sn_arena *arena, sn_character *character) {
-    character->legs.items = NULL;
-    character->legs.count = character->legs.capacity = 0;
-    for (int side = 0; side < 2; side++)
-        SN_PUSH(arena, character->legs,
-                (sn_leg){side == SN_LEFT ? "Left" : "Right", !side, character->joints.legs[side],
-                         character->soles[side], character->leg_length});
-}
-
 bool sn_require_humanoid(const sn_character *character, const char *tool, sn_error *err) {
     if (character->joints.body == SN_HUMANOID) return true;
     return sn_fail(err, SN_ERR_INPUT,
@@ -144,24 +154,88 @@ bool sn_characterize(sn_arena *arena, const sn_scene *scene, const json_t *corre
     return sn_characterize_posed(arena, scene, corrections, NULL, notes, out, err);
 }
 
+static void take_stance(const sn_stance *stance, sn_character *character) {
+    character->reference = stance->reference;
+    character->upright = stance->upright;
+    character->facing = stance->facing;
+}
+
+static bool characterize_humanoid(const sn_survey *survey, const first_look *look, const json_t *corrections,
+                                  const sn_scene *pose_file, sn_notes *notes, sn_character *out, sn_error *err) {
+    sn_joint_map *map = &out->joints;
+    out->is_defined = map_as_defined(survey, corrections, notes, map);
+    if (!out->is_defined && !map_joints(survey, look, corrections, notes, map, err)) return false;
+
+    sn_stance stance = sn_stance_of(survey, map);
+    if (pose_file && !sn_stance_from_file(survey, map, pose_file, &stance, err)) return false;
+    take_stance(&stance, out);
+    out->anchors = find_anchors(survey, map);
+    sn_trs *t_pose = sn_build_t_pose(survey, map, &stance, out->anchors);
+    sn_stand_on_soles(survey, map, &stance, t_pose, out->soles);
+    out->t_pose = t_pose;
+    out->leg_length = (sn_limb_length(t_pose, &map->legs[SN_LEFT]) + sn_limb_length(t_pose, &map->legs[SN_RIGHT])) / 2;
+    out->legs = sn_joint_map_legs(survey->arena, map);
+    for (int side = 0; side < 2; side++) {
+        out->legs.items[side].sole = out->soles[side];
+        out->legs.items[side].length = out->leg_length;
+    }
+    return true;
+}
+
+static int carrier_of(const sn_survey *survey, const sn_leg_list *legs) {
+    int hips = legs->items[0].joints.upper;
+    for (int i = 1; i < legs->count && hips != SN_NONE; i++)
+        hips = sn_hierarchy_common_ancestor(&survey->tree, hips, legs->items[i].joints.upper);
+    return hips;
+}
+
+/* The map holds the legs that were found, if any. */
+static bool characterize_animal(const sn_survey *survey, const json_t *corrections, const sn_scene *pose_file,
+                                sn_character *out, sn_error *err) {
+    sn_arena *arena = survey->arena;
+    const sn_scene *scene = survey->scene;
+    sn_joint_map *map = &out->joints;
+    if (!sn_joint_map_correct(arena, scene, corrections, map, err)) return false;
+    if (map->legs[SN_LEFT].upper == SN_NONE && map->legs[SN_RIGHT].upper == SN_NONE)
+        return sn_fail(err, SN_ERR_INPUT,
+                       "cannot map the skeleton: it stands on no pair of legs; in a character file, give \"legs\" "
+                       "named LeftRear and RightRear, or Left and Right");
+    if (!check_limbs(survey, map, err)) return false;
+    out->legs = sn_joint_map_legs(arena, map);
+    if (map->hips == SN_NONE) map->hips = carrier_of(survey, &out->legs);
+    sn_stance stance;
+    if (!sn_joint_map_check_body(arena, scene, &survey->tree, map, err) ||
+        !sn_animal_stance(survey, map, pose_file, &stance, err))
+        return false;
+
+    sn_trs *standing = sn_build_standing_pose(survey, map, &stance);
+    sn_find_animal_trunk(survey, standing, map);
+    if (!sn_joint_map_correct(arena, scene, corrections, map, err)) return false;
+    if (corrections && !json_object_get(corrections, "neck")) refit_neck(survey, map);
+    if (!sn_joint_map_check_body(arena, scene, &survey->tree, map, err)) return false;
+    take_stance(&stance, out);
+    out->anchors = survey->tree.parent;
+    sn_settle_animal(survey, &stance, standing, out);
+    out->t_pose = standing;
+    return true;
+}
+
 bool sn_characterize_posed(sn_arena *arena, const sn_scene *scene, const json_t *corrections, const sn_scene *pose_file,
                            sn_notes *notes, sn_character *out, sn_error *err) {
     sn_survey survey = sn_survey_of(arena, scene);
-    sn_joint_map *map = &out->joints;
-    out->is_defined = map_as_defined(&survey, corrections, notes, map);
-    if (!out->is_defined && !map_joints(&survey, corrections, notes, map, err)) return false;
+    sn_joint_map given = sn_joint_map_empty();
+    bool is_stated = sn_joint_map_stated_body(corrections, &given.body);
+    if (!sn_joint_map_correct(arena, scene, corrections, &given, err)) return false;
 
-    sn_stance stance = sn_stance_of(&survey, map);
-    if (pose_file && !sn_stance_from_file(&survey, map, pose_file, &stance, err)) return false;
-    out->reference = stance.reference;
-    out->upright = stance.upright;
-    out->facing = stance.facing;
-    out->anchors = find_anchors(&survey, map);
-    sn_trs *t_pose = sn_build_t_pose(&survey, map, &stance, out->anchors);
-    sn_stand_on_soles(&survey, map, &stance, t_pose, out->soles);
-    out->t_pose = t_pose;
-    out->leg_length = (sn_limb_length(t_pose, &map->legs[SN_LEFT]) + sn_limb_length(t_pose, &map->legs[SN_RIGHT])) / 2;
-    list_humanoid_legs(arena, out);
+    first_look look = look_for_limbs(&survey, given.hips);
+    *out = (sn_character){.joints = sn_joint_map_empty()};
+    bool is_animal =
+        (!is_stated || given.body == SN_ANIMAL) &&
+        sn_find_animal_legs(&survey, given.hips, is_stated, look.search.found ? &look.map : NULL, &out->joints);
+    if (is_animal || given.body == SN_ANIMAL) out->joints.body = SN_ANIMAL;
+    if (out->joints.body == SN_ANIMAL ? !characterize_animal(&survey, corrections, pose_file, out, err)
+                                      : !characterize_humanoid(&survey, &look, corrections, pose_file, notes, out, err))
+        return false;
     note_surprises(&survey, out, notes);
     return true;
 }

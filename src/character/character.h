@@ -54,6 +54,8 @@ typedef struct sn_leg {
     double length; /* as `leg_length` is measured */
 } sn_leg;
 
+typedef SN_LIST(sn_leg) sn_leg_list;
+
 typedef enum sn_reference {
     SN_REFERENCE_HUMANIK, /* the stance of the file's own character definition */
     SN_REFERENCE_BIND,    /* the pose in which the skin was bound */
@@ -78,10 +80,10 @@ typedef struct sn_character {
     const int *anchors;
     /* Turns the scene's canonical space so that gravity is along -Y: the identity unless the file is wrong about up. */
     sn_quat upright;
-    sn_vec3 facing;       /* of the reference pose, once upright */
-    double leg_length;    /* hip to ankle, in metres as the file has them. Files lie: measure motion in legs */
-    sn_sole soles[2];     /* of `joints.legs` */
-    SN_LIST(sn_leg) legs; /* all of them: `joints.legs` first, then an animal's `arms`, then its `more_legs` */
+    sn_vec3 facing;    /* of the reference pose, once upright */
+    double leg_length; /* hip to ankle, in metres as the file has them. Files lie: measure motion in legs */
+    sn_sole soles[2];  /* of `joints.legs` */
+    sn_leg_list legs;  /* all of them: `joints.legs` first, then an animal's `arms`, then its `more_legs` */
 } sn_character;
 
 /* Finds the body by structure and geometry, with names as hints. `corrections` is a character file's content,

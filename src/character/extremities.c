@@ -27,7 +27,7 @@ int sn_find_foot_tip(const sn_survey *survey, const sn_limb *leg) {
 }
 
 /* The first joint on the way to the tip that lies well away from the ankle, unless one is named as the toe. */
-static int find_toe(const sn_survey *survey, const sn_limb *leg) {
+int sn_find_toe(const sn_survey *survey, const sn_limb *leg) {
     int tip = sn_find_foot_tip(survey, leg), toe = SN_NONE;
     if (tip == SN_NONE) return SN_NONE;
     const sn_trs *pose = sn_survey_shape(survey);
@@ -159,7 +159,7 @@ void sn_find_extremities(const sn_survey *survey, sn_joint_map *map) {
             limbs[i]->upper_twists = find_twists(survey, limbs[i]->upper, limbs[i]->middle);
             limbs[i]->lower_twists = find_twists(survey, limbs[i]->middle, limbs[i]->end);
         }
-        map->legs[side].toe = find_toe(survey, &map->legs[side]);
+        map->legs[side].toe = sn_find_toe(survey, &map->legs[side]);
         if (map->arms[side].upper != SN_NONE) find_fingers(survey, &map->arms[side]);
     }
 }

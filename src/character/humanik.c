@@ -208,6 +208,7 @@ static const char *default_name(sn_arena *arena, const char *hips) {
 
 const sn_humanik *sn_humanik_define(sn_scene *scene, const sn_character *character, const char *name, sn_notes *notes,
                                     sn_error *err) {
+    if (!sn_require_humanoid(character, "HumanIK", err)) return NULL;
     sn_arena *arena = scene->arena;
     sn_joint_map map = character->joints;
     socket_list sockets = sockets_of(arena, &map);

@@ -136,6 +136,7 @@ sn_name_hint sn_name_hint_of(const char *name) {
         .side = has_any(spelt.words, lefts, SN_COUNT(lefts)) - has_any(spelt.words, rights, SN_COUNT(rights)),
         .finger = SN_NONE,
         .is_twist = has_any(spelt.letters, twists, SN_COUNT(twists)),
+        .is_tail = strstr(spelt.words, " tail") != NULL,
         .is_helper = has_any(spelt.words, helpers, SN_COUNT(helpers)),
         .is_end = has_any(spelt.words, ends, SN_COUNT(ends)),
     };

@@ -24,7 +24,7 @@ typedef struct sn_name_hint {
     unsigned parts; /* every part that the name may mean, since "Leg" is a thigh in some rigs and a shin in others */
     int side;       /* 1 for left, -1 for right, 0 if it does not say */
     int finger;     /* 0 for the thumb to 4, or SN_NONE */
-    bool is_twist;
+    bool is_twist, is_tail;
     bool is_helper; /* a control, an IK goal or a socket */
     bool is_end;    /* only marks where a bone stops */
 } sn_name_hint;

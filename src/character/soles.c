@@ -9,7 +9,7 @@ static const double BALL_OF_TIP = 0.8, HEEL_OF_BALL = 0.35;
 static const double NEAR_THE_ORIGIN =
     0.1; /* an artist who has the feet this near to zero means the floor to be there */
 
-static double lowest_skin(const sn_survey *survey, sn_vec3 up) {
+double sn_lowest_skin(const sn_survey *survey, sn_vec3 up) {
     sn_arena *scratch = sn_arena_child(survey->arena);
     sn_affine *world = SN_ARRAY_UNSET(scratch, sn_affine, survey->tree.count);
     for (int node = 0; node < survey->tree.count; node++)
@@ -36,7 +36,7 @@ static double ankle_height(const sn_survey *survey, const sn_joint_map *map, con
     double ankle = sn_v3_dot(sn_pose_midpoint(stance->pose, map->legs[SN_LEFT].end, map->legs[SN_RIGHT].end), up) / leg;
     if (ankle > TOE_THICKNESS && fabs(ankle - guess) < NEAR_THE_ORIGIN) return ankle;
     if (stance->reference != SN_REFERENCE_BIND) return guess;
-    double skin = lowest_skin(survey, up) / leg;
+    double skin = sn_lowest_skin(survey, up) / leg;
     if (fabs(skin) < NEAR_THE_ORIGIN && ankle > TOE_THICKNESS) return ankle;
     return skin < ankle && ankle - skin < 1 ? ankle - skin : guess;
 }

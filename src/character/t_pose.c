@@ -1,6 +1,7 @@
 #include "character/t_pose.h"
 
 #include "character/neutral.h"
+#include "character/posing.h"
 
 static const double CLEAR_BEND = 0.2;                  /* the sine of a bend that shows a hinge's axis */
 static const double HINGE_TOLERANCE = 12 * SN_RADIANS; /* below these, the reference pose is taken at its word */
@@ -18,29 +19,8 @@ typedef struct builder {
     sn_trs *pose;
 } builder;
 
-/* Bone offsets come from the rest pose, since those are what a clip without translation keys will show. */
-static sn_trs *lay_out(const sn_survey *survey, int hips, const sn_quat *rotations, const int *anchors) {
-    const sn_trs *rest = survey->rest;
-    sn_trs *pose = SN_COPY(survey->arena, sn_trs, rest, survey->tree.count);
-    pose[hips].rotation = rotations[hips];
-    for (int i = 1; i < survey->tree.size[hips]; i++) {
-        int node = survey->tree.order[survey->tree.place[hips] + i], anchor = anchors[node];
-        sn_vec3 offset = sn_q_unrotate(rest[anchor].rotation, sn_v3_sub(rest[node].position, rest[anchor].position));
-        pose[node].position = sn_v3_add(pose[anchor].position, sn_q_rotate(rotations[anchor], offset));
-        pose[node].rotation = rotations[node];
-    }
-    return pose;
-}
-
-/* Turns a joint about itself, with all that hangs from it. */
 static void turn(builder *b, int joint, sn_quat rotation) {
-    const sn_hierarchy *tree = &b->survey->tree;
-    sn_vec3 pivot = b->pose[joint].position;
-    for (int i = 0; i < tree->size[joint]; i++) {
-        sn_trs *node = &b->pose[tree->order[tree->place[joint] + i]];
-        node->position = sn_v3_add(pivot, sn_q_rotate(rotation, sn_v3_sub(node->position, pivot)));
-        node->rotation = sn_q_unit(sn_q_mul(rotation, node->rotation));
-    }
+    sn_pose_turn(&b->survey->tree, b->pose, joint, rotation);
 }
 
 static void set_rotation(builder *b, int joint, sn_quat rotation) {
@@ -167,7 +147,7 @@ sn_trs *sn_build_t_pose(const sn_survey *survey, const sn_joint_map *map, const 
         rotations[node] = sn_q_mul(stance->to_standard, stance->pose[node].rotation);
 
     builder b = {
-        .survey = survey, .map = map, .stance = stance, .pose = lay_out(survey, map->hips, rotations, anchors)};
+        .survey = survey, .map = map, .stance = stance, .pose = sn_pose_lay_out(survey, map->hips, rotations, anchors)};
     for (int side = 0; side < 2; side++) {
         pose_leg(&b, (sn_side)side);
         if (map->arms[side].upper == SN_NONE) continue;

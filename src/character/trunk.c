@@ -7,7 +7,7 @@ static const double CLEAR_MARGIN = 0.02; /* legs */
 
 static int branch_of(const sn_survey *survey, const sn_limb pair[2]) {
     if (pair[SN_LEFT].upper == SN_NONE || pair[SN_RIGHT].upper == SN_NONE) return SN_NONE;
-    return sn_hierarchy_common_ancestor(&survey->tree, pair[SN_LEFT].upper, pair[SN_RIGHT].upper);
+    return sn_limbs_fork(&survey->tree, pair);
 }
 
 static bool holds_a_limb(const sn_survey *survey, const sn_limb pair[2], int node) {

@@ -1,6 +1,7 @@
 #include "motion/characterize_op.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "character/joint_map.h"
 #include "motion/cast.h"
 
@@ -42,6 +43,8 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     step->product = sn_buffer_bytes(&file);
 
     json_object_del(joints, "version");
+    json_object_del(joints, "body");
+    json_object_set_new(step->result, "body", sn_json_text(character.joints.body == SN_ANIMAL ? "animal" : "humanoid"));
     json_object_set_new(step->result, "reference", sn_json_text(sn_reference_name(character.reference)));
     json_object_set_new(step->result, "humanik", json_boolean(character.is_defined));
     json_object_set_new(step->result, "metres_per_unit", sn_json_number(scene->space.metres_per_unit));
@@ -63,13 +66,23 @@ static void describe_role(const char *role, const json_t *value, sn_buffer *out)
     sn_buffer_add_text(out, "\n");
 }
 
+static void describe_legs(const json_t *legs, sn_buffer *out) {
+    const char *name, *role;
+    json_t *leg, *value;
+    json_object_foreach ((json_t *)legs, name, leg)
+        json_object_foreach (leg, role, value)
+            describe_role(sn_text_format(out->arena, "%s %s", name, role), value, out);
+}
+
 static void describe(const json_t *result, sn_buffer *out) {
+    const json_t *legs = json_object_get(json_object_get(result, "joints"), "legs");
+    if (legs) sn_buffer_format(out, "It is an animal on %zu legs. ", json_object_size(legs));
     sn_buffer_format(out, "Up is %s and it faces %s. Its legs are ", json_string_value(json_object_get(result, "up")),
                      json_string_value(json_object_get(result, "facing")));
     sn_buffer_add_fixed(out, json_number_value(json_object_get(result, "leg_length")), 2);
     const char *reference = json_string_value(json_object_get(result, "reference"));
     if (!strcmp(reference, sn_reference_name(SN_REFERENCE_HUMANIK))) reference = "HumanIK";
-    sn_buffer_format(out, " m long. Its T-pose comes from its %s%s.\n", reference,
+    sn_buffer_format(out, " m long. Its %s comes from its %s%s.\n", legs ? "stance" : "T-pose", reference,
                      strcmp(reference, sn_reference_name(SN_REFERENCE_MOTION)) ? " pose" : "");
     if (json_is_true(json_object_get(result, "humanik")))
         sn_buffer_add_text(out, "The roles are those of its HumanIK character.\n");
@@ -77,19 +90,21 @@ static void describe(const json_t *result, sn_buffer *out) {
     const char *role;
     json_t *value;
     json_object_foreach (json_object_get(result, "joints"), role, value)
-        describe_role(role, value, out);
+        if (value != legs) describe_role(role, value, out);
+    describe_legs(legs, out);
 }
 
 const sn_op sn_characterize_op = {
     .name = "characterize",
-    .summary = "Show which joint plays which role in a humanoid, and save that map",
-    .help = "Finds the hips, spine, neck, head, limbs, fingers and twist joints from the skeleton's structure and "
+    .summary = "Show which joint plays which role in a humanoid or an animal, and save that map",
+    .help = "Finds the hips, spine, neck, head, limbs, fingers and twist joints, or an animal's legs and tail, from "
+            "the skeleton's structure and "
             "geometry; names are only hints. A HumanIK character in the file is taken as given. Other commands do this "
             "by themselves.\n"
             "To correct a map, save it beside the rig as <rig>" SN_CHARACTER_SUFFIX " and edit it. Every command then "
             "takes the roles in that file as given, and finds those that it leaves out.",
     .example = "sinew characterize hero.fbx\nsinew characterize hero.fbx -o hero" SN_CHARACTER_SUFFIX,
-    .revision = 2,
+    .revision = 3,
     .output = SN_OUTPUT_OPTIONAL,
     .product_suffix = SN_CHARACTER_SUFFIX,
     .options = option_list,

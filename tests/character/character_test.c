@@ -164,7 +164,7 @@ static const char *refusal(sn_arena *arena, const sn_scene *scene, const char *c
     return sn_text_format(arena, "%s", err.message);
 }
 
-static void what_is_no_humanoid_is_refused(void **state) {
+static void what_has_no_legs_is_refused(void **state) {
     sn_scene *rope = sn_scene_new(*state);
     assert_contains(refusal(*state, rope, NULL), "cannot map the skeleton");
     for (int i = 0; i < 20; i++) {
@@ -172,15 +172,18 @@ static void what_is_no_humanoid_is_refused(void **state) {
         SN_LAST(rope->nodes)->transform.translation.y = 0.2;
     }
     assert_contains(refusal(*state, rope, NULL), "cannot map the skeleton");
+}
 
+static void a_body_that_rests_on_all_fours_is_an_animal(void **state) {
     body_build build = adult_build();
+    build.arm = build.leg;
     build.arm_drop = 90;
     sn_scene *dog = make_humanoid(*state, build);
     const char *const turned_back[] = {"LeftUpLeg", "RightUpLeg", "LeftArm", "RightArm"};
     dog->nodes.items[0].transform.rotation.x = 90;
     for (int i = 0; i < SN_COUNT(turned_back); i++)
         dog->nodes.items[joint_named(dog, turned_back[i])].transform.rotation.x = -90;
-    assert_contains(refusal(*state, dog, NULL), "four legs");
+    assert_int_equal(characterized(*state, dog).legs.count, 4);
 }
 
 static void corrections_are_obeyed_and_checked(void **state) {
@@ -251,7 +254,8 @@ int main(void) {
         arena_test(facing_and_a_mislabelled_up_axis_are_found),
         arena_test(units_and_up_are_inferred),
         arena_test(lying_on_the_floor_does_not_change_up),
-        arena_test(what_is_no_humanoid_is_refused),
+        arena_test(what_has_no_legs_is_refused),
+        arena_test(a_body_that_rests_on_all_fours_is_an_animal),
         arena_test(corrections_are_obeyed_and_checked),
         arena_test(a_saved_map_gives_the_same_map_without_names),
         arena_test(two_characters_in_one_file_stay_apart),

@@ -36,7 +36,8 @@ class DiffTest(ProgramTest):
         self.sinew("convert", "run.fbx", "-o", "run.glb")
         self.sinew("convert", "run.fbx", "-o", "run.bvh")
         self.assertEqual(self.visible("run.fbx", "run.glb"), [])
-        self.assertEqual([text for text in self.visible("run.fbx", "run.bvh") if "moved " in text.split("was")[0]], [])
+        kinds = {change["kind"] for change in self.result("diff", "run.fbx", "run.bvh")["changes"]}
+        self.assertEqual(kinds & {"reoriented", "moved", "turned"}, {"reoriented"})
         self.assertEqual(self.visible("mannequin.glb", "run.fbx"), ["The take run (frames 0-55) was added"])
 
 

@@ -101,7 +101,8 @@ static void lift_limits(sn_fbx_writer *writer, int node, sn_channel channel, sn_
 static void write_node(sn_fbx_writer *writer, int index) {
     const sn_node *node = &writer->scene->nodes.items[index], *old = writer->places[index].old;
     int model = writer->models[index];
-    write_parent(writer, model, node, old);
+    /* MotionBuilder keeps its switcher out of the tree, where an engine would take it for a part of the rig. */
+    if (old || index != writer->switcher.node || node->parent != SN_NONE) write_parent(writer, model, node, old);
     write_role(writer->draft, model, node, old);
     if (old && !sn_text_equal(node->name, old->name)) sn_fbx_rename(writer->draft, model, node->name);
     if (!old || !sn_transform_equal(&node->transform, &old->transform)) {

@@ -87,6 +87,9 @@ static void a_new_file_gets_a_switcher(void **state) {
     for (int encoding = SN_ENCODING_BINARY; encoding <= SN_ENCODING_ASCII; encoding++) {
         sn_source saved = fbx_round_trip(*state, scene, NULL, (sn_encoding)encoding);
         assert_string_equal(cuts_of(*state, saved.scene), "B 0 B 30 A_camera 60");
+        int switcher = SN_LAST(saved.scene->nodes)->origin;
+        assert_string_equal(fbx_file(&saved)->graph.objects.items[switcher].name, "Camera Switcher");
+        assert_int_equal(fbx_file(&saved)->graph.objects.items[switcher].outputs.count, 0);
     }
 }
 

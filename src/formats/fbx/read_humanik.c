@@ -42,6 +42,7 @@ const char *sn_fbx_slot_of_property(sn_arena *arena, const char *property) {
 
 static void read_stances(sn_fbx_reader *reader, const sn_fbx_record *record, const sn_map *slot_by_name,
                          sn_humanik *character) {
+    if (!character->slots.items) return;
     int reference = sn_map_get_text(slot_by_name, SN_REFERENCE_SLOT);
     if (reference != SN_NONE)
         character->slots.items[reference].stance = sn_fbx_read_stance(sn_fbx_child(record, SN_FBX_REFERENCE_GROUP));

@@ -16,6 +16,7 @@ typedef struct census {
 } census;
 
 static void count(census *found, const char *label) {
+    SN_RESERVE(found->arena, found->tallies, found->tallies.count + 1);
     int index = sn_map_get_text(&found->by_label, label);
     if (index == SN_NONE) {
         index = found->tallies.count;

@@ -17,10 +17,8 @@ typedef struct take_carrier {
     sn_map entries;             /* by sn_fbx_legacy_key: their places in the take */
 } take_carrier;
 
-/* NULL for a new object. */
-static const sn_fbx_forebear *forebear_of(const take_carrier *out, const sn_fbx_object *object) {
-    const sn_fbx_legacy *legacy = out->carrier->legacy;
-    return object->id < legacy->forebears.count ? &legacy->forebears.items[object->id] : NULL;
+static bool was_read(const take_carrier *out, const sn_fbx_object *object) {
+    return object->id < out->carrier->legacy->forebears.count;
 }
 
 static const char *key_of(const take_carrier *out, const sn_fbx_record *named) {
@@ -122,7 +120,7 @@ static bool add_new_channels(take_carrier *out, int layer, bool *has_any) {
     sn_int_list curve_nodes = sn_fbx_parts(out->arena, after, layer, SN_FBX_CURVE_NODE);
     for (int i = 0; i < curve_nodes.count; i++) {
         const sn_fbx_object *curve_node = &after->objects.items[curve_nodes.items[i]];
-        if (forebear_of(out, curve_node)) continue;
+        if (was_read(out, curve_node)) continue;
         *has_any = true;
         for (int k = 0; k < curve_node->outputs.count; k++) {
             const sn_fbx_link *link = &after->links.items[curve_node->outputs.items[k]];
@@ -213,17 +211,17 @@ static void carry_stack(take_carrier *out, const sn_fbx_object *stack) {
 
 static bool carry_take(take_carrier *out, sn_fbx_record *section, int index) {
     const sn_fbx_object *stack = &out->carrier->after.objects.items[index];
-    const sn_fbx_forebear *forebear = forebear_of(out, stack);
-    if (forebear)
-        SN_PUSH(out->arena, section->children, forebear->record);
+    bool is_old = was_read(out, stack);
+    if (is_old)
+        SN_PUSH(out->arena, section->children, out->carrier->legacy->forebears.items[stack->id].record);
     else
         sn_fbx_add_block(out->arena, section, "Take");
     out->take = SN_LAST(section->children);
-    if (!forebear || stack->record != out->carrier->before->objects.items[stack->id].record) carry_stack(out, stack);
+    if (!is_old || stack->record != out->carrier->before->objects.items[stack->id].record) carry_stack(out, stack);
     out->entries = (sn_map){0};
     for (int i = (*out->take)->children.count - 1; i >= 0; i--)
         sn_map_put_text(out->arena, &out->entries, key_of(out, (*out->take)->children.items[i]), i);
-    return carry_curves(out, index, forebear ? (int)stack->id : SN_NONE);
+    return carry_curves(out, index, is_old ? (int)stack->id : SN_NONE);
 }
 
 bool sn_fbx_carry_takes(sn_fbx_carrier *carrier) {

@@ -82,6 +82,7 @@ static void add_definitions(sn_fbx_upgrader *up, sn_fbx_record *section) {
     sn_text_list types = {0};
     sn_int_list counts = {0};
     sn_map by_type = {0};
+    SN_RESERVE(up->scratch, counts, SN_FBX_KIND_COUNT);
     for (int i = -1; i < up->objects->children.count; i++) {
         const char *type = i < 0 ? "GlobalSettings" : defined_type(up->scratch, up->objects->children.items[i]);
         if (sn_map_get_text(&by_type, type) == SN_NONE) {

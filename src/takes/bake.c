@@ -13,8 +13,8 @@ static void note_losses(const sn_take *take, sn_notes *notes) {
             sn_notes_add(notes, SN_NOTE_DROPPED, "the muted layer \"%s\" of take \"%s\"", layer->name, take->name);
         else if (index > 0 && layer->foreign_count > 0)
             sn_notes_add(notes, SN_NOTE_DROPPED,
-                         "the curves of lights, materials and constraints on layer \"%s\" of take \"%s\"", layer->name,
-                         take->name);
+                         "curves that sinew only keeps, such as those of lights, on layer \"%s\" of take \"%s\"",
+                         layer->name, take->name);
     }
 }
 

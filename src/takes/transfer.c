@@ -112,7 +112,7 @@ static void copy_layer(const sn_transfer *plan, const sn_layer *from, sn_take *t
     layer.foreign_count = 0;
     if (from->foreign_count > 0)
         sn_notes_add(notes, SN_NOTE_DROPPED,
-                     "the curves of lights, materials and constraints in the takes that are added");
+                     "in the added takes, curves that sinew only keeps, such as those of lights and materials");
     for (int index = 0; index < from->tracks.count; index++) {
         const sn_track *source = &from->tracks.items[index];
         sn_track track = *source;

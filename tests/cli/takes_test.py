@@ -4,7 +4,7 @@ import json
 import re
 
 import numpy as np
-from harness import BUILD, ProgramTest, bvh
+from harness import BUILD, SKELETON, ProgramTest, bvh
 from outside import Glb, read_with_sdk, validator_errors
 
 FORMATS = ("fbx", "glb", "bvh")
@@ -140,6 +140,8 @@ class PickAndMergeTest(TakesCase):
         self.assert_refused(["namespace", "two.bvh", "--replace", "her=x", "-o", "out.bvh"], 1, "has hero, guard")
         self.sinew("namespace", "two.bvh", "--replace", "hero=guard", "--replace", "guard:=", "-o", "out.bvh")
         self.assertEqual(re.findall(r"(?:ROOT|JOINT) (.*)", self.read("out.bvh").decode()), ["guard:Hips", "Hips"])
+        self.write("case.bvh", bvh().replace("Head", "rig:hips"))
+        self.assertIn("Hips = rig:hips", self.sinew("namespace", "case.bvh", "--strip", "-o", "out.bvh").stderr)
 
 
 class ExportTest(TakesCase):
@@ -148,6 +150,16 @@ class ExportTest(TakesCase):
         self.sinew("export", "shoot.fbx", "-o", "out/{take}.glb")
         self.assertEqual(set(self.files("out")), {"_._up.glb", "a_b.glb", "A_B_2.glb", "_nul.glb", "走る.glb"})
         self.assertEqual(self.takes("out/A_B_2.glb", "name"), ["A:B"])
+
+    def test_one_character_of_two_is_exported(self):
+        skeleton = SKELETON.removeprefix("HIERARCHY\n")
+        both = "".join(re.sub("(Hips|Head)", rf"{name}:\1", skeleton) for name in ("hero", "guard"))
+        rows = "".join(f"{frame} 50 0 0 0 0 0 0 0 {-frame} 50 0 0 0 0 0 0 0\n" for frame in range(11))
+        self.write("duel.bvh", f"HIERARCHY\n{both}MOTION\nFrames: 11\nFrame Time: 0.1\n{rows}")
+        self.sinew("export", "duel.bvh", "--units", 0.01, "--up", "y", "--root", "guard:Hips", "-o", "guard.fbx")
+        names = [node["name"] for node in self.result("info", "guard.fbx")["nodes"]]
+        self.assertEqual(names, ["guard:Hips", "guard:Head", "guard:Head_End"])
+        self.assertEqual(self.hips("guard.fbx", 1), [-10])
 
     def test_a_note_about_every_file_is_given_once(self):
         self.shoot("one", "two", "three")

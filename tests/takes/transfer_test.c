@@ -99,6 +99,18 @@ static void an_a_pose_takes_motion_from_a_t_pose(void **state) {
     assert_carried(source, target, (sn_quat[]){same, same, same, lift, lift, lift});
 }
 
+static void scale_follows_the_bone_into_other_axes(void **state) {
+    sn_scene *source = body(*state, "", 0), *target = body(*state, "", 0);
+    target->nodes.items[FOREARM].transform.pre_rotation = sn_v3(0, 0, -90); /* its Y lies along the arm */
+    target->nodes.items[HAND].transform.translation = sn_v3(0, 0.3, 0);
+    add_ramp(*state, sn_scene_add_take(source, "Reach", 0, SECOND)->layers.items, FOREARM, SN_CHANNEL_SCALE,
+             sn_v3(1, 1, 1), sn_v3(2, 1, 1));
+    assert_false(transfer(source, target));
+    const sn_affine *world = world_at(*state, target, SECOND);
+    assert_v3_near(world[FOREARM].axes[1], sn_v3(2, 0, 0), 1e-9);
+    assert_v3_near(world[HAND].origin, sn_v3(1.1, 1.5, 0), 1e-9);
+}
+
 static void characters_stay_apart(void **state) {
     sn_scene *duel = body(*state, "hero:", 0), *swapped = body(*state, "guard:", 0), *alone = body(*state, "", 0);
     int guard = add_body(duel, "guard:", 0);
@@ -129,8 +141,11 @@ static void a_joint_does_not_pair_with_a_mesh_of_its_name(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        arena_test(a_rest_pose_that_is_some_frame_changes_nothing), arena_test(other_joint_axes_are_made_up_for),
-        arena_test(an_a_pose_takes_motion_from_a_t_pose),           arena_test(characters_stay_apart),
+        arena_test(a_rest_pose_that_is_some_frame_changes_nothing),
+        arena_test(other_joint_axes_are_made_up_for),
+        arena_test(an_a_pose_takes_motion_from_a_t_pose),
+        arena_test(scale_follows_the_bone_into_other_axes),
+        arena_test(characters_stay_apart),
         arena_test(a_joint_does_not_pair_with_a_mesh_of_its_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

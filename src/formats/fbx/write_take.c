@@ -42,7 +42,7 @@ static void write_layers(sn_fbx_writer *writer, int stack, const sn_take *take, 
     for (int i = 0; i < take->layers.count; i++) {
         const sn_layer *layer = &take->layers.items[i], *old_layer = claim_layer(writer, layer, old);
         objects[i] = old_layer ? layer->origin : sn_fbx_add_object(writer->draft, SN_FBX_LAYER, layer->name);
-        keeps_order = keeps_order && old_layer == &old->layers.items[i];
+        keeps_order = keeps_order && old_layer && old_layer == &old->layers.items[i];
         write_layer(writer, objects[i], layer, old_layer);
     }
     if (take->layers.count > 0) sn_fbx_write_cuts(writer, objects[0], take, old);

@@ -235,3 +235,5 @@ class SdkTest(ProgramTest):
         want = read_with_sdk(self.write("usual.fbx", curves_file(7700)))
         self.assert_we_agree(self.write("coarse.fbx", curves_file(7700, second=COARSE_SECOND)), want)
         self.assert_every_form("coarse.fbx", want)
+        self.sinew("bake", "coarse.fbx", "-o", "baked.fbx", "--fbx-version", 2018)
+        self.assert_we_agree("baked.fbx", want)

@@ -38,7 +38,9 @@ static bool reclock_keys(reclocker *work, sn_fbx_record *curve) {
     if (!sn_fbx_read_array(&work->inflater, work->arena, curve, "KeyTime", 'l', &times, work->err)) return false;
     for (int key = 0; key < times.count; key++)
         times.longs[key] = usual_time(times.longs[key]);
-    sn_fbx_set_child(work->arena, curve, "KeyTime", sn_fbx_items('l', times.items, times.count));
+    /* A new record, since baked curves share the one that is there. */
+    curve->children.items[sn_fbx_child_index(curve, "KeyTime")] =
+        sn_fbx_record_new(work->arena, "KeyTime", SN_FBX_VALUES(sn_fbx_items('l', times.items, times.count)));
     return true;
 }
 

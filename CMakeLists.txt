@@ -40,7 +40,11 @@ pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET jansson libdeflate libxx
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-add_library(sinew_library STATIC ${library_sources})
+file(GLOB stock_rigs CONFIGURE_DEPENDS src/rig/stock/*.rig)
+add_custom_command(OUTPUT stock_files.c DEPENDS ${stock_rigs} tools/embed_rigs.cmake VERBATIM
+                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/rig/stock -DOUTPUT=stock_files.c
+                           -P ${PROJECT_SOURCE_DIR}/tools/embed_rigs.cmake)
+add_library(sinew_library STATIC ${library_sources} stock_files.c)
 set_target_properties(sinew_library PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_library PUBLIC include src)
 target_compile_definitions(sinew_library PUBLIC SN_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,15 @@
+# Writes the stock rig files as C arrays: cmake -DFOLDER=src/rig/stock -DOUTPUT=stock_files.c -P embed_rigs.cmake
+file(GLOB paths ${FOLDER}/*.rig)
+set(arrays "")
+set(entries "")
+foreach(path IN LISTS paths)
+    get_filename_component(name ${path} NAME_WE)
+    string(MAKE_C_IDENTIFIER ${name}_text array)
+    file(READ ${path} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+    string(APPEND arrays "static const uint8_t ${array}[] = {${bytes}0};\n")
+    string(APPEND entries "    {\"${name}\", {${array}, sizeof ${array} - 1}},\n")
+endforeach()
+list(LENGTH paths count)
+file(WRITE ${OUTPUT} "#include \"rig/stock.h\"\n${arrays}const sn_stock_file sn_stock_files[] = {\n${entries}};\n"
+                     "const int sn_stock_file_count = ${count};\n")

@@ -8,7 +8,7 @@
 #include "motion/conform_op.h"
 #include "motion/footsteps_op.h"
 #include "motion/humanik_op.h"
-#include "motion/retarget/retarget_op.h"
+#include "motion/retarget/ops.h"
 #include "render/preview_op.h"
 #include "takes/ops.h"
 
@@ -33,6 +33,9 @@ const sn_op *const sn_catalog[] = {
     &sn_characterize_op,
     &sn_humanik_op,
     &sn_retarget_op,
+    &sn_retarget_settings_op,
+    &sn_combine_op,
+    &sn_add_joints_op,
     &sn_footsteps_op,
     &sn_preview_op,
 };

@@ -71,12 +71,13 @@ static double height_at_weight(const level *levels, int count, double weight) {
 
 /* The floor is the middle of the lowest level that the feet stand on. A cycle on the spot never stands, so there it
  * is where the feet get down to; a clip that stays high in the air keeps the floor that its file has. */
-static double find_floor(sn_arena *arena, const foot feet[2], int count, double step) {
+static double find_floor(sn_arena *arena, const foot *feet, int foot_count, int count, double step) {
     static const double OUTLIERS = 0.03, LOW_SHARE = 0.1;
-    int total = 2 * count;
+    int total = foot_count * count;
     level *levels = SN_ARRAY_UNSET(arena, level, total);
     for (int i = 0; i < total; i++)
-        levels[i] = (level){feet[i % 2].sole[i / 2], feet[i % 2].standing[i / 2] * step};
+        levels[i] =
+            (level){feet[i % foot_count].sole[i / foot_count], feet[i % foot_count].standing[i / foot_count] * step};
     qsort(levels, (size_t)total, sizeof *levels, by_height);
 
     double standing = weight_below(levels, total, INFINITY), low = levels[(int)(LOW_SHARE * total)].height;
@@ -145,13 +146,15 @@ static void place_foot(sn_arena *arena, const foot *f, int count, double step, d
         goals[i].clearance = fmax(goals[i].ankle.y + f->samples[i].to_ball.y - ground[i], 0);
 }
 
-double sn_find_foot_goals(sn_arena *arena, const sn_foot_sample *const samples[2], int count, double step,
-                          sn_foot_goal *const goals[2]) {
+double sn_find_foot_goals(sn_arena *arena, const sn_foot_sample *const *samples, int foot_count, int count, double step,
+                          sn_foot_goal *const *goals) {
     sn_arena *scratch = sn_arena_child(arena);
-    const foot feet[2] = {observe(scratch, samples[0], count, step), observe(scratch, samples[1], count, step)};
-    double floor = find_floor(scratch, feet, count, step);
-    for (int side = 0; side < 2; side++)
-        place_foot(scratch, &feet[side], count, step, floor, goals[side]);
+    foot *feet = SN_ARRAY_UNSET(scratch, foot, foot_count);
+    for (int i = 0; i < foot_count; i++)
+        feet[i] = observe(scratch, samples[i], count, step);
+    double floor = find_floor(scratch, feet, foot_count, count, step);
+    for (int i = 0; i < foot_count; i++)
+        place_foot(scratch, &feet[i], count, step, floor, goals[i]);
     sn_arena_free(scratch);
     return floor;
 }

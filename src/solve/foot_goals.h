@@ -17,6 +17,6 @@ typedef struct sn_foot_goal {
     double clearance; /* of the ball over the ground beneath it, which may be a step or a slope */
 } sn_foot_goal;
 
-/* Fills the goals for `count` frames, `step` seconds apart, and returns the height of the actor's floor. */
-double sn_find_foot_goals(sn_arena *arena, const sn_foot_sample *const samples[2], int count, double step,
-                          sn_foot_goal *const goals[2]);
+/* Fills each foot's goals for `count` frames, `step` seconds apart, and returns the height of the actor's floor. */
+double sn_find_foot_goals(sn_arena *arena, const sn_foot_sample *const *samples, int foot_count, int count, double step,
+                          sn_foot_goal *const *goals);

@@ -1,38 +1,45 @@
 #include "motion/retarget/plan.h"
 
+#include "base/text.h"
 #include "character/joint_map.h"
 #include "character/survey.h"
 
 enum { FEWEST_PHALANGES = 2 }; /* a finger with fewer stands for the whole hand's curl, and is mostly noise */
 
-typedef struct planner {
-    sn_arena *arena;
-    const sn_character *actor, *character;
-    sn_hierarchy actor_tree, tree;
-    sn_joint_rule *rules;
-    int *counterparts;
-    bool *is_source;
-} planner;
-
-static sn_copy_rule *copy(planner *p, int joint, int source) {
-    if (joint == SN_NONE || source == SN_NONE) return NULL;
-    p->rules[joint].drive = SN_DRIVE_COPY;
-    p->rules[joint].copy = (sn_copy_rule){
-        .source = source, .next_source = source, .aim_at = SN_NONE, .t_pose = p->character->t_pose[joint].rotation};
+static sn_copy_rule copy_rule(sn_retarget_plan *p, int joint, int source) {
     p->is_source[source] = true;
     if (p->counterparts[source] == SN_NONE) p->counterparts[source] = joint;
+    return (sn_copy_rule){
+        .source = source, .next_source = source, .aim_at = SN_NONE, .t_pose = p->character->t_pose[joint].rotation};
+}
+
+static sn_copy_rule *copy(sn_retarget_plan *p, int joint, int source) {
+    if (joint == SN_NONE || source == SN_NONE) return NULL;
+    p->rules[joint].drive = SN_DRIVE_COPY;
+    p->rules[joint].copy = copy_rule(p, joint, source);
     return &p->rules[joint].copy;
 }
 
-/* Spreads the bend along a chain of the actor's, which rises from `base`, over a chain with any number of joints. */
-static void copy_chain(planner *p, const sn_int_list *joints, int base, const sn_int_list *sources) {
+sn_copy_rule sn_plan_chain_link(sn_retarget_plan *plan, int joint, int index, int count, int base,
+                                const sn_int_list *sources) {
+    int64_t reached = (int64_t)(index + 1) * sources->count;
+    int below = (int)(reached / count), remainder = (int)(reached % count);
+    sn_copy_rule rule = copy_rule(plan, joint, below == 0 ? base : sources->items[below - 1]);
+    if (remainder == 0) {
+        if (below > 0) plan->counterparts[rule.source] = joint;
+        return rule;
+    }
+    rule.next_source = sources->items[below];
+    rule.blend = (double)remainder / count;
+    plan->is_source[rule.next_source] = true;
+    return rule;
+}
+
+static void copy_chain(sn_retarget_plan *p, const sn_int_list *joints, int base, const sn_int_list *sources) {
     for (int i = 0; i < joints->count; i++) {
-        int below = (i + 1) * sources->count / joints->count, remainder = (i + 1) * sources->count % joints->count;
-        sn_copy_rule *rule = copy(p, joints->items[i], below == 0 ? base : sources->items[below - 1]);
-        if (remainder == 0) continue;
-        rule->next_source = sources->items[below];
-        rule->blend = (double)remainder / joints->count;
-        p->is_source[rule->next_source] = true;
+        sn_joint_rule *rule = &p->rules[joints->items[i]];
+        rule->drive = SN_DRIVE_COPY;
+        rule->copy = sn_plan_chain_link(p, joints->items[i], i, joints->count, base, sources);
     }
 }
 
@@ -44,13 +51,13 @@ static sn_int_list neck_and_head(sn_arena *arena, const sn_joint_map *map) {
 }
 
 /* Some skeletons turn the legs with a joint of their own below the hips. */
-static int pelvis_of(const planner *p) {
+static int pelvis_of(const sn_retarget_plan *p) {
     const sn_joint_map *map = &p->actor->joints;
-    int fork = sn_hierarchy_common_ancestor(&p->actor_tree, map->legs[SN_LEFT].upper, map->legs[SN_RIGHT].upper);
-    return sn_hierarchy_contains(&p->actor_tree, fork, sn_joint_map_chest(map)) ? map->hips : fork;
+    int fork = sn_hierarchy_common_ancestor(&p->from.tree, map->legs[SN_LEFT].upper, map->legs[SN_RIGHT].upper);
+    return sn_hierarchy_contains(&p->from.tree, fork, sn_joint_map_chest(map)) ? map->hips : fork;
 }
 
-static void plan_trunk(planner *p) {
+static void plan_trunk(sn_retarget_plan *p) {
     const sn_joint_map *from = &p->actor->joints, *to = &p->character->joints;
     int pelvis = pelvis_of(p);
     copy(p, to->hips, pelvis);
@@ -60,7 +67,7 @@ static void plan_trunk(planner *p) {
 }
 
 /* The roll at a bone's far end comes in along it; the roll at its near end is taken back, so the skin there stays. */
-static void plan_twists(planner *p, const sn_int_list *twists, int bone, int end, int neighbour) {
+static void plan_twists(sn_retarget_plan *p, const sn_int_list *twists, int bone, int end, int neighbour) {
     const sn_trs *t_pose = p->character->t_pose;
     sn_vec3 axis = sn_pose_direction(t_pose, bone, end);
     for (int i = 0; i < twists->count; i++) {
@@ -87,7 +94,7 @@ static const sn_int_list *finger_to_copy(const sn_limb *arm, int finger) {
 
 /* Hands are bound flat, relaxed or in a fist, so each phalanx is first laid as the actor's lies in its T-pose.
  * Thumbs are set too differently on their hands for that, and only take the turns. */
-static void plan_finger(planner *p, const sn_int_list *joints, const sn_int_list *sources, bool is_thumb) {
+static void plan_finger(sn_retarget_plan *p, const sn_int_list *joints, const sn_int_list *sources, bool is_thumb) {
     sn_quat laid = sn_q_identity();
     for (int i = 0; i < joints->count && i < sources->count; i++) {
         if (!is_thumb && i + 1 < joints->count && i + 1 < sources->count)
@@ -98,7 +105,7 @@ static void plan_finger(planner *p, const sn_int_list *joints, const sn_int_list
     }
 }
 
-static void plan_limb(planner *p, const sn_limb *to, const sn_limb *from) {
+static void plan_limb(sn_retarget_plan *p, const sn_limb *to, const sn_limb *from) {
     if (to->upper == SN_NONE || from->upper == SN_NONE) return;
     copy(p, to->collar, from->collar);
     copy(p, to->upper, from->upper)->aim_at = from->middle;
@@ -107,33 +114,91 @@ static void plan_limb(planner *p, const sn_limb *to, const sn_limb *from) {
     copy(p, to->toe, from->toe);
     plan_twists(p, &to->upper_twists, to->upper, to->middle, p->character->anchors[to->upper]);
     plan_twists(p, &to->lower_twists, to->middle, to->end, to->end);
-    for (int finger = 0; finger < SN_FINGER_COUNT; finger++) {
+    for (int finger = 0; finger < SN_FINGER_COUNT && !p->settings->without_fingers; finger++) {
         const sn_int_list *sources = finger_to_copy(from, finger);
         if (sources) plan_finger(p, &to->fingers[finger], sources, finger == 0);
     }
 }
 
 /* An actor captured without arms would leave the character in its T-pose, so they hang from the chest instead. */
-static void plan_hanging_arm(planner *p, const sn_limb *arm, sn_side side) {
+static void plan_hanging_arm(sn_retarget_plan *p, const sn_limb *arm, sn_side side) {
     static const double LOWERED = 75 * SN_RADIANS;
     sn_copy_rule *rule = copy(p, arm->upper, sn_joint_map_chest(&p->actor->joints));
     if (rule) rule->t_pose = sn_q_mul(sn_q_axis_angle(sn_v3(0, 0, side == SN_LEFT ? -1 : 1), LOWERED), rule->t_pose);
 }
 
-sn_retarget_plan sn_plan_retarget(sn_arena *arena, const sn_scene *actor_scene, const sn_character *actor,
-                                  const sn_scene *scene, const sn_character *character) {
-    int actor_count = actor_scene->nodes.count;
-    planner p = {.arena = arena,
-                 .actor = actor,
-                 .character = character,
-                 .actor_tree = sn_hierarchy_of(arena, actor_scene),
-                 .tree = sn_hierarchy_of(arena, scene),
-                 .rules = SN_ARRAY(arena, sn_joint_rule, scene->nodes.count),
-                 .counterparts = SN_ARRAY_UNSET(arena, int, actor_count),
-                 .is_source = SN_ARRAY(arena, bool, actor_count)};
+static void plan_humanoid(sn_retarget_plan *p) {
+    const sn_character *actor = p->actor, *character = p->character;
+    for (int side = 0; side < 2; side++) {
+        const sn_limb *leg = &character->joints.legs[side], *arm = &character->joints.arms[side];
+        plan_limb(p, leg, &actor->joints.legs[side]);
+        /* A toe that the actor lacks goes with the foot, and is still bent by the ground. */
+        if (actor->joints.legs[side].toe == SN_NONE) copy(p, leg->toe, actor->joints.legs[side].end);
+        plan_limb(p, arm, &actor->joints.arms[side]);
+        if (actor->joints.arms[side].upper == SN_NONE) plan_hanging_arm(p, arm, (sn_side)side);
+    }
+}
+
+/* Where only one of the two has a hock, the line from the knee to the paw stands for the two bones. */
+static void plan_animal_leg(sn_retarget_plan *p, const sn_limb *to, const sn_limb *from) {
+    bool have_hocks = to->hock != SN_NONE && from->hock != SN_NONE;
+    copy(p, to->collar, from->collar);
+    copy(p, to->upper, from->upper)->aim_at = from->middle;
+    copy(p, to->middle, from->middle)->aim_at = have_hocks ? from->hock : from->end;
+    if (to->hock != SN_NONE) copy(p, to->hock, have_hocks ? from->hock : from->middle)->aim_at = from->end;
+    copy(p, to->end, from->end);
+    copy(p, to->toe, from->toe);
+}
+
+static void plan_animal(sn_retarget_plan *p) {
+    const sn_joint_map *from = &p->actor->joints, *to = &p->character->joints;
+    if (from->tail.count > 0) copy_chain(p, &to->tail, pelvis_of(p), &from->tail);
+    for (int i = 0; i < p->character->legs.count; i++) {
+        const sn_leg *leg = &p->character->legs.items[i], *source = sn_leg_counterpart(p, i);
+        if (source) plan_animal_leg(p, &leg->joints, &source->joints);
+    }
+}
+
+/* Loops, grips and travel are read from these, whatever joints the character has. */
+static void need_landmarks(sn_retarget_plan *p) {
+    const sn_joint_map *map = &p->actor->joints;
+    for (int side = 0; side < 2; side++) {
+        const sn_limb *arm = &map->arms[side];
+        if (arm->upper != SN_NONE) p->is_source[arm->upper] = p->is_source[arm->middle] = p->is_source[arm->end] = true;
+    }
+    p->is_source[sn_joint_map_chest(map)] = true;
+    for (int node = map->hips; node != SN_NONE; node = p->from.tree.parent[node])
+        p->is_source[node] = true;
+    p->counterparts[map->hips] = p->character->joints.hips;
+    if (p->from.root != SN_NONE) p->counterparts[p->from.root] = p->to.root;
+}
+
+/* People of any build use the same rifle. A body of quite another size, or a file that is wrong about its unit, needs
+ * one to match. */
+static double choose_grip_scale(const sn_character *actor, const sn_character *character) {
+    static const double LIKE_SIZE = 1.5;
+    double ratio = character->leg_length / actor->leg_length;
+    return ratio < LIKE_SIZE && ratio > 1 / LIKE_SIZE ? 1 : ratio;
+}
+
+sn_retarget_plan sn_plan_retarget(sn_arena *arena, sn_skeleton from, sn_skeleton to,
+                                  const sn_retarget_settings *settings) {
+    const sn_character *actor = from.character, *character = to.character;
+    int actor_count = from.tree.count;
+    sn_retarget_plan p = {.arena = arena,
+                          .from = from,
+                          .to = to,
+                          .actor = actor,
+                          .character = character,
+                          .settings = settings,
+                          .grip_scale =
+                              settings->grip_scale > 0 ? settings->grip_scale : choose_grip_scale(actor, character),
+                          .rules = SN_ARRAY(arena, sn_joint_rule, to.tree.count),
+                          .counterparts = SN_ARRAY_UNSET(arena, int, actor_count),
+                          .is_source = SN_ARRAY(arena, bool, actor_count)};
     for (int node = 0; node < actor_count; node++)
         p.counterparts[node] = SN_NONE;
-    for (int node = 0; node < scene->nodes.count; node++) {
+    for (int node = 0; node < to.tree.count; node++) {
         if (character->anchors[node] == SN_NONE) continue;
         const sn_trs *own = &character->t_pose[node], *anchor = &character->t_pose[character->anchors[node]];
         p.rules[node].local_rotation = sn_q_relative(anchor->rotation, own->rotation);
@@ -141,20 +206,12 @@ sn_retarget_plan sn_plan_retarget(sn_arena *arena, const sn_scene *actor_scene, 
     }
 
     plan_trunk(&p);
-    for (int side = 0; side < 2; side++) {
-        const sn_limb *leg = &character->joints.legs[side], *arm = &character->joints.arms[side];
-        plan_limb(&p, leg, &actor->joints.legs[side]);
-        /* A toe that the actor lacks goes with the foot, and is still bent by the ground. */
-        if (actor->joints.legs[side].toe == SN_NONE) copy(&p, leg->toe, actor->joints.legs[side].end);
-        plan_limb(&p, arm, &actor->joints.arms[side]);
-        if (actor->joints.arms[side].upper == SN_NONE) plan_hanging_arm(&p, arm, (sn_side)side);
-    }
-
-    sn_retarget_plan plan = {
-        .actor = actor, .character = character, .tree = p.tree, .rules = p.rules, .counterparts = p.counterparts};
-    for (int node = 0; node < actor_count; node++)
-        if (p.is_source[node]) SN_PUSH(arena, plan.sources, node);
-    return plan;
+    if (character->joints.body == SN_ANIMAL)
+        plan_animal(&p);
+    else
+        plan_humanoid(&p);
+    need_landmarks(&p);
+    return p;
 }
 
 sn_quat sn_copied_turn(const sn_character *actor, const sn_copy_rule *rule, const sn_trs *actor_pose) {
@@ -166,4 +223,13 @@ sn_quat sn_copied_turn(const sn_character *actor, const sn_copy_rule *rule, cons
         sn_q_rotate(turn, sn_v3_sub(actor->t_pose[rule->aim_at].position, actor->t_pose[rule->source].position));
     return sn_q_mul(
         sn_q_between(turned, sn_v3_sub(actor_pose[rule->aim_at].position, actor_pose[rule->source].position)), turn);
+}
+
+const sn_leg *sn_leg_counterpart(const sn_retarget_plan *plan, int leg) {
+    for (int i = 0; i < plan->actor->legs.count; i++) {
+        const sn_leg *candidate = &plan->actor->legs.items[i];
+        if (leg < 2 ? i == leg : sn_text_equal(candidate->name, plan->character->legs.items[leg].name))
+            return candidate;
+    }
+    return NULL;
 }

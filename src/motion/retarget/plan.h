@@ -1,11 +1,8 @@
-/* How each joint of a character gets its rotation from an actor. It is worked out once for all takes and frames.
- *
- * A joint's "turn" is its world rotation away from the T-pose. Turns do not depend on joint axes or rest poses, so
- * they are what passes from one skeleton to the other. */
+/* How each joint of a character gets its motion from an actor. It is worked out once for all takes and frames. */
 #pragma once
 
-#include "character/character.h"
-#include "scene/hierarchy.h"
+#include "motion/retarget/settings.h"
+#include "motion/retarget/skeleton.h"
 
 typedef enum sn_drive {
     SN_DRIVE_FOLLOW, /* keeps its place on its anchor */
@@ -26,28 +23,54 @@ typedef struct sn_twist_rule {
     double share;
 } sn_twist_rule;
 
+typedef enum sn_extra_kind {
+    SN_EXTRA_ROTATION, /* takes a turn as a copying joint does */
+    SN_EXTRA_PARENT,   /* takes the place and the turn of one source */
+    SN_EXTRA_RIGID,    /* those of a rigid fit to several */
+    SN_EXTRA_FOLLOW,   /* keeps its place on `own_base` */
+    SN_EXTRA_NAMESAKE, /* does on `own_base` what its source does on `base` */
+} sn_extra_kind;
+
+/* What moves a joint that has no role, or overrules one that has, once the body is posed. */
+typedef struct sn_extra_rule {
+    sn_extra_kind kind;
+    sn_copy_rule copy;
+    sn_int_list sources;
+    int base, own_base; /* the actor's joint that places are measured from, and the character's; or both SN_NONE */
+    bool is_loose;      /* it leaves its place on its anchor */
+    sn_vec3 offset;     /* metres, in the T-pose */
+} sn_extra_rule;
+
 typedef struct sn_joint_rule {
     sn_drive drive;
     sn_copy_rule copy;
     sn_twist_rule twist;
-    sn_quat local_rotation; /* these two are on its anchor, in the T-pose */
+    const sn_extra_rule *extra; /* or NULL */
+    sn_quat local_rotation;     /* these two are on its anchor, in the T-pose */
     sn_vec3 local_position;
 } sn_joint_rule;
 
 typedef struct sn_retarget_plan {
-    const sn_character *actor, *character;
-    sn_hierarchy tree;          /* the character's */
-    const sn_joint_rule *rules; /* for each of its nodes; only those from the hips down mean anything */
-    sn_int_list sources;        /* the actor's joints that are needed */
-    const int *counterparts;    /* for each node of the actor, the character's joint with its role, or SN_NONE */
+    sn_arena *arena;
+    sn_skeleton from, to;
+    const sn_character *actor, *character; /* those of the two bodies */
+    const sn_retarget_settings *settings;
+    double grip_scale;
+    sn_joint_rule *rules; /* for each of the character's nodes */
+    bool *is_source;      /* for each of the actor's: whether it is needed */
+    int *counterparts;    /* likewise: the character's joint that stands for it, or SN_NONE */
 } sn_retarget_plan;
 
-sn_retarget_plan sn_plan_retarget(sn_arena *arena, const sn_scene *actor_scene, const sn_character *actor,
-                                  const sn_scene *scene, const sn_character *character);
+/* Plans the joints that have a role. extras.h plans the others. The settings are borrowed. */
+sn_retarget_plan sn_plan_retarget(sn_arena *arena, sn_skeleton from, sn_skeleton to,
+                                  const sn_retarget_settings *settings);
 
-static inline sn_quat sn_turn_of(const sn_character *body, const sn_trs *pose, int joint) {
-    return sn_q_mul(pose[joint].rotation, sn_q_inverse(body->t_pose[joint].rotation));
-}
+/* The rule for link `index` of `count`, which spreads the bend of a chain of the actor's that rises from `base`. */
+sn_copy_rule sn_plan_chain_link(sn_retarget_plan *plan, int joint, int index, int count, int base,
+                                const sn_int_list *sources);
 
 /* The turn that a copying joint takes from a pose of the actor. */
 sn_quat sn_copied_turn(const sn_character *actor, const sn_copy_rule *rule, const sn_trs *actor_pose);
+
+/* The actor's leg for the character's leg of that index, or NULL. */
+const sn_leg *sn_leg_counterpart(const sn_retarget_plan *plan, int leg);

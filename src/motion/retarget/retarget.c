@@ -1,158 +1,171 @@
 #include "motion/retarget/retarget.h"
 
-#include "motion/retarget/legs.h"
+#include "motion/retarget/body.h"
+#include "motion/retarget/extras.h"
+#include "motion/retarget/layout.h"
+#include "motion/retarget/travel.h"
 
 #include <string.h>
 
-/* Upright, turned so that the actor's forward is the character's, and in the actor's legs. */
-static sn_poses sample_actor(sn_arena *arena, const sn_retarget_plan *plan, const sn_scene *scene, const sn_take *take,
-                             sn_frames frames) {
-    bool *wanted = SN_ARRAY(arena, bool, scene->nodes.count);
-    for (int i = 0; i < plan->sources.count; i++)
-        wanted[plan->sources.items[i]] = true;
-    sn_poses poses = sn_poses_sample(arena, scene, take, frames, wanted);
+enum { BOTH_CHANNELS = SN_COMMIT_ROTATION | SN_COMMIT_TRANSLATION };
 
-    const sn_vec3 up = sn_v3(0, 1, 0);
-    sn_quat turn =
-        sn_q_mul(sn_q_between_frames(up, plan->actor->facing, up, plan->character->facing), plan->actor->upright);
-    for (int frame = 0; frame < frames.count; frame++) {
-        sn_trs *pose = sn_poses_frame(&poses, frame);
-        for (int i = 0; i < plan->sources.count; i++) {
-            sn_trs *joint = &pose[plan->sources.items[i]];
-            joint->position = sn_v3_scale(sn_q_rotate(turn, joint->position), 1 / plan->actor->leg_length);
-            joint->rotation = sn_q_mul(turn, joint->rotation);
+typedef struct job {
+    sn_arena *arena;
+    const sn_retarget_plan *plan;
+    const sn_retarget_plan **drivers; /* for each node, the plan whose rule it obeys */
+    sn_acting acting;
+    sn_posed_body body;
+} job;
+
+static const sn_retarget_plan **find_drivers(sn_arena *arena, const sn_retarget_plan *plan, sn_driven_parts parts) {
+    const sn_retarget_plan **drivers = SN_ARRAY_UNSET(arena, const sn_retarget_plan *, plan->to.tree.count);
+    for (int node = 0; node < plan->to.tree.count; node++)
+        drivers[node] = plan;
+    for (const sn_driven_part *part = parts.items; part && part < parts.items + parts.count; part++)
+        for (int i = 0; i < part->nodes.count; i++)
+            drivers[part->nodes.items[i]] = &part->plan;
+    return drivers;
+}
+
+static const sn_extra_rule *extra_of(const job *j, int node) {
+    const sn_extra_rule *extra = j->plan->rules[node].extra;
+    return extra && extra->kind == SN_EXTRA_NAMESAKE && j->drivers[node] != j->plan ? NULL : extra;
+}
+
+/* The nodes that are posed after the body: first what the actor drives, and then what follows another joint, which
+ * may be one of those. Each comes with all that hangs from it. */
+static sn_int_list list_late_nodes(const job *j) {
+    const sn_skeleton *to = &j->plan->to;
+    sn_int_list nodes = {0};
+    for (int followers = 0; followers < 2; followers++) {
+        bool *is_late = SN_ARRAY(j->arena, bool, to->tree.count);
+        for (int place = 0; place < to->tree.count; place++) {
+            int node = to->tree.order[place], anchor = to->character->anchors[node];
+            const sn_extra_rule *extra = extra_of(j, node);
+            bool is_outside = !followers && !sn_is_on_body(to, node);
+            is_late[node] =
+                (extra && (extra->kind == SN_EXTRA_FOLLOW) == followers) || (anchor != SN_NONE && is_late[anchor]);
+            if (is_late[node] || is_outside) SN_PUSH(j->arena, nodes, node);
         }
     }
-    return poses;
+    return nodes;
 }
 
-/* What is keyed, and which nodes have to be posed for it. Lists have parents before children. */
-typedef struct keying {
-    unsigned char *moving_channels; /* keyed on every frame */
-    unsigned char *all_channels;    /* keyed at least at the ends, so that no other clip shows through in an engine */
-    sn_int_list moving, all;
-} keying;
-
-static keying plan_keys(sn_arena *arena, const sn_retarget_plan *plan, const sn_scene *scene) {
-    const sn_hierarchy *tree = &plan->tree;
-    int hips = plan->character->joints.hips;
-    const int *body = tree->order + tree->place[hips];
-    keying keys = {.moving_channels = SN_ARRAY(arena, unsigned char, tree->count),
-                   .all_channels = SN_ARRAY(arena, unsigned char, tree->count)};
-    bool *is_posed = SN_ARRAY(arena, bool, tree->count);
-    for (int i = tree->size[hips] - 1; i >= 0; i--) {
-        int node = body[i];
-        bool is_loose = node == hips || plan->character->anchors[node] != tree->parent[node];
-        if (is_loose || plan->rules[node].drive != SN_DRIVE_FOLLOW)
-            keys.moving_channels[node] = SN_COMMIT_ROTATION | (is_loose ? SN_COMMIT_TRANSLATION : 0);
-        bool is_joint = scene->nodes.items[node].kind == SN_NODE_JOINT || tree->size[node] > 1;
-        keys.all_channels[node] = keys.moving_channels[node] | (is_joint ? SN_COMMIT_ROTATION : 0);
-        is_posed[node] |= keys.moving_channels[node] != 0;
-        if (node != hips) is_posed[tree->parent[node]] |= is_posed[node];
+static void pose_late_nodes(const job *j) {
+    const sn_retarget_plan *plan = j->plan;
+    sn_int_list nodes = list_late_nodes(j);
+    double *rolls = SN_ARRAY(j->arena, double, plan->to.tree.count);
+    for (int frame = 0; frame < j->body.poses.frames.count; frame++) {
+        sn_trs *pose = sn_poses_frame(&j->body.poses, frame);
+        for (int *node = nodes.items; node && node < nodes.items + nodes.count; node++) {
+            if (*node != plan->to.root && plan->to.tree.parent[*node] != SN_NONE)
+                sn_lay_out(j->drivers[*node], (sn_int_list){node, 1, 1}, rolls, pose);
+            if (extra_of(j, *node))
+                sn_pose_extra(plan, *node, sn_poses_frame(&j->acting.poses, frame), j->body.floor, pose);
+        }
     }
-    for (int i = 0; i < tree->size[hips]; i++) {
-        SN_PUSH(arena, keys.all, body[i]);
-        if (is_posed[body[i]]) SN_PUSH(arena, keys.moving, body[i]);
-    }
-    return keys;
 }
 
-/* `roll` holds the last frame's angle, so that a wrist can pass half a turn without a pop. */
-static sn_quat twisted(const sn_character *character, const sn_twist_rule *rule, const sn_trs *pose, int joint,
-                       double *roll) {
-    sn_quat bone = sn_turn_of(character, pose, rule->bone);
-    double angle = sn_q_twist_angle(sn_q_relative(bone, sn_turn_of(character, pose, rule->neighbour)), rule->axis);
-    *roll += remainder(angle - *roll, 2 * SN_PI);
-    /* No limb rolls a whole turn: a count that far off comes from the bone swinging past its own reverse. */
-    if (fabs(*roll) > 1.75 * SN_PI) *roll = angle;
-    return sn_q_mul(sn_q_mul(bone, sn_q_axis_angle(rule->axis, *roll * rule->share)),
-                    character->t_pose[joint].rotation);
-}
-
-/* Gives each node after the hips its position, and its rotation if that follows from other joints. */
-static void lay_out(const sn_retarget_plan *plan, const sn_int_list *nodes, double *rolls, sn_trs *pose) {
-    const sn_character *character = plan->character;
-    for (int i = 0; i < nodes->count; i++) {
-        int node = nodes->items[i];
-        pose[node].scale = character->t_pose[node].scale;
-        if (i == 0) continue;
-        const sn_joint_rule *rule = &plan->rules[node];
-        const sn_trs *anchor = &pose[character->anchors[node]];
-        pose[node].position = sn_v3_add(anchor->position, sn_q_rotate(anchor->rotation, rule->local_position));
-        if (rule->drive == SN_DRIVE_FOLLOW) pose[node].rotation = sn_q_mul(anchor->rotation, rule->local_rotation);
-        if (rule->drive == SN_DRIVE_TWIST)
-            pose[node].rotation = twisted(character, &rule->twist, pose, node, &rolls[node]);
-    }
+static void rest_outside_the_body(const sn_skeleton *to, const sn_poses *poses) {
+    for (int node = 0; node < to->tree.count; node++)
+        for (int frame = 0; frame < poses->frames.count && !sn_is_on_body(to, node); frame++)
+            sn_poses_frame(poses, frame)[node] = to->rest[node];
 }
 
 /* Back from upright to the way in which the character's own file has it. */
-static void turn_to_file(const sn_character *character, const sn_int_list *nodes, sn_trs *pose) {
-    for (int i = 0; i < nodes->count && character->upright.w < 1; i++) {
-        sn_trs *node = &pose[nodes->items[i]];
-        node->position = sn_q_unrotate(character->upright, node->position);
-        node->rotation = sn_q_relative(character->upright, node->rotation);
+static void turn_to_file(sn_quat upright, const sn_poses *poses) {
+    for (sn_trs *node = poses->world; upright.w < 1 && node < sn_poses_frame(poses, poses->frames.count); node++) {
+        node->position = sn_q_unrotate(upright, node->position);
+        node->rotation = sn_q_relative(upright, node->rotation);
     }
 }
 
-static sn_poses pose_character(sn_arena *arena, const sn_retarget_plan *plan, const sn_scene *scene, const keying *keys,
-                               const sn_poses *actor_poses) {
-    sn_frames frames = actor_poses->frames;
-    int count = plan->tree.count, carrier = plan->tree.parent[plan->character->joints.hips];
-    sn_leg_goals goals = sn_find_leg_goals(arena, plan, actor_poses, 1 / sn_rate_fps(scene->rate));
-    const sn_trs *rest = sn_rest_pose(arena, scene);
-    double *rolls = SN_ARRAY(arena, double, count);
-    sn_poses poses = {.frames = frames,
-                      .node_count = count,
-                      .world = SN_ARRAY_UNSET(arena, sn_trs, (size_t)frames.count * (size_t)count)};
-    for (int frame = 0; frame < frames.count; frame++) {
-        const sn_trs *actor_pose = sn_poses_frame(actor_poses, frame);
-        sn_trs *pose = sn_poses_frame(&poses, frame);
-        const sn_int_list *nodes = frame == 0 ? &keys->all : &keys->moving;
-        if (carrier != SN_NONE) pose[carrier] = rest[carrier];
-        for (int i = 0; i < keys->moving.count; i++) {
-            const sn_joint_rule *rule = &plan->rules[keys->moving.items[i]];
-            if (rule->drive == SN_DRIVE_COPY)
-                pose[keys->moving.items[i]].rotation =
-                    sn_q_mul(sn_copied_turn(plan->actor, &rule->copy, actor_pose), rule->copy.t_pose);
-        }
-        sn_reach_leg_goals(plan, &goals, frame, actor_pose, pose);
-        lay_out(plan, nodes, rolls, pose);
-        turn_to_file(plan->character, nodes, pose);
-    }
-    return poses;
+/* Those that are keyed on every frame. */
+static unsigned char moving_channels(const job *j, int node) {
+    const sn_retarget_plan *plan = j->drivers[node];
+    const sn_extra_rule *extra = extra_of(j, node);
+    if (node == plan->to.root) return sn_travel_of(plan) == SN_TRAVEL_ON_HIPS ? 0 : BOTH_CHANNELS;
+    bool is_loose =
+        node == plan->character->joints.hips || plan->character->anchors[node] != plan->to.tree.parent[node];
+    if (is_loose || (extra && extra->is_loose)) return BOTH_CHANNELS;
+    return extra || plan->rules[node].drive != SN_DRIVE_FOLLOW ? SN_COMMIT_ROTATION : 0;
 }
 
-/* Holds the first frame through the take. The joints that move are then keyed over that. */
-static void commit_still(sn_arena *arena, sn_scene *scene, sn_take *take, const sn_poses *poses,
-                         const unsigned char *channels) {
+/* Those that are keyed at the ends if they do not move, so that no other clip shows through in an engine. */
+static unsigned char held_channels(const sn_skeleton *to, int node) {
+    bool is_joint = to->scene->nodes.items[node].kind == SN_NODE_JOINT || to->tree.size[node] > 1;
+    return node == to->root ? BOTH_CHANNELS : is_joint && sn_is_on_body(to, node) ? SN_COMMIT_ROTATION : 0;
+}
+
+/* Holds the first frame through the take, and keys the joints that move over that. */
+static void commit(const job *j, sn_scene *scene, sn_take *take) {
+    const sn_poses *poses = &j->body.poses;
+    unsigned char *moving = SN_ARRAY_UNSET(j->arena, unsigned char, poses->node_count);
+    unsigned char *all = SN_ARRAY_UNSET(j->arena, unsigned char, poses->node_count);
+    for (int node = 0; node < poses->node_count; node++) {
+        moving[node] = moving_channels(j, node);
+        all[node] = moving[node] | held_channels(&j->plan->to, node);
+    }
     const sn_ticks ends[] = {take->start, take->stop};
-    sn_poses held = {.frames = {SN_COPY(scene->arena, sn_ticks, ends, 2), take->stop > take->start ? 2 : 1},
-                     .node_count = poses->node_count,
-                     .world = SN_ARRAY_UNSET(arena, sn_trs, 2 * poses->node_count)};
-    for (int frame = 0; frame < 2; frame++)
+    sn_poses held = sn_unset_poses(
+        j->arena, j->plan, (sn_frames){SN_COPY(scene->arena, sn_ticks, ends, 2), take->stop > take->start ? 2 : 1});
+    for (int frame = 0; frame < held.frames.count; frame++)
         memcpy(sn_poses_frame(&held, frame), poses->world, sizeof(sn_trs) * poses->node_count);
-    sn_poses_commit(scene, take, &held, channels);
+    sn_poses_commit(scene, take, &held, all);
+    sn_poses_commit(scene, take, poses, moving);
 }
 
-bool sn_retarget_take(const sn_retarget_plan *plan, const sn_scene *actor_scene, const sn_take *take, sn_scene *scene,
-                      sn_error *err) {
-    sn_frames frames;
-    if (!sn_take_frames(scene->arena, take, actor_scene->rate, &frames, err)) return false;
-    scene->rate = actor_scene->rate;
-    sn_take *made = sn_scene_add_take(scene, take->name, take->start, frames.times[frames.count - 1]);
+static bool resolve_grips(sn_arena *arena, const sn_retarget_plan *plan, const sn_take *take, int frame_count,
+                          sn_frame_spans *out, sn_error *err) {
+    sn_rate rate = plan->from.scene->rate;
+    for (int i = 0; i < plan->settings->grips.count; i++) {
+        sn_span span;
+        if (!sn_range_resolve(&plan->settings->grips.items[i], take, rate, false, &span, err))
+            return sn_fail_in(err, "grip");
+        double first = round(sn_ticks_to_frames(rate, span.start - take->start)),
+               last = round(sn_ticks_to_frames(rate, span.stop - take->start));
+        SN_PUSH(arena, *out, (sn_frame_span){(int)fmax(first, 0), (int)fmin(last, frame_count - 1)});
+    }
+    return true;
+}
 
-    sn_arena *scratch = sn_arena_child(scene->arena);
-    keying keys = plan_keys(scratch, plan, scene);
-    sn_poses actor_poses = sample_actor(scratch, plan, actor_scene, take, frames);
-    sn_poses poses = pose_character(scratch, plan, scene, &keys, &actor_poses);
-    commit_still(scratch, scene, made, &poses, keys.all_channels);
-    sn_poses_commit(scene, made, &poses, keys.moving_channels);
-    sn_arena_free(scratch);
-
+static void copy_events(const sn_retarget_plan *plan, const sn_take *take, sn_arena *arena, sn_take *made) {
     for (int i = 0; i < take->events.count; i++) {
         sn_event event = take->events.items[i];
         if (event.node != SN_NONE) event.node = plan->counterparts[event.node];
-        SN_PUSH(scene->arena, made->events, event);
+        SN_PUSH(arena, made->events, event);
     }
+}
+
+bool sn_retarget_take(const sn_retarget_plan *plan, const sn_take *take, sn_driven_parts parts, sn_scene *scene,
+                      sn_retarget_report *report, sn_error *err) {
+    sn_frames frames;
+    sn_frame_spans given_grips = {0};
+    scene->rate = plan->from.scene->rate;
+    if (!sn_take_frames(scene->arena, take, scene->rate, &frames, err) ||
+        !resolve_grips(scene->arena, plan, take, frames.count, &given_grips, err))
+        return false;
+
+    sn_arena *scratch = sn_arena_child(scene->arena);
+    double step = 1 / sn_rate_fps(scene->rate);
+    job j = {scratch, plan, find_drivers(scratch, plan, parts), sn_sample_acting(scratch, plan, take, frames, step)};
+    j.body = (plan->character->joints.body == SN_ANIMAL ? sn_pose_animal : sn_pose_humanoid)(scratch, plan, &j.acting);
+    const sn_poses *poses = &j.body.poses;
+    sn_grips grips = sn_find_grips(scratch, plan, &j.acting, given_grips);
+    sn_close_grips(scratch, plan, &j.acting, &grips, sn_body_nodes(&plan->to), poses);
+    rest_outside_the_body(&plan->to, poses);
+    sn_place_root(scratch, plan, &j.acting, poses);
+    for (int i = 0; i < parts.count; i++)
+        sn_pose_part(scratch, &parts.items[i], step, poses);
+    pose_late_nodes(&j);
+    *report =
+        (sn_retarget_report){j.acting.is_loop, grips.spans, sn_measure_feet(scratch, plan->character, poses, step)};
+    SN_UNSHARE(scene->arena, report->grips);
+
+    turn_to_file(plan->character->upright, poses);
+    sn_take *made = sn_scene_add_take(scene, take->name, take->start, frames.times[frames.count - 1]);
+    commit(&j, scene, made);
+    copy_events(plan, take, scene->arena, made);
+    sn_arena_free(scratch);
     return true;
 }

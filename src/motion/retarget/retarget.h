@@ -1,8 +1,18 @@
-/* Moves a take from one humanoid to another. docs/retargeting.md gives the method. */
+/* Moves a take from one body to another. docs/retargeting.md gives the method. */
 #pragma once
 
-#include "motion/retarget/plan.h"
+#include "motion/quality/feet.h"
+#include "motion/retarget/grips.h"
+#include "motion/retarget/parts.h"
 
-/* Adds the actor's take to the character's scene, with its name, timing and events. */
-bool sn_retarget_take(const sn_retarget_plan *plan, const sn_scene *actor_scene, const sn_take *take, sn_scene *scene,
-                      sn_error *err);
+typedef SN_LIST(sn_driven_part) sn_driven_parts;
+
+typedef struct sn_retarget_report {
+    bool is_loop;
+    sn_frame_spans grips;
+    sn_foot_faults feet;
+} sn_retarget_report;
+
+/* Adds the actor's take, with its name, timing and events, to `scene`: the character's, or a clone of that. */
+bool sn_retarget_take(const sn_retarget_plan *plan, const sn_take *take, sn_driven_parts parts, sn_scene *scene,
+                      sn_retarget_report *report, sn_error *err);

@@ -1,4 +1,4 @@
-#include "motion/retarget/retarget.h"
+#include "support/retargeting.h"
 
 #include "character/anatomy.h"
 #include "samples/samples.h"
@@ -6,30 +6,6 @@
 #include "support/check.h"
 #include "support/humanoid.h"
 #include "takes/bare_skeleton.h"
-
-typedef struct outcome {
-    sn_character actor, character;
-    sn_scene *scene;
-    sn_poses before, after;
-} outcome;
-
-static outcome retarget(sn_arena *arena, const sn_scene *source, const sn_scene *target) {
-    outcome out = {.actor = characterized(arena, source),
-                   .character = characterized(arena, target),
-                   .scene = sn_scene_clone(arena, target)};
-    out.scene->takes.count = 0;
-    sn_retarget_plan plan = sn_plan_retarget(arena, source, &out.actor, out.scene, &out.character);
-    sn_error err;
-    assert_ok(sn_retarget_take(&plan, source, &source->takes.items[0], out.scene, &err), err);
-    out.before = poses_of(arena, source);
-    out.after = poses_of(arena, out.scene);
-    assert_int_equal(out.after.frames.count, out.before.frames.count);
-    return out;
-}
-
-static const sn_trs *joint_at(const outcome *out, int frame, const char *name) {
-    return &sn_poses_frame(&out->after, frame)[joint_named(out->scene, name)];
-}
 
 static sn_vec3 sole_at(const sn_character *body, const sn_poses *poses, int frame, int side, bool ball) {
     const sn_trs *foot = &sn_poses_frame(poses, frame)[body->joints.legs[side].end];

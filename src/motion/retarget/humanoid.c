@@ -1,6 +1,9 @@
-#include "motion/retarget/legs.h"
+/* What rotations alone get wrong on a humanoid: where the pelvis and the feet are. */
+#include "motion/retarget/body.h"
 
 #include "character/anatomy.h"
+#include "motion/retarget/layout.h"
+#include "solve/foot_goals.h"
 #include "solve/signal.h"
 #include "solve/two_bone.h"
 
@@ -13,6 +16,14 @@ static const double STRAIGHT_KNEE = 0.25; /* the sine of the bend below which th
 static const double MOST_STRAY = 0.4;     /* of the ankle from the actor's angles, over its distance from the hip */
 static const double LEANING = 0.4, UPRIGHT = 0.8; /* cosines of the pelvis's tilt */
 static const double TOE_OF_FOOT = 0.35;
+
+/* For each frame, in the character's legs, over a floor at y = 0. */
+typedef struct leg_goals {
+    sn_vec3 *pelvis; /* between the hip joints */
+    sn_quat *pelvis_turns;
+    sn_foot_goal *feet[2];
+    double floor; /* the actor's */
+} leg_goals;
 
 /* In legs. */
 typedef struct leg_shape {
@@ -79,7 +90,7 @@ static double standing_height(const sn_character *body) {
 }
 
 /* How far the pelvis must come down in each frame for this foot to reach the ground. Keeps the larger in `drops`. */
-static void add_drops(const sn_retarget_plan *plan, const sn_poses *poses, const sn_leg_goals *goals, int side,
+static void add_drops(const sn_retarget_plan *plan, const sn_poses *poses, const leg_goals *goals, int side,
                       double *drops) {
     leg_shape shape = shape_of(plan->character, side);
     for (int frame = 0; frame < poses->frames.count; frame++) {
@@ -95,10 +106,9 @@ static void add_drops(const sn_retarget_plan *plan, const sn_poses *poses, const
     }
 }
 
-sn_leg_goals sn_find_leg_goals(sn_arena *arena, const sn_retarget_plan *plan, const sn_poses *actor_poses,
-                               double step) {
+static leg_goals find_goals(sn_arena *arena, const sn_retarget_plan *plan, const sn_poses *actor_poses, double step) {
     int count = actor_poses->frames.count;
-    sn_leg_goals goals = {
+    leg_goals goals = {
         .pelvis = SN_ARRAY_UNSET(arena, sn_vec3, count),
         .pelvis_turns = SN_ARRAY_UNSET(arena, sn_quat, count),
         .feet = {SN_ARRAY_UNSET(arena, sn_foot_goal, count), SN_ARRAY_UNSET(arena, sn_foot_goal, count)}};
@@ -108,7 +118,8 @@ sn_leg_goals sn_find_leg_goals(sn_arena *arena, const sn_retarget_plan *plan, co
         goals.pelvis_turns[frame] = pelvis_turn(plan, sn_poses_frame(actor_poses, frame), width_ratio);
     const sn_foot_sample *const samples[2] = {sample_foot(arena, plan, actor_poses, goals.pelvis_turns, SN_LEFT),
                                               sample_foot(arena, plan, actor_poses, goals.pelvis_turns, SN_RIGHT)};
-    double floor = sn_find_foot_goals(arena, samples, count, step, goals.feet);
+    double floor = sn_find_foot_goals(arena, samples, 2, count, step, goals.feet);
+    goals.floor = floor;
 
     double lift = standing_height(plan->character) - standing_height(plan->actor) - floor;
     for (int frame = 0; frame < count; frame++) {
@@ -131,10 +142,6 @@ static sn_vec3 knee_axis(sn_vec3 thigh, sn_vec3 shin, sn_quat thigh_turn) {
     return sn_v3_lerp(own, sn_v3_unit(bent), trust);
 }
 
-static void swing(sn_trs *joint, sn_vec3 from, sn_vec3 to) {
-    joint->rotation = sn_q_mul(sn_q_between(from, to), joint->rotation);
-}
-
 static void bend_leg(const sn_retarget_plan *plan, int side, sn_vec3 hip, sn_vec3 ankle, const sn_trs *actor_pose,
                      sn_trs *pose) {
     const sn_limb *leg = &plan->character->joints.legs[side], *actor_leg = &plan->actor->joints.legs[side];
@@ -149,8 +156,8 @@ static void bend_leg(const sn_retarget_plan *plan, int side, sn_vec3 hip, sn_vec
     goal = sn_v3_add_scaled(hip, along, fmin(sn_v3_distance(hip, goal), longest_reach(&shape, actor_pose, actor_leg)));
     sn_vec3 axis = knee_axis(thigh, shin, sn_turn_of(plan->character, pose, leg->upper));
     sn_two_bone bent = sn_two_bone_solve(hip, goal, shape.upper, shape.lower, sn_v3_cross(along, axis));
-    swing(&pose[leg->upper], thigh, sn_v3_sub(bent.middle, hip));
-    swing(&pose[leg->middle], shin, sn_v3_sub(bent.end, bent.middle));
+    sn_swing(&pose[leg->upper], thigh, sn_v3_sub(bent.middle, hip));
+    sn_swing(&pose[leg->middle], shin, sn_v3_sub(bent.end, bent.middle));
 }
 
 /* Bends a toe up as far as it takes to keep its tip out of the ground. */
@@ -169,7 +176,8 @@ static void lift_toe(const sn_character *character, int side, double clearance, 
     pose[toe].rotation = sn_q_mul(lifted, character->t_pose[toe].rotation);
 }
 
-void sn_reach_leg_goals(const sn_retarget_plan *plan, const sn_leg_goals *goals, int frame, const sn_trs *actor_pose,
+/* Given a pose whose copying joints have their rotations, places the hips and bends the legs and toes to the goals. */
+static void reach_goals(const sn_retarget_plan *plan, const leg_goals *goals, int frame, const sn_trs *actor_pose,
                         sn_trs *pose) {
     const sn_character *character = plan->character;
     int hips = character->joints.hips;
@@ -184,4 +192,19 @@ void sn_reach_leg_goals(const sn_retarget_plan *plan, const sn_leg_goals *goals,
         bend_leg(plan, side, hip, foot->ankle, actor_pose, pose);
         lift_toe(character, side, foot->clearance, pose);
     }
+}
+
+sn_posed_body sn_pose_humanoid(sn_arena *arena, const sn_retarget_plan *plan, const sn_acting *acting) {
+    leg_goals goals = find_goals(arena, plan, &acting->laps, acting->step);
+    sn_poses poses = sn_unset_poses(arena, plan, acting->poses.frames);
+    sn_int_list nodes = sn_body_nodes(&plan->to);
+    double *rolls = SN_ARRAY(arena, double, poses.node_count);
+    for (int frame = 0; frame < poses.frames.count; frame++) {
+        const sn_trs *actor_pose = sn_poses_frame(&acting->poses, frame);
+        sn_trs *pose = sn_poses_frame(&poses, frame);
+        sn_copy_turns(plan, nodes, actor_pose, pose);
+        reach_goals(plan, &goals, acting->margin + frame, actor_pose, pose);
+        sn_lay_out(plan, nodes, rolls, pose);
+    }
+    return (sn_posed_body){poses, goals.floor};
 }

@@ -1,0 +1,162 @@
+#include "motion/retarget/grips.h"
+
+#include "character/anatomy.h"
+#include "motion/retarget/layout.h"
+#include "solve/two_bone.h"
+
+/* Lengths are in the actor's legs, and times are seconds. */
+static const double TOUCHING = 0.2, WIDEST_GRIP = 0.8;
+static const double CLEAR_OF_TRUNK = 0.25; /* hands that hang at the sides are steady too, with the body between them */
+static const double WINDOW = 0.15, STEADY_DISTANCE = 0.03, STEADY_PLACE = 0.08;
+static const double SHORTEST_GRIP = 0.4, LONGEST_SLIP = 0.3, EASING = 0.3;
+static const double STRAIGHTENING = 0.9;   /* the share of its bend that an elbow may give up */
+static const double STRAIGHT_ELBOW = 0.25; /* the sine of the bend below which the upper arm's own axis leads */
+
+enum { SHIFTS = 4 };
+
+static sn_vec3 left_hand_from_right(const sn_limb arms[2], const sn_trs *pose) {
+    return sn_v3_sub(pose[arms[SN_LEFT].end].position, pose[arms[SN_RIGHT].end].position);
+}
+
+static bool is_steady(const sn_limb arms[2], const sn_trs *before, const sn_trs *after) {
+    sn_vec3 was = left_hand_from_right(arms, before), now = left_hand_from_right(arms, after);
+    if (fabs(sn_v3_length(was) - sn_v3_length(now)) > STEADY_DISTANCE) return false;
+    for (int side = 0; side < 2; side++) {
+        int hand = arms[side].end;
+        if (sn_v3_distance(sn_q_unrotate(before[hand].rotation, was), sn_q_unrotate(after[hand].rotation, now)) <
+            STEADY_PLACE)
+            return true;
+    }
+    return false;
+}
+
+static bool looks_held(const sn_joint_map *map, const sn_poses *poses, int frame, int window) {
+    const sn_trs *pose = sn_poses_frame(poses, frame);
+    double distance = sn_v3_length(left_hand_from_right(map->arms, pose));
+    if (distance < TOUCHING || distance > WIDEST_GRIP) return distance < TOUCHING;
+    sn_vec3 pelvis = sn_limbs_centre(pose, map->legs), shoulders = sn_limbs_centre(pose, map->arms);
+    sn_vec3 between = sn_v3_sub(sn_pose_midpoint(pose, map->arms[SN_LEFT].end, map->arms[SN_RIGHT].end), shoulders);
+    sn_vec3 up = sn_v3_direction(pelvis, shoulders);
+    bool is_clear = sn_v3_length(sn_v3_reject(between, up)) > CLEAR_OF_TRUNK || sn_v3_dot(between, up) > CLEAR_OF_TRUNK;
+    return is_clear && is_steady(map->arms, sn_poses_frame(poses, SN_MAX(frame - window, 0)),
+                                 sn_poses_frame(poses, SN_MIN(frame + window, poses->frames.count - 1)));
+}
+
+static sn_frame_spans spans_of(sn_arena *arena, const bool *held, int count, int longest_gap) {
+    sn_frame_spans spans = {0};
+    for (int frame = 0; frame < count; frame++) {
+        if (!held[frame]) continue;
+        if (spans.count > 0 && frame - SN_LAST(spans)->last <= longest_gap + 1)
+            SN_LAST(spans)->last = frame;
+        else
+            SN_PUSH(arena, spans, (sn_frame_span){frame, frame});
+    }
+    return spans;
+}
+
+static void mark(bool *held, int first, int last) {
+    for (int frame = first; frame <= last; frame++)
+        held[frame] = true;
+}
+
+static int frames_in(double seconds, const sn_acting *acting) {
+    return (int)fmin(round(seconds / acting->step), acting->laps.frames.count);
+}
+
+static void mark_found(sn_arena *arena, const sn_retarget_plan *plan, const sn_acting *acting, bool *held) {
+    int count = acting->laps.frames.count;
+    bool *seen = SN_ARRAY_UNSET(arena, bool, count);
+    for (int frame = 0; frame < count; frame++)
+        seen[frame] = looks_held(&plan->actor->joints, &acting->laps, frame, SN_MAX(frames_in(WINDOW, acting), 1));
+    sn_frame_spans spans = spans_of(arena, seen, count, frames_in(LONGEST_SLIP, acting));
+    for (int i = 0; i < spans.count; i++)
+        if (spans.items[i].last - spans.items[i].first + 1 >= frames_in(SHORTEST_GRIP, acting))
+            mark(held, spans.items[i].first, spans.items[i].last);
+}
+
+/* The laps at a loop's ends repeat it, and its two end frames are one. */
+static void repeat_over_laps(const sn_acting *acting, bool *held) {
+    int lap = acting->poses.frames.count - 1, first = acting->margin, last = first + lap;
+    held[first] = held[last] = held[first] || held[last];
+    for (int i = 1; i <= acting->margin; i++) {
+        held[first - i] = held[last - i];
+        held[last + i] = held[first + i];
+    }
+}
+
+static double *eased(sn_arena *arena, const bool *held, int count, double step) {
+    double *weights = SN_ARRAY_UNSET(arena, double, count), since = EASING, until = EASING;
+    for (int frame = 0; frame < count; frame++)
+        weights[frame] = since = held[frame] ? 0 : since + step;
+    for (int frame = count - 1; frame >= 0; frame--) {
+        until = held[frame] ? 0 : until + step;
+        weights[frame] = 1 - sn_smoothstep(0, EASING, weights[frame]) * sn_smoothstep(0, EASING, until);
+    }
+    return weights;
+}
+
+sn_grips sn_find_grips(sn_arena *arena, const sn_retarget_plan *plan, const sn_acting *acting, sn_frame_spans given) {
+    sn_grips grips = {0};
+    if (plan->actor->joints.body != SN_HUMANOID || !sn_has_both_arms(&plan->actor->joints) ||
+        !sn_has_both_arms(&plan->character->joints))
+        return grips;
+    bool *held = SN_ARRAY(arena, bool, acting->laps.frames.count);
+    if (!plan->settings->without_finding_grips) mark_found(arena, plan, acting, held);
+    for (int i = 0; i < given.count; i++)
+        mark(held + acting->margin, given.items[i].first, given.items[i].last);
+    if (acting->is_loop) repeat_over_laps(acting, held);
+    grips.spans = spans_of(arena, held + acting->margin, acting->poses.frames.count, 0);
+    if (grips.spans.count > 0)
+        grips.weights = eased(arena, held, acting->laps.frames.count, acting->step) + acting->margin;
+    return grips;
+}
+
+static void reach(const sn_character *character, int side, sn_vec3 goal, sn_trs *pose) {
+    const sn_limb *arm = &character->joints.arms[side];
+    sn_vec3 shoulder = pose[arm->upper].position;
+    sn_vec3 upper = sn_pose_direction(pose, arm->upper, arm->middle),
+            lower = sn_pose_direction(pose, arm->middle, arm->end);
+    sn_vec3 own = sn_q_rotate(sn_turn_of(character, pose, arm->upper), sn_v3(0, side == SN_LEFT ? -1 : 1, 0));
+    sn_vec3 bent = sn_v3_cross(upper, lower);
+    sn_vec3 hinge = sn_v3_lerp(own, sn_v3_unit(bent), sn_smoothstep(0, STRAIGHT_ELBOW, sn_v3_length(bent)));
+    sn_two_bone arm_now = sn_two_bone_solve(shoulder, goal, sn_pose_distance(pose, arm->upper, arm->middle),
+                                            sn_pose_distance(pose, arm->middle, arm->end),
+                                            sn_v3_cross(sn_v3_direction(shoulder, goal), hinge));
+    sn_swing(&pose[arm->upper], upper, sn_v3_sub(arm_now.middle, shoulder));
+    sn_swing(&pose[arm->middle], lower, sn_v3_sub(arm_now.end, arm_now.middle));
+}
+
+/* What it takes to bring a goal within the arm's reach. */
+static sn_vec3 pull_in(const sn_trs *pose, const sn_limb *arm, sn_vec3 goal) {
+    double longest = sn_lerp(sn_pose_distance(pose, arm->upper, arm->end), sn_limb_length(pose, arm), STRAIGHTENING);
+    sn_vec3 shoulder = pose[arm->upper].position;
+    return sn_v3_scale(sn_v3_direction(goal, shoulder), fmax(sn_v3_distance(goal, shoulder) - longest, 0));
+}
+
+static void close_grip(const sn_retarget_plan *plan, double weight, const sn_trs *actor_pose, sn_trs *pose) {
+    const sn_limb *arms = plan->character->joints.arms;
+    sn_vec3 wanted = sn_v3_scale(left_hand_from_right(plan->actor->joints.arms, actor_pose),
+                                 plan->actor->leg_length * plan->grip_scale);
+    sn_vec3 half = sn_v3_scale(sn_v3_lerp(left_hand_from_right(arms, pose), wanted, weight), 0.5);
+    sn_vec3 middle = sn_pose_midpoint(pose, arms[SN_LEFT].end, arms[SN_RIGHT].end);
+    /* Where one arm is too short, what they hold comes nearer. */
+    for (int i = 0; i < 2 * SHIFTS; i++)
+        middle =
+            sn_v3_add(middle, pull_in(pose, &arms[i % 2], sn_v3_add_scaled(middle, half, i % 2 == SN_LEFT ? 1 : -1)));
+    for (int side = 0; side < 2; side++) {
+        sn_vec3 goal = sn_v3_add_scaled(middle, half, side == SN_LEFT ? 1 : -1);
+        reach(plan->character, side, sn_v3_add(goal, pull_in(pose, &arms[side], goal)), pose);
+    }
+}
+
+void sn_close_grips(sn_arena *arena, const sn_retarget_plan *plan, const sn_acting *acting, const sn_grips *grips,
+                    sn_int_list nodes, const sn_poses *poses) {
+    if (!grips->weights) return;
+    double *rolls = SN_ARRAY(arena, double, poses->node_count);
+    for (int frame = 0; frame < poses->frames.count; frame++) {
+        sn_trs *pose = sn_poses_frame(poses, frame);
+        if (grips->weights[frame] > 0)
+            close_grip(plan, grips->weights[frame], sn_poses_frame(&acting->poses, frame), pose);
+        sn_lay_out(plan, nodes, rolls, pose);
+    }
+}

@@ -1,6 +1,0 @@
-/* The `retarget` operation. */
-#pragma once
-
-#include "op/op.h"
-
-extern const sn_op sn_retarget_op;

@@ -1,0 +1,30 @@
+#include "motion/roles.h"
+
+#include "base/text.h"
+#include "character/joint_map.h"
+
+#include <string.h>
+
+int sn_find_joint(sn_arena *arena, const sn_scene *scene, const sn_character *character, const char *name,
+                  sn_error *err) {
+    int node = sn_scene_find_node(arena, scene, name, err);
+    if (node != SN_NONE) return node;
+    if (sn_text_equal_folded(name, "chest")) return sn_joint_map_chest(&character->joints);
+    const json_t *roles = sn_json_own(arena, sn_joint_map_to_json(arena, scene, &character->joints));
+    const char *label = json_string_value(json_object_get(roles, sn_text_lower(arena, name)));
+    return label ? sn_scene_find_node(arena, scene, label, err) : SN_NONE;
+}
+
+bool sn_find_joints(sn_arena *arena, const sn_scene *scene, const sn_character *character, const char *names,
+                    sn_int_list *out, sn_error *err) {
+    for (bool more = true; more;) {
+        names += strspn(names, " ");
+        size_t length = strcspn(names, ",");
+        int joint = sn_find_joint(arena, scene, character, sn_text_copy(arena, names, length), err);
+        if (joint == SN_NONE) return false;
+        SN_PUSH(arena, *out, joint);
+        more = names[length] == ',';
+        names += length + 1;
+    }
+    return true;
+}

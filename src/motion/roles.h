@@ -1,0 +1,13 @@
+/* Joints as a user names them on a character: by their own names, or by their roles. */
+#pragma once
+
+#include "character/character.h"
+
+/* As sn_scene_find_node. A name that no node has may be a role that one joint plays, such as `right_hand`, or `chest`.
+ */
+int sn_find_joint(sn_arena *arena, const sn_scene *scene, const sn_character *character, const char *name,
+                  sn_error *err);
+
+/* Adds the joints of a list with commas between its names. */
+bool sn_find_joints(sn_arena *arena, const sn_scene *scene, const sn_character *character, const char *names,
+                    sn_int_list *out, sn_error *err);

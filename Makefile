@@ -47,6 +47,7 @@ bench: all
 	@python3 bench/main_job.py
 	@python3 bench/formats.py
 	@python3 bench/growth.py
+	@python3 bench/tools.py
 
 clean:
 	rm -rf build demo

@@ -1,0 +1,59 @@
+"""The CPU time of each tool on a generated clip and on one ten times as long, so that linear time shows."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import SINEW, make_sample_project, run
+
+FACTOR = 10
+MOST_GROWTH = 25  # linear work gives 10 and somewhat more past the caches, and quadratic work 100
+NOISE_SECONDS = 0.005
+ROUNDS = 3
+
+# A command line for each tool, where @ is the sample project's folder. It also holds hero.fbx: the mannequin, walking.
+TOOLS = [
+    "retarget @/mocap/walk.bvh --to @/mannequin.fbx -o @/out.fbx",
+    "footsteps @/hero.fbx",
+    "trim @/hero.fbx --range 10..end -o @/out.fbx",
+    "resample @/hero.fbx --fps 60 -o @/out.fbx",
+    "euler-filter @/hero.fbx -o @/out.fbx",
+    "reduce @/hero.fbx -o @/out.fbx",
+]
+
+
+def prepare(folder: Path, frames: int) -> Path:
+    make_sample_project(folder, frames)
+    run(SINEW, "retarget", folder / "mocap/walk.bvh", "--to", folder / "mannequin.fbx", "-o", folder / "hero.fbx")
+    return folder
+
+
+def seconds(tool: str, folder: Path) -> float:
+    words = [word.replace("@", str(folder)) for word in tool.split()]
+    return min(run(SINEW, *words).cpu_seconds for _ in range(ROUNDS))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--frames", type=int, default=1000, help="of the shorter clip")
+    parser.add_argument("tools", nargs="*", help="commands; all by default")
+    options = parser.parse_args()
+    lengths = (options.frames, options.frames * FACTOR)
+    print(f"CPU time of each tool, with reading and writing; the best of {ROUNDS}")
+    print(f"  {'frames':16} {lengths[0]:9} {lengths[1]:9}")
+    holds = True
+    with tempfile.TemporaryDirectory() as name:
+        folders = [prepare(Path(name) / str(frames), frames) for frames in lengths]
+        for tool in [tool for tool in TOOLS if tool.split()[0] in options.tools or not options.tools]:
+            short, long = (seconds(tool, folder) for folder in folders)
+            growth = long / max(short, NOISE_SECONDS)
+            holds &= growth <= MOST_GROWTH
+            mark = "" if growth <= MOST_GROWTH else "  MISSED"
+            times = f"{short * 1000:6.0f} ms {long * 1000:6.0f} ms"
+            print(f"  {tool.split()[0]:16} {times} {growth:5.1f} times{mark}", flush=True)
+    sys.exit(not holds)
+
+
+if __name__ == "__main__":
+    main()

@@ -12,6 +12,8 @@ static const double MOST_DROP = 0.3;              /* legs */
 static const double DROP_EASING = 0.08;           /* seconds */
 static const double STEEP = 0.95, SLOPING = 0.75; /* sines of the trunk's pitch */
 static const double STRAIGHT_JOINT = 0.25;        /* the sine of the bend below which the upper bone's own axis leads */
+static const double TAIL_CLEARANCE = 0.1;         /* legs */
+static const double TRAILING = 2;                 /* how strongly a tail that hangs straight down gives way backwards */
 
 typedef struct paw {
     const sn_leg *leg, *source;
@@ -203,6 +205,32 @@ static void bend_leg(const sn_character *character, const paw *p, sn_vec3 goal, 
     if (hock != leg->end) sn_swing(&pose[hock], sn_pose_direction(pose, hock, leg->end), sn_v3_sub(goal, solved.end));
 }
 
+/* Bends the tail up wherever it would go under the ground, which is level with the lowest paw. */
+static void lift_tail(const walker *w, int frame, sn_trs *pose) {
+    const sn_character *character = w->plan->character;
+    const sn_int_list *tail = &character->joints.tail;
+    if (tail->count < 2 || w->plan->rules[tail->items[0]].drive != SN_DRIVE_COPY) return;
+    double lowest = TAIL_CLEARANCE;
+    for (const paw *p = w->paws.items; p < w->paws.items + w->paws.count; p++)
+        lowest = fmin(lowest, p->goals[frame].ankle.y + TAIL_CLEARANCE);
+    double room = pose[tail->items[0]].position.y - lowest * character->leg_length;
+    for (int i = 0; i < tail->count; i++) {
+        /* The last bone is taken to be like the one before. */
+        int joint = tail->items[i], from = SN_MIN(i, tail->count - 2);
+        sn_vec3 bone =
+            sn_q_rotate(sn_turn_of(character, pose, joint), sn_v3_sub(character->t_pose[tail->items[from + 1]].position,
+                                                                      character->t_pose[tail->items[from]].position));
+        double length = sn_v3_length(bone), fall = fmin(-bone.y, fmax(room, 0));
+        sn_vec3 back =
+            sn_q_rotate(sn_turn_of(character, pose, character->joints.hips), sn_v3(0, 0, -TRAILING * (-bone.y - fall)));
+        sn_vec3 away = sn_v3_unit(sn_v3(bone.x + back.x, 0, bone.z + back.z));
+        if (fall < -bone.y)
+            sn_swing(&pose[joint], bone,
+                     sn_v3_add_scaled(sn_v3(0, -fall, 0), away, sqrt(length * length - fall * fall)));
+        room -= fall;
+    }
+}
+
 sn_posed_body sn_pose_animal(sn_arena *arena, const sn_retarget_plan *plan, const sn_acting *acting) {
     const sn_character *character = plan->character;
     walker w = {arena, plan, acting, sn_unset_poses(arena, plan, acting->laps.frames),
@@ -219,6 +247,7 @@ sn_posed_body sn_pose_animal(sn_arena *arena, const sn_retarget_plan *plan, cons
         if (front) pitch_trunk(character, front[frame] - rear[frame], pose);
         pose[character->joints.hips].position.y += rear[frame];
         sn_lay_out(plan, nodes, w.rolls, pose);
+        lift_tail(&w, frame, pose);
         for (const paw *p = w.paws.items; p < w.paws.items + w.paws.count; p++)
             bend_leg(character, p, sn_v3_scale(p->goals[frame].ankle, character->leg_length), pose);
         sn_lay_out(plan, nodes, w.rolls, pose);

@@ -150,9 +150,48 @@ static void plan_animal_leg(sn_retarget_plan *p, const sn_limb *to, const sn_lim
     copy(p, to->toe, from->toe);
 }
 
+static void tilt(sn_retarget_plan *p, const int *joints, int count, sn_vec3 from, sn_vec3 to) {
+    from.x = to.x = 0;
+    for (int i = 0; i < count; i++)
+        p->rules[joints[i]].copy.t_pose = sn_q_mul(sn_q_between(from, to), p->rules[joints[i]].copy.t_pose);
+}
+
+static sn_vec3 ahead_and_up(double degrees) {
+    return sn_v3(0, sin(degrees * SN_RADIANS), cos(degrees * SN_RADIANS));
+}
+
+/* From the head to the node of it that lies furthest ahead; zero if it has none. */
+static sn_vec3 find_muzzle(const sn_skeleton *skeleton) {
+    const sn_trs *t_pose = skeleton->character->t_pose;
+    int head = skeleton->character->joints.head, tip = head;
+    for (int i = 1; i < skeleton->tree.size[head]; i++) {
+        int node = skeleton->tree.order[skeleton->tree.place[head] + i];
+        if (t_pose[node].position.z > t_pose[tip].position.z) tip = node;
+    }
+    return sn_pose_direction(t_pose, head, tip);
+}
+
+/* A stand that was built from a take carries its head and tail as that take mostly does, and a take of sniffing the
+ * ground would come out level. So the tail goes by its true slope, and the neck and head by their slope away from that
+ * of a dog at ease. */
+static void discount_habits(sn_retarget_plan *p) {
+    static const double NECK_AT_EASE = 20, MUZZLE_AT_EASE = -15;
+    const sn_joint_map *from = &p->actor->joints, *to = &p->character->joints;
+    const sn_trs *theirs = p->actor->t_pose, *own = p->character->t_pose;
+    if (from->tail.count > 1 && to->tail.count > 1)
+        tilt(p, to->tail.items, to->tail.count, sn_pose_direction(own, to->tail.items[0], *SN_LAST(to->tail)),
+             sn_pose_direction(theirs, from->tail.items[0], *SN_LAST(from->tail)));
+    if (from->head == SN_NONE || to->head == SN_NONE) return;
+    if (from->neck.count > 0)
+        tilt(p, to->neck.items, to->neck.count, ahead_and_up(NECK_AT_EASE),
+             sn_pose_direction(theirs, from->neck.items[0], from->head));
+    tilt(p, &to->head, 1, ahead_and_up(MUZZLE_AT_EASE), find_muzzle(&p->from));
+}
+
 static void plan_animal(sn_retarget_plan *p) {
     const sn_joint_map *from = &p->actor->joints, *to = &p->character->joints;
     if (from->tail.count > 0) copy_chain(p, &to->tail, pelvis_of(p), &from->tail);
+    if (p->actor->reference == SN_REFERENCE_MOTION) discount_habits(p);
     for (int i = 0; i < p->character->legs.count; i++) {
         const sn_leg *leg = &p->character->legs.items[i], *source = sn_leg_counterpart(p, i);
         if (source) plan_animal_leg(p, &leg->joints, &source->joints);

@@ -18,11 +18,11 @@ json_t *sn_report_take(const sn_scene *scene, const sn_take *take, const sn_reta
         const double ends[] = {first + report->grips.items[i].first, first + report->grips.items[i].last};
         json_array_append_new(grips, sn_json_numbers(ends, SN_COUNT(ends)));
     }
-    const sn_foot_faults *feet = &report->feet;
-    return json_pack("{sosIsosbsososbso}", "name", sn_json_text(take->name), "frames", frames, "fps",
-                     sn_json_number(sn_rate_fps(scene->rate)), "loop", report->is_loop, "foot_slide_mm",
-                     millimetres(feet->slide), "ground_penetration_mm", millimetres(feet->penetration), "in_place",
-                     feet->is_in_place, "grips", grips);
+    return json_pack("{sosIsosbsbsosososo}", "name", sn_json_text(take->name), "frames", frames, "fps",
+                     sn_json_number(sn_rate_fps(scene->rate)), "loop", report->is_loop, "in_place", report->is_in_place,
+                     "foot_slide_mm", millimetres(report->slide), "input_foot_slide_mm",
+                     millimetres(report->input_slide), "ground_penetration_mm", millimetres(report->penetration),
+                     "grips", grips);
 }
 
 static json_t *report_extras(const sn_retarget_plan *plan) {
@@ -74,7 +74,9 @@ static void describe_take(const json_t *take, sn_buffer *out) {
                      json_is_true(json_object_get(take, "loop")) ? ", a loop" : "",
                      json_is_true(json_object_get(take, "in_place")) ? ", in place" : "");
     sn_buffer_add_fixed(out, json_number_value(json_object_get(take, "foot_slide_mm")), 1);
-    sn_buffer_add_text(out, " mm, ground penetration ");
+    sn_buffer_add_text(out, " mm (");
+    sn_buffer_add_fixed(out, json_number_value(json_object_get(take, "input_foot_slide_mm")), 1);
+    sn_buffer_add_text(out, " in the input), ground penetration ");
     sn_buffer_add_fixed(out, json_number_value(json_object_get(take, "ground_penetration_mm")), 1);
     sn_buffer_add_text(out, " mm");
     const json_t *grips = json_object_get(take, "grips");

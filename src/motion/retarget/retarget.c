@@ -1,5 +1,6 @@
 #include "motion/retarget/retarget.h"
 
+#include "motion/quality/feet.h"
 #include "motion/retarget/body.h"
 #include "motion/retarget/extras.h"
 #include "motion/retarget/layout.h"
@@ -129,6 +130,27 @@ static bool resolve_grips(sn_arena *arena, const sn_retarget_plan *plan, const s
     return true;
 }
 
+static void measure_feet(const job *j, sn_retarget_report *report) {
+    const sn_retarget_plan *plan = j->plan;
+    double leg_length = plan->character->leg_length;
+    sn_character acted = *plan->actor, driven = *plan->character;
+    acted.legs = driven.legs = (sn_leg_list){0};
+    for (int leg = 0; leg < plan->character->legs.count; leg++) {
+        const sn_leg *source = sn_leg_counterpart(plan, leg);
+        if (!source) continue;
+        SN_PUSH(j->arena, acted.legs, *source);
+        SN_PUSH(j->arena, driven.legs, plan->character->legs.items[leg]);
+    }
+    sn_leg_paths before = sn_trace_feet(j->arena, &acted, &j->acting.poses, 1, j->acting.step);
+    sn_leg_paths after = sn_trace_feet(j->arena, &driven, &j->body.poses, leg_length, j->acting.step);
+    sn_stands stands = sn_find_stands(j->arena, &before);
+    sn_foot_faults faults = sn_measure_feet(&after, &stands);
+    report->slide = faults.slide * leg_length;
+    report->input_slide = sn_measure_feet(&before, &stands).slide * leg_length;
+    report->penetration = faults.penetration * leg_length;
+    report->is_in_place = faults.is_in_place;
+}
+
 static void copy_events(const sn_retarget_plan *plan, const sn_take *take, sn_arena *arena, sn_take *made) {
     for (int i = 0; i < take->events.count; i++) {
         sn_event event = take->events.items[i];
@@ -158,8 +180,8 @@ bool sn_retarget_take(const sn_retarget_plan *plan, const sn_take *take, sn_driv
     for (int i = 0; i < parts.count; i++)
         sn_pose_part(scratch, &parts.items[i], step, poses);
     pose_late_nodes(&j);
-    *report =
-        (sn_retarget_report){j.acting.is_loop, grips.spans, sn_measure_feet(scratch, plan->character, poses, step)};
+    *report = (sn_retarget_report){j.acting.is_loop, grips.spans};
+    measure_feet(&j, report);
     SN_UNSHARE(scene->arena, report->grips);
 
     turn_to_file(plan->character->upright, poses);

@@ -1,7 +1,6 @@
 /* Moves a take from one body to another. docs/retargeting.md gives the method. */
 #pragma once
 
-#include "motion/quality/feet.h"
 #include "motion/retarget/grips.h"
 #include "motion/retarget/parts.h"
 
@@ -10,7 +9,9 @@ typedef SN_LIST(sn_driven_part) sn_driven_parts;
 typedef struct sn_retarget_report {
     bool is_loop;
     sn_frame_spans grips;
-    sn_foot_faults feet;
+    /* Metres. The input's slide is at the character's size, and in the same stands. */
+    double slide, input_slide, penetration;
+    bool is_in_place;
 } sn_retarget_report;
 
 /* Adds the actor's take, with its name, timing and events, to `scene`: the character's, or a clone of that. */

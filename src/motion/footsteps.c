@@ -1,67 +1,79 @@
 #include "motion/footsteps.h"
 
 #include "base/text.h"
-#include "scene/poses.h"
-#include "solve/contacts.h"
+#include "motion/events/corrections.h"
+#include "motion/leg_contacts.h"
+
+#include <string.h>
 
 #define TOGETHER_TIME 0.1           /* seconds: feet that land closer than this come down from one jump */
 #define LEAST_DOUBLE_SUPPORT 0.025  /* seconds: contacts are found a little long, so a slow jog's can just overlap */
 #define LONGEST_RUNNING_STANCE 0.42 /* seconds */
 
-enum { LEG_COUNT = 2, FRAMES_AT_ONCE = 256 };
+static const char *const leg_suffixes[] = {SN_FOOTSTEP, SN_FOOT_LIFT, SN_FOOT_CONTACT};
 
-static const char *const step_names[LEG_COUNT] = {[SN_LEFT] = SN_LEFT_FOOTSTEP, [SN_RIGHT] = SN_RIGHT_FOOTSTEP};
+typedef struct tagger {
+    sn_arena *arena; /* scratch */
+    sn_scene *scene;
+    const sn_take *take;
+    sn_footstep_settings settings;
+    sn_take found; /* only its events are used */
+} tagger;
 
-/* A point that rides on a joint, and its path: upright, and in legs. */
-typedef struct marker {
-    int node;
-    sn_vec3 offset;
-    sn_vec3 *path;
-} marker;
-
-typedef SN_LIST(marker) marker_list;
-
-static const sn_vec3 *add_marker(sn_arena *arena, marker_list *markers, int node, sn_vec3 offset, int frame_count) {
-    SN_PUSH(arena, *markers, (marker){node, offset, SN_ARRAY_UNSET(arena, sn_vec3, frame_count)});
-    return SN_LAST(*markers)->path;
+bool sn_is_footstep_name(const char *name) {
+    for (int i = 0; i < SN_COUNT(leg_suffixes); i++)
+        if (sn_text_ends_with_folded(name, leg_suffixes[i])) return true;
+    return sn_text_equal(name, SN_CLOTH);
 }
 
-static void trace(const marker *m, const sn_poses *poses, int first_frame, const sn_character *character) {
-    for (int frame = 0; frame < poses->frames.count; frame++) {
-        const sn_trs *joint = &sn_poses_frame(poses, frame)[m->node];
-        sn_vec3 point = sn_v3_add(joint->position, sn_q_rotate(joint->rotation, m->offset));
-        m->path[first_frame + frame] = sn_v3_scale(sn_q_rotate(character->upright, point), 1 / character->leg_length);
+static bool is_made_for(const sn_character *character, const char *name) {
+    for (int leg = 0; leg < character->legs.count; leg++) {
+        const char *prefix = character->legs.items[leg].name;
+        for (int i = 0; i < SN_COUNT(leg_suffixes) && sn_text_starts_with(name, prefix); i++)
+            if (sn_text_equal(name + strlen(prefix), leg_suffixes[i])) return true;
     }
+    return sn_text_equal(name, SN_CLOTH) && character->joints.body == SN_HUMANOID;
 }
 
-/* A pose buffer has room for every node, so a long take is sampled a piece at a time. */
-static void trace_all(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_frames frames,
-                      const sn_character *character, const marker_list *markers) {
-    bool *wanted = SN_ARRAY(arena, bool, scene->nodes.count);
-    for (int i = 0; i < markers->count; i++)
-        wanted[markers->items[i].node] = true;
-    for (int first = 0; first < frames.count; first += FRAMES_AT_ONCE) {
-        sn_arena *scratch = sn_arena_child(arena);
-        sn_frames piece = {frames.times + first, SN_MIN(FRAMES_AT_ONCE, frames.count - first)};
-        sn_poses poses = sn_poses_sample(scratch, scene, take, piece, wanted);
-        for (int i = 0; i < markers->count; i++)
-            trace(&markers->items[i], &poses, first, character);
-        sn_arena_free(scratch);
+static void remove_detected(sn_take *take, const sn_character *character) {
+    int kept = 0;
+    for (int i = 0; i < take->events.count; i++) {
+        const sn_event *event = &take->events.items[i];
+        if (event->is_manual || event->is_deleted || !is_made_for(character, event->name))
+            take->events.items[kept++] = *event;
     }
+    take->events.count = kept;
 }
 
-static const sn_contact_list *find_contacts(sn_arena *arena, const sn_scene *scene, const sn_take *take,
-                                            sn_frames frames, const sn_character *character) {
-    marker_list markers = {0};
-    sn_leg_path legs[LEG_COUNT];
-    for (int side = 0; side < LEG_COUNT; side++) {
-        const sn_limb *limb = &character->joints.legs[side];
-        legs[side].hip = add_marker(arena, &markers, limb->upper, sn_v3(0, 0, 0), frames.count);
-        legs[side].sole[SN_HEEL] = add_marker(arena, &markers, limb->end, character->soles[side].heel, frames.count);
-        legs[side].sole[SN_BALL] = add_marker(arena, &markers, limb->end, character->soles[side].ball, frames.count);
+static sn_ticks time_in(const sn_take *take, double seconds) {
+    return SN_MIN(take->start + sn_seconds_to_ticks(fmax(seconds, 0)), take->stop);
+}
+
+static const char *name_for(const tagger *t, const sn_leg *leg, const char *suffix) {
+    return sn_text_format(t->scene->arena, "%s%s", leg->name, suffix);
+}
+
+/* A contact begins where its user has put its step, and goes with it if that is deleted. */
+static void tag_leg(tagger *t, const sn_leg *leg, const sn_contact_list *contacts) {
+    const char *step_name = name_for(t, leg, SN_FOOTSTEP), *lift_name = name_for(t, leg, SN_FOOT_LIFT),
+               *contact_name = name_for(t, leg, SN_FOOT_CONTACT);
+    int foot = leg->joints.end, standing = contacts->count > 0 && contacts->items[0].touch <= 0;
+    sn_event_list steps = {0};
+    for (int i = standing; i < contacts->count; i++)
+        SN_PUSH(t->arena, steps, (sn_event){step_name, foot, time_in(t->take, contacts->items[i].touch)});
+    const sn_verdict *verdicts = sn_judge_detected(t->arena, t->take, &steps);
+    for (int i = 0; i < contacts->count; i++) {
+        sn_verdict verdict = i < standing ? (sn_verdict){0} : verdicts[i - standing];
+        if (verdict.is_deleted && !verdict.replacement) continue;
+        sn_contact contact = contacts->items[i];
+        sn_ticks touch = verdict.replacement ? verdict.replacement->time : time_in(t->take, contact.touch);
+        sn_ticks lift = time_in(t->take, contact.lift);
+        if (i >= standing && !verdict.replacement) SN_PUSH(t->arena, t->found.events, steps.items[i - standing]);
+        if (t->settings.tags_contacts && lift > touch)
+            SN_PUSH(t->arena, t->found.events, (sn_event){contact_name, foot, touch, lift - touch});
+        if (t->settings.tags_lifts && contact.is_lifted)
+            SN_PUSH(t->arena, t->found.events, (sn_event){lift_name, foot, lift});
     }
-    trace_all(arena, scene, take, frames, character, &markers);
-    return sn_find_contacts(arena, &(sn_leg_paths){legs, LEG_COUNT, frames.count, sn_rate_fps(scene->rate)});
 }
 
 /* In a walk the other foot still bears the body when this one lands. Keyed walks often lift it too soon, but keep
@@ -74,49 +86,49 @@ static bool is_walking(sn_contact step, const sn_contact_list *other, int *curso
     return other_touch < step.touch || (isfinite(step.lift) && step.lift - step.touch > LONGEST_RUNNING_STANCE);
 }
 
-static void remove_own_events(sn_take *take) {
-    int kept = 0;
-    for (int i = 0; i < take->events.count; i++) {
-        const char *name = take->events.items[i].name;
-        if (!sn_text_equal(name, SN_LEFT_FOOTSTEP) && !sn_text_equal(name, SN_RIGHT_FOOTSTEP) &&
-            !sn_text_equal(name, SN_CLOTH))
-            take->events.items[kept++] = take->events.items[i];
-    }
-    take->events.count = kept;
-}
-
-static void add_event(sn_scene *scene, sn_take *take, const char *name, int node, double seconds) {
-    sn_ticks time = take->start + sn_seconds_to_ticks(seconds);
-    SN_PUSH(scene->arena, take->events, (sn_event){name, node, SN_MIN(time, take->stop)});
-}
-
-static void add_steps(sn_scene *scene, sn_take *take, const sn_contact_list *contacts, int side, int foot,
-                      sn_cloth_delays delays) {
-    int cursor = 0;
-    for (int i = 0; i < contacts[side].count; i++) {
-        sn_contact step = contacts[side].items[i];
-        if (step.touch <= 0) continue;
-        double delay = is_walking(step, &contacts[1 - side], &cursor) ? delays.walk : delays.run;
-        add_event(scene, take, step_names[side], foot, step.touch);
-        add_event(scene, take, SN_CLOTH, foot, step.touch + delay);
+/* After each of a leg's steps, the user's own too, at the gait of the contact that is nearest. */
+static void tag_cloth(tagger *t, const sn_leg *leg, const sn_contact_list *own, const sn_contact_list *other) {
+    const char *step_name = name_for(t, leg, SN_FOOTSTEP);
+    int nearest = 0, cursor = 0;
+    for (int i = 0; i < t->take->events.count; i++) {
+        const sn_event *step = &t->take->events.items[i];
+        if (step->is_deleted || !sn_text_equal(step->name, step_name)) continue;
+        double time = sn_ticks_to_seconds(step->time - t->take->start);
+        while (nearest + 1 < own->count && own->items[nearest + 1].touch - time < time - own->items[nearest].touch)
+            nearest++;
+        bool walks = own->count == 0 || is_walking(own->items[nearest], other, &cursor);
+        sn_ticks delay = sn_seconds_to_ticks(walks ? t->settings.walk_cloth_delay : t->settings.run_cloth_delay);
+        SN_PUSH(t->arena, t->found.events,
+                (sn_event){SN_CLOTH, leg->joints.end, SN_MIN(step->time + delay, t->take->stop)});
     }
 }
 
-bool sn_tag_footsteps(sn_scene *scene, sn_take *take, const sn_character *character, sn_cloth_delays delays,
+/* Moves what was found into the take, apart from what its corrections overrule. Steps have been judged already. */
+static void hand_over(tagger *t, sn_take *take) {
+    sn_take_sort_events(t->arena, &t->found);
+    sn_event_list found = {t->found.events.items, t->found.events.count};
+    const sn_verdict *verdicts = sn_judge_detected(t->arena, take, &found);
+    for (int i = 0; i < found.count; i++)
+        if (sn_verdict_stands(verdicts[i]) || sn_text_ends_with_folded(found.items[i].name, SN_FOOTSTEP))
+            SN_PUSH(t->scene->arena, take->events, found.items[i]);
+    sn_take_sort_events(t->arena, take);
+    t->found.events.count = 0;
+}
+
+bool sn_tag_footsteps(sn_scene *scene, sn_take *take, const sn_character *character, sn_footstep_settings settings,
                       sn_error *err) {
-    if (sn_rate_fps(scene->rate) < SN_CONTACTS_LEAST_FPS)
-        return sn_fail(err, SN_ERR_INPUT, "its frame rate is too low to show footsteps; they need at least %d fps",
-                       SN_CONTACTS_LEAST_FPS);
-    sn_arena *scratch = sn_arena_child(scene->arena);
-    sn_frames frames;
-    bool sampled = sn_take_frames(scratch, take, scene->rate, &frames, err);
-    if (sampled) {
-        const sn_contact_list *contacts = find_contacts(scratch, scene, take, frames, character);
-        remove_own_events(take);
-        for (int side = 0; side < LEG_COUNT; side++)
-            add_steps(scene, take, contacts, side, character->joints.legs[side].end, delays);
-        sn_take_sort_events(scratch, take);
+    tagger t = {sn_arena_child(scene->arena), scene, take, settings};
+    const sn_contact_list *contacts = sn_find_leg_contacts(t.arena, scene, take, character, err);
+    if (contacts) {
+        const sn_leg *legs = character->legs.items;
+        remove_detected(take, character);
+        for (int i = 0; i < character->legs.count; i++)
+            tag_leg(&t, &legs[i], &contacts[i]);
+        hand_over(&t, take);
+        for (int i = 0; i < character->legs.count && character->joints.body == SN_HUMANOID; i++)
+            tag_cloth(&t, &legs[i], &contacts[i], &contacts[legs[i].twin]);
+        hand_over(&t, take);
     }
-    sn_arena_free(scratch);
-    return sampled;
+    sn_arena_free(t.arena);
+    return contacts != NULL;
 }

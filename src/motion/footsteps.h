@@ -1,17 +1,23 @@
-/* Footstep and cloth events for a humanoid's takes. */
+/* Footstep, lift, contact and cloth events for a character's takes. */
 #pragma once
 
 #include "character/character.h"
 
-#define SN_LEFT_FOOTSTEP "LeftFootstep"
-#define SN_RIGHT_FOOTSTEP "RightFootstep"
+/* Each follows the name of a leg. */
+#define SN_FOOTSTEP "Footstep"
+#define SN_FOOT_LIFT "FootLift"
+#define SN_FOOT_CONTACT "FootContact"
+
 #define SN_CLOTH "Cloth"
 
-/* Seconds from a step to its cloth event. */
-typedef struct sn_cloth_delays {
-    double run, walk;
-} sn_cloth_delays;
+typedef struct sn_footstep_settings {
+    double run_cloth_delay, walk_cloth_delay; /* seconds after a humanoid's step */
+    bool tags_lifts, tags_contacts;
+} sn_footstep_settings;
 
-/* Replaces the take's events of those three names, and leaves its others. */
-bool sn_tag_footsteps(sn_scene *scene, sn_take *take, const sn_character *character, sn_cloth_delays delays,
+/* Whether tagging makes events of this name, for some body. */
+bool sn_is_footstep_name(const char *name);
+
+/* Replaces the events that it made before. The user's own and all others stay, and deleted ones stay deleted. */
+bool sn_tag_footsteps(sn_scene *scene, sn_take *take, const sn_character *character, sn_footstep_settings settings,
                       sn_error *err);

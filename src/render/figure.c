@@ -1,5 +1,7 @@
 #include "render/figure.h"
 
+#include "base/text.h"
+
 sn_figure sn_figure_new(sn_arena *arena, const sn_scene *scene, const sn_take *take, const sn_character *character) {
     sn_figure figure = {.scene = scene,
                         .take = take,
@@ -29,12 +31,19 @@ static bool limb_contains(const sn_figure *figure, const sn_limb *limb, int node
     return false;
 }
 
+int sn_side_named(const char *name) {
+    return sn_text_starts_with(name, "Left") ? SN_LEFT : sn_text_starts_with(name, "Right") ? SN_RIGHT : SN_NONE;
+}
+
 int sn_figure_side(const sn_figure *figure, int node) {
     if (!figure->character) return SN_NONE;
     const sn_joint_map *joints = &figure->character->joints;
     for (int side = SN_LEFT; side <= SN_RIGHT; side++)
         if (limb_contains(figure, &joints->arms[side], node) || limb_contains(figure, &joints->legs[side], node))
             return side;
+    for (int i = 0; i < joints->more_legs.count; i++)
+        if (limb_contains(figure, &joints->more_legs.items[i].joints, node))
+            return sn_side_named(joints->more_legs.items[i].name);
     return SN_NONE;
 }
 
@@ -46,9 +55,9 @@ sn_vec3 sn_figure_heading(const sn_figure *figure) {
     return sn_v3_cross(leftwards, sn_v3(0, 1, 0));
 }
 
-sn_sole sn_figure_sole(const sn_figure *figure, sn_side side) {
-    const sn_sole *sole = &figure->character->soles[side];
-    sn_trs foot = sn_affine_to_trs(&figure->world[figure->character->joints.legs[side].end]);
+sn_sole sn_figure_sole(const sn_figure *figure, const sn_leg *leg) {
+    const sn_sole *sole = &leg->sole;
+    sn_trs foot = sn_affine_to_trs(&figure->world[leg->joints.end]);
     return (sn_sole){.heel = sn_v3_add(foot.position, sn_q_rotate(foot.rotation, sole->heel)),
                      .ball = sn_v3_add(foot.position, sn_q_rotate(foot.rotation, sole->ball))};
 }

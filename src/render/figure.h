@@ -8,7 +8,7 @@
 typedef struct sn_figure {
     const sn_scene *scene;
     const sn_take *take;           /* NULL for the rest pose */
-    const sn_character *character; /* NULL if the scene holds no humanoid */
+    const sn_character *character; /* NULL if the scene holds no character */
     sn_hierarchy tree;
     sn_sampler *sampler;
     sn_affine to_stage;
@@ -20,6 +20,9 @@ typedef struct sn_figure {
 sn_figure sn_figure_new(sn_arena *arena, const sn_scene *scene, const sn_take *take, const sn_character *character);
 void sn_figure_pose(sn_figure *figure, sn_ticks time);
 
+/* The side (sn_side) that the name of a leg or an event starts with, or SN_NONE. */
+int sn_side_named(const char *name);
+
 /* The side (sn_side) of the limb that a node is part of, or SN_NONE. */
 int sn_figure_side(const sn_figure *figure, int node);
 
@@ -27,5 +30,5 @@ int sn_figure_side(const sn_figure *figure, int node);
  * character. Summing these weighs down the poses that have no clear heading. */
 sn_vec3 sn_figure_heading(const sn_figure *figure);
 
-/* Where the heel and the ball of a character's foot are. */
-sn_sole sn_figure_sole(const sn_figure *figure, sn_side side);
+/* Where the heel and the ball are, for one of the character's legs. */
+sn_sole sn_figure_sole(const sn_figure *figure, const sn_leg *leg);

@@ -3,17 +3,18 @@
 #include "base/text.h"
 #include "render/palette.h"
 
-static const double FOOT_PER_SIZE = 0.15, FOOT_PER_LEG = 0.3; /* a foot's usual length */
-static const double BALL_AT = 0.72, ANKLE_AT = 0.22;          /* of the way from heel to toe */
+#include <string.h>
+
+static const double FOOT_PER_SIZE = 0.15, FOOT_PER_LEG = 0.3, PAW_PER_LEG = 0.18; /* a foot's usual length */
+static const double BALL_AT = 0.72, ANKLE_AT = 0.22;                              /* of the way from heel to toe */
 
 bool sn_event_is_footstep(const sn_event *event) {
     return sn_text_ends_with_folded(event->name, "Footstep");
 }
 
 int sn_event_side(const sn_event *event, const sn_figure *figure) {
-    if (sn_text_starts_with(event->name, "Left")) return SN_LEFT;
-    if (sn_text_starts_with(event->name, "Right")) return SN_RIGHT;
-    return event->node == SN_NONE ? SN_NONE : sn_figure_side(figure, event->node);
+    int named = sn_side_named(event->name);
+    return named != SN_NONE || event->node == SN_NONE ? named : sn_figure_side(figure, event->node);
 }
 
 /* Lays the foot flat along `forward`, about the point that is `share` of the way from its heel to its toe. */
@@ -24,9 +25,22 @@ static void lay_flat(sn_footprint *print, sn_vec3 point, double share, sn_vec3 f
     print->toe = sn_v3_add_scaled(print->heel, forward, length);
 }
 
-static void place_by_sole(sn_footprint *print, const sn_figure *figure) {
-    sn_sole sole = sn_figure_sole(figure, (sn_side)print->side);
-    double length = fmax(sn_v3_distance(sole.heel, sole.ball) / BALL_AT, FOOT_PER_LEG * figure->character->leg_length);
+/* The leg that an event is named after; or else, on two legs, the one on its side. */
+static const sn_leg *leg_of(const sn_event *event, int side, const sn_character *character) {
+    const sn_leg *best = character->legs.count == 2 && side != SN_NONE ? &character->legs.items[side] : NULL;
+    for (const sn_leg *leg = character->legs.items; leg < character->legs.items + character->legs.count; leg++)
+        if (sn_text_starts_with(event->name, leg->name) && sn_text_equal(event->name + strlen(leg->name), "Footstep"))
+            best = leg;
+    return best;
+}
+
+static void place_by_sole(sn_footprint *print, const sn_figure *figure, const sn_leg *leg) {
+    sn_sole sole = sn_figure_sole(figure, leg);
+    if (figure->character->joints.body == SN_ANIMAL) {
+        lay_flat(print, sole.ball, BALL_AT, sn_figure_heading(figure), PAW_PER_LEG * leg->length);
+        return;
+    }
+    double length = fmax(sn_v3_distance(sole.heel, sole.ball) / BALL_AT, FOOT_PER_LEG * leg->length);
     bool heel_first = sole.heel.y <= sole.ball.y;
     lay_flat(print, heel_first ? sole.heel : sole.ball, heel_first ? 0 : BALL_AT, sn_v3_sub(sole.ball, sole.heel),
              length);
@@ -44,11 +58,11 @@ sn_footprints sn_footprints_of(sn_arena *arena, sn_figure *figure, sn_ticks stop
         const sn_event *event = &figure->take->events.items[i];
         if (event->is_deleted || !sn_event_is_footstep(event) || event->time > stop) continue;
         sn_footprint print = {.time = event->time, .side = sn_event_side(event, figure)};
-        bool has_sole = figure->character && print.side != SN_NONE;
-        if (!has_sole && event->node == SN_NONE) continue;
+        const sn_leg *leg = figure->character ? leg_of(event, print.side, figure->character) : NULL;
+        if (!leg && event->node == SN_NONE) continue;
         sn_figure_pose(figure, event->time);
-        if (has_sole)
-            place_by_sole(&print, figure);
+        if (leg)
+            place_by_sole(&print, figure, leg);
         else
             place_by_joint(&print, figure, event->node, size);
         SN_PUSH(arena, prints, print);

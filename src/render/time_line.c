@@ -3,6 +3,8 @@
 #include "render/overview.h"
 #include "render/palette.h"
 
+#include <string.h>
+
 /* In pixels. */
 static const double SIDE_MARGIN = 22, TOP_MARGIN = 40, RULER_HEIGHT = 26, EVENT_ROW_HEIGHT = 22;
 static const double TICK_HEIGHT = 4, LEAST_TICK_GAP = 56, GUIDE_WIDTH = 0.6, CURVE_WIDTH = 1.5, EVENT_WIDTH = 4;
@@ -50,26 +52,28 @@ static void paint_ruler(sn_arena *arena, const chart *c) {
 }
 
 /* A foot's height above the floor, or with SN_NONE that of the lowest joint. */
-static double lift_at(const sn_overview *overview, int waypoint, int side) {
+static double lift_at(const sn_overview *overview, int waypoint, int leg) {
     const sn_waypoint *at = &overview->trail.items[waypoint];
-    return (side == SN_NONE ? at->lowest : at->soles[side]) - overview->floor_height;
+    return (leg == SN_NONE ? at->lowest : at->soles[leg]) - overview->floor_height;
 }
 
-static void paint_lifts(const chart *c, const int *sides, int side_count) {
+static void paint_lifts(const chart *c, const int *legs, int leg_count, double top, double bottom) {
     const sn_overview *overview = c->overview;
     double lowest = 0, highest = LEAST_LIFT * overview->subject->size;
     for (int i = 0; i < overview->trail.count; i++)
-        for (int k = 0; k < side_count; k++) {
-            lowest = fmin(lowest, lift_at(overview, i, sides[k]));
-            highest = fmax(highest, lift_at(overview, i, sides[k]));
+        for (int k = 0; k < leg_count; k++) {
+            lowest = fmin(lowest, lift_at(overview, i, legs[k]));
+            highest = fmax(highest, lift_at(overview, i, legs[k]));
         }
-    double scale = (c->lifts_bottom - TOP_MARGIN) / (highest - lowest), floor_y = c->lifts_bottom + lowest * scale;
+    double scale = (bottom - top) / (highest - lowest), floor_y = bottom + lowest * scale;
     paint_level(c, floor_y);
-    for (int k = 0; k < side_count; k++) {
+    for (int k = 0; k < leg_count; k++) {
         sn_spot last = {0};
         for (int i = 0; i < overview->trail.count; i++) {
-            sn_spot spot = {x_of(c, overview->trail.items[i].time), floor_y - lift_at(overview, i, sides[k]) * scale};
-            if (i > 0) sn_paint_line(c->image, last, spot, CURVE_WIDTH, sn_side_rgb(sides[k]));
+            sn_spot spot = {x_of(c, overview->trail.items[i].time), floor_y - lift_at(overview, i, legs[k]) * scale};
+            if (i > 0)
+                sn_paint_line(c->image, last, spot, CURVE_WIDTH,
+                              sn_side_rgb(legs[k] == SN_NONE ? SN_NONE : legs[k] % 2));
             last = spot;
         }
     }
@@ -82,12 +86,13 @@ static void paint_events(const chart *c) {
         const sn_event *event = &figure->take->events.items[i];
         if (event->is_deleted || event->time < c->start || event->time > c->stop) continue;
         double half_height = sn_event_is_footstep(event) ? EVENT_WIDTH : 0;
-        paint_upright(c, event->time, c->events_y - half_height, c->events_y + half_height, EVENT_WIDTH,
+        double y = c->events_y + EVENT_WIDTH * (!!strstr(event->name, "RearFoot") - !!strstr(event->name, "FrontFoot"));
+        paint_upright(c, event->time, y - half_height, y + half_height, EVENT_WIDTH,
                       sn_side_rgb(sn_event_side(event, figure)));
     }
 }
 
-static void paint_legend(const sn_image *image, bool has_feet, bool has_events) {
+static void paint_legend(const sn_image *image, bool has_feet, bool has_front, bool has_events) {
     const struct {
         bool applies;
         sn_rgb rgb;
@@ -98,6 +103,7 @@ static void paint_legend(const sn_image *image, bool has_feet, bool has_events) 
                  {has_feet, SN_RGB_QUIET_TEXT, " and "},
                  {has_feet, SN_RGB_RIGHT, "right"},
                  {has_feet, SN_RGB_QUIET_TEXT, " foot"},
+                 {has_front, SN_RGB_QUIET_TEXT, ", front above rear"},
                  {has_events, SN_RGB_QUIET_TEXT, ", with footsteps (bars) and other events (dots)"}};
     sn_spot pen = SN_PANEL_CAPTION;
     for (int i = 0; i < SN_COUNT(words); i++)
@@ -115,10 +121,14 @@ void sn_paint_time_line(sn_arena *arena, const sn_image *image, const sn_overvie
     c.events_y = c.ruler_y - EVENT_ROW_HEIGHT / 2;
     c.lifts_bottom = c.ruler_y - EVENT_ROW_HEIGHT;
     paint_ruler(arena, &c);
+    bool has_front = figure->character && figure->character->joints.body == SN_ANIMAL &&
+                     figure->character->joints.arms[SN_LEFT].end != SN_NONE;
+    double split = has_front ? (TOP_MARGIN + c.lifts_bottom) / 2 : TOP_MARGIN;
+    if (has_front) paint_lifts(&c, (int[]){2 + SN_LEFT, 2 + SN_RIGHT}, 2, TOP_MARGIN, split - TICK_HEIGHT);
     if (figure->character)
-        paint_lifts(&c, (int[]){SN_LEFT, SN_RIGHT}, 2);
+        paint_lifts(&c, (int[]){SN_LEFT, SN_RIGHT}, 2, split, c.lifts_bottom);
     else
-        paint_lifts(&c, (int[]){SN_NONE}, 1);
+        paint_lifts(&c, (int[]){SN_NONE}, 1, split, c.lifts_bottom);
     paint_events(&c);
-    paint_legend(image, figure->character != NULL, figure->take->events.count > 0);
+    paint_legend(image, figure->character != NULL, has_front, figure->take->events.count > 0);
 }

@@ -14,10 +14,10 @@ sn_waypoint sn_waypoint_at(sn_subject *subject, sn_ticks time) {
                             .lowest = joints.low.y};
     if (!figure->character) return waypoint;
     waypoint.center = figure->world[figure->character->joints.hips].origin;
-    for (int side = SN_LEFT; side <= SN_RIGHT; side++) {
-        sn_sole sole = sn_figure_sole(figure, (sn_side)side);
-        waypoint.soles[side] = fmin(sole.heel.y, sole.ball.y);
-        waypoint.lowest = fmin(waypoint.lowest, waypoint.soles[side]);
+    for (int leg = 0; leg < SN_MIN(figure->character->legs.count, SN_CHARTED_LEGS); leg++) {
+        sn_sole sole = sn_figure_sole(figure, &figure->character->legs.items[leg]);
+        waypoint.soles[leg] = fmin(sole.heel.y, sole.ball.y);
+        waypoint.lowest = fmin(waypoint.lowest, waypoint.soles[leg]);
     }
     return waypoint;
 }

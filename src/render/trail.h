@@ -3,12 +3,14 @@
 
 #include "render/subject.h"
 
+enum { SN_CHARTED_LEGS = 4 };
+
 typedef struct sn_waypoint {
     sn_ticks time;
-    sn_vec3 center;  /* the hips, or the middle of the joints */
-    sn_vec3 heading; /* as sn_figure_heading gives it */
-    double lowest;   /* the height of the lowest joint or sole */
-    double soles[2]; /* the height of each of a character's soles */
+    sn_vec3 center;                /* the hips, or the middle of the joints */
+    sn_vec3 heading;               /* as sn_figure_heading gives it */
+    double lowest;                 /* the height of the lowest joint or sole */
+    double soles[SN_CHARTED_LEGS]; /* the height of the sole of each of a character's first legs */
 } sn_waypoint;
 
 typedef SN_LIST(sn_waypoint) sn_trail;

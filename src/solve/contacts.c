@@ -5,15 +5,20 @@
 #include "solve/contacts_samples.h"
 
 /* Lengths are in legs, and times in seconds. */
-#define STILL_SPEED 0.3       /* under a body at rest, a slower sole is still */
-#define HIP_SPEED_SHARE 0.5   /* a planted foot has none of the hip's speed, and a swinging one at least all of it */
-#define GIVE 0.01             /* shoe and flesh let a sole sink this far after it touches, */
-#define GIVE_TIME 0.04        /* and further by the time that they take to stop it */
-#define HIGHEST_FOOTHOLD 0.12 /* above the other feet: less than a stair */
-#define STEEPEST_SLOPE 0.4    /* rise over run */
-#define LONG_STRIDE 0.25      /* about the length of a foot */
-#define SHORT_STRIDE 0.08     /* a third of a foot's length */
-#define LEAST_CLEARANCE 0.01  /* a foot that stays lower slides */
+#define STILL_SPEED 0.2            /* under a body at rest, a slower sole is still */
+#define LEAST_SHARE 0.35           /* of the hip's speed, which a landing sole may have besides, */
+#define SHARE_FOR_PACE 0.06        /* with this much more for each leg a second, */
+#define MOST_SHARE 0.7             /* up to this */
+#define WOBBLE_SPEED 0.15          /* more again, once it is down */
+#define LIFTING_SPEED 1.5          /* no sole that touches the ground is faster at the end of its stay */
+#define GIVE 0.007                 /* shoe and flesh let a sole sink this far after it touches, */
+#define GIVE_TIME 0.04             /* and further by the time that they take to stop it */
+#define HIGHEST_FOOTHOLD 0.12      /* above the other feet: less than a stair */
+#define STEEPEST_SLOPE 0.4         /* rise over run */
+#define LOWEST_HIP 0.25            /* of its standing height, over a foot that bears it */
+#define LONG_STRIDE 0.25           /* about the length of a foot */
+#define SHORT_STRIDE 0.08          /* a third of a foot's length */
+#define LEAST_CLEARANCE 0.01       /* a foot that stays lower slides */
 #define CLEARANCE_ON_THE_SPOT 0.05 /* more than a captured foot wobbles */
 #define LEAST_SWING_TIME 0.1       /* anything quicker is a glitch */
 
@@ -28,16 +33,24 @@ typedef struct rest {
 typedef struct foot {
     const sn_leg_samples *all;
     const sn_leg_sample *samples;
+    double standing_height;
 } foot;
 
 static double height(const foot *f, int sample, int point) {
     return f->samples[sample].sole[point].position.y;
 }
 
-/* These three are ratios: a test is met below 1. */
-static double speed_ratio(const foot *f, int sample, int point) {
+/* A planted foot has none of the hip's speed, and a swinging one at least all of it. A walker's foot slows down before
+ * it touches, and a runner's skids in. */
+static double landing_speed(const sn_leg_sample *leg) {
+    double pace = sn_v3_length(leg->hip.velocity);
+    return STILL_SPEED + pace * fmin(LEAST_SHARE + SHARE_FOR_PACE * pace, MOST_SHARE);
+}
+
+/* These are ratios: a test is met below 1. */
+static double speed_ratio(const foot *f, int sample, int point, double allowance) {
     const sn_leg_sample *leg = &f->samples[sample];
-    return sn_v3_length(leg->sole[point].velocity) / (STILL_SPEED + HIP_SPEED_SHARE * sn_v3_length(leg->hip.velocity));
+    return sn_v3_length(leg->sole[point].velocity) / (landing_speed(leg) + allowance);
 }
 
 static double fall_ratio(const foot *f, int sample, int point) {
@@ -51,7 +64,7 @@ static double fall_ratio(const foot *f, int sample, int point) {
 static double landing_ratio(const foot *f, int sample) {
     double least = INFINITY;
     for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
-        least = fmin(least, fmax(speed_ratio(f, sample, point), fall_ratio(f, sample, point)));
+        least = fmin(least, fmax(speed_ratio(f, sample, point, 0), fall_ratio(f, sample, point)));
     return least;
 }
 
@@ -60,9 +73,16 @@ static double staying_ratio(const foot *f, int sample, int landing) {
     double least = INFINITY;
     for (int point = 0; point < SN_SOLE_POINT_COUNT; point++) {
         double climb = fabs(height(f, sample, point) - height(f, landing, point));
-        least = fmin(least, fmax(speed_ratio(f, sample, point), climb / HIGHEST_FOOTHOLD));
+        least = fmin(least, fmax(speed_ratio(f, sample, point, WOBBLE_SPEED), climb / HIGHEST_FOOTHOLD));
     }
     return least;
+}
+
+/* A runner's foot is off the ground well before it has gained a share of the hip's speed. */
+static double leaving_ratio(const foot *f, int sample, int landing) {
+    const sn_leg_sample *leg = &f->samples[sample];
+    double slowest = fmin(sn_v3_length(leg->sole[SN_HEEL].velocity), sn_v3_length(leg->sole[SN_BALL].velocity));
+    return fmax(staying_ratio(f, sample, landing), slowest / LIFTING_SPEED);
 }
 
 /* When a ratio passed through 1, on its way from the sample before to this one. */
@@ -83,8 +103,10 @@ static bool find_rest(const foot *f, int from, rest *found) {
 
     *found = (rest){first, after - 1, {-INFINITY, INFINITY}};
     if (first > 0) found->times.touch = crossing_time(f, first, landing_ratio(f, first - 1), landing_ratio(f, first));
-    if (after < count)
-        found->times.lift = crossing_time(f, after, staying_ratio(f, after - 1, first), staying_ratio(f, after, first));
+    if (after == count) return true;
+    while (after - 1 > first && leaving_ratio(f, after - 1, first) > 1)
+        after--;
+    found->times.lift = crossing_time(f, after, leaving_ratio(f, after - 1, first), leaving_ratio(f, after, first));
     return true;
 }
 
@@ -110,6 +132,14 @@ static bool is_held_in_air(const foot *f, const rest *r) {
     return true;
 }
 
+/* A foot that trails level with its hip all the while, as a swimmer's does, stands on nothing. */
+static bool gets_under_hip(const foot *f, const rest *r) {
+    for (int i = r->first; i <= r->last; i++)
+        if (f->samples[i].hip.position.y - lower_point(&f->samples[i]).y >= LOWEST_HIP * f->standing_height)
+            return true;
+    return false;
+}
+
 /* Whether a point was carried from one rest to the next, rather than slid or shaken. `from` is NULL at the start of
  * the clip, where the lift is out of sight. */
 static bool point_swings(const foot *f, int point, const rest *from, const rest *to) {
@@ -127,7 +157,20 @@ static bool point_swings(const foot *f, int point, const rest *from, const rest 
     /* On a slope a long stride may only rise, or only fall. */
     if (stride >= LONG_STRIDE) return rose || fell;
     if (stride >= SHORT_STRIDE && rose && fell) return true;
-    return descent >= (rose ? CLEARANCE_ON_THE_SPOT : HIGHEST_FOOTHOLD);
+    bool had_time = to->times.touch - f->all->start >= LEAST_SWING_TIME;
+    return had_time && descent >= (rose ? CLEARANCE_ON_THE_SPOT : HIGHEST_FOOTHOLD);
+}
+
+/* Captured feet can drift up together in a deep squat. Feet that truly rise together take the hips with them. */
+static bool only_drifts(const foot *f, const rest *from, const rest *to) {
+    int since = from->last, top = since;
+    for (int i = since; i <= to->first; i++)
+        if (lower_point(&f->samples[i]).y > lower_point(&f->samples[top]).y) top = i;
+    double rise = lower_point(&f->samples[top]).y - lower_point(&f->samples[since]).y;
+    for (int leg = 0; leg < f->all->leg_count; leg++)
+        if (lower_point(&f->all->legs[leg][top]).y - lower_point(&f->all->legs[leg][since]).y < rise / 2) return false;
+    return f->all->leg_count > 1 && f->samples[top].hip.position.y < f->samples[since].hip.position.y - rise &&
+           sn_v3_distance(lower_point(&f->samples[since]), lower_point(&f->samples[to->first])) < LONG_STRIDE;
 }
 
 /* Rests with no swing between them are one contact. */
@@ -135,9 +178,10 @@ static sn_contact_list find_foot_contacts(sn_arena *arena, const foot *f) {
     sn_contact_list contacts = {0};
     rest previous = {0};
     for (rest r = {.last = -1}; find_rest(f, r.last + 1, &r);) {
-        if (is_held_in_air(f, &r)) continue;
+        if (is_held_in_air(f, &r) || !gets_under_hip(f, &r)) continue;
         const rest *from = contacts.count > 0 ? &previous : NULL;
-        if (point_swings(f, SN_HEEL, from, &r) && point_swings(f, SN_BALL, from, &r))
+        if (point_swings(f, SN_HEEL, from, &r) && point_swings(f, SN_BALL, from, &r) &&
+            !(from && only_drifts(f, from, &r)))
             SN_PUSH(arena, contacts, r.times);
         else if (from)
             SN_LAST(contacts)->lift = r.times.lift;
@@ -151,9 +195,18 @@ static sn_contact_list find_foot_contacts(sn_arena *arena, const foot *f) {
 /* Leaves out what was found in the margins of a loop. */
 static sn_contact_list contacts_within(sn_arena *arena, sn_contact_list found, double end) {
     sn_contact_list kept = {0};
-    for (int i = 0; i < found.count; i++)
-        if (found.items[i].lift > 0 && found.items[i].touch <= end) SN_PUSH(arena, kept, found.items[i]);
+    for (int i = 0; i < found.count; i++) {
+        sn_contact contact = found.items[i];
+        contact.is_lifted = contact.lift <= end;
+        if (contact.lift > 0 && contact.touch <= end) SN_PUSH(arena, kept, contact);
+    }
     return kept;
+}
+
+static bool has_steps(const sn_contact_list *contacts, int leg_count) {
+    for (int leg = 0; leg < leg_count; leg++)
+        if (contacts[leg].count > 0 && SN_LAST(contacts[leg])->touch > 0) return true;
+    return false;
 }
 
 sn_contact_list *sn_find_contacts(sn_arena *arena, const sn_leg_paths *paths) {
@@ -162,9 +215,13 @@ sn_contact_list *sn_find_contacts(sn_arena *arena, const sn_leg_paths *paths) {
     sn_arena *scratch = sn_arena_child(arena);
     sn_leg_samples samples = sn_sample_legs(scratch, paths);
     for (int leg = 0; leg < paths->leg_count; leg++) {
-        sn_contact_list found = find_foot_contacts(scratch, &(foot){&samples, samples.legs[leg]});
+        sn_contact_list found =
+            find_foot_contacts(scratch, &(foot){&samples, samples.legs[leg], paths->legs[leg].standing_height});
         contacts[leg] = contacts_within(arena, found, samples.end);
     }
+    if (has_steps(contacts, paths->leg_count) && sn_legs_dangle(&samples))
+        for (int leg = 0; leg < paths->leg_count; leg++)
+            contacts[leg].count = 0;
     sn_arena_free(scratch);
     return contacts;
 }

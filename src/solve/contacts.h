@@ -13,6 +13,7 @@ enum { SN_HEEL, SN_BALL, SN_SOLE_POINT_COUNT };
 typedef struct sn_leg_path {
     const sn_vec3 *hip;
     const sn_vec3 *sole[SN_SOLE_POINT_COUNT];
+    double standing_height; /* of the hip */
 } sn_leg_path;
 
 typedef struct sn_leg_paths {
@@ -25,6 +26,7 @@ typedef struct sn_leg_paths {
  * lies outside the clip: in the lap before or after if the clip is a loop, and otherwise at infinity. */
 typedef struct sn_contact {
     double touch, lift;
+    bool is_lifted; /* within the clip, and in a loop within its one lap */
 } sn_contact;
 
 typedef SN_LIST(sn_contact) sn_contact_list;

@@ -14,6 +14,10 @@
 #define ON_THE_SPOT_RANGE 0.3 /* a body that strays no further goes nowhere */
 #define FLOOR_BAND 0.05       /* above the lowest point of such a motion, in which a sole may be riding on the ground */
 #define BACKWARD_SLIP 2.0     /* times the ground's speed: keyed feet often sweep back faster than it for a while */
+#define DWELLING_SPEED 0.1    /* of the fastest sole's */
+#define LEAST_DWELLING 0.2    /* of the time; a pendulum spends a third of that so slow */
+#define SLOWEST_GROUND 0.6    /* the speed of a slow walk */
+#define OFF_THE_FLOOR 0.15
 
 enum { GROUND_BLOCK = 15, GROUND_REACH = 30 }; /* samples that share a ground velocity, and those to each side */
 
@@ -54,12 +58,23 @@ static double gap_under_hips(const sn_leg_paths *paths, int from, int to) {
     return pose_gap(paths, from, to, travel(paths->legs[0].hip, from, to));
 }
 
-/* The frame at which a loop comes back to its first pose, or SN_NONE. A take that outlasts its keys freezes in
- * mid-stride, unlike a character that comes to a stand. */
-static int loop_end(const sn_leg_paths *paths, int first) {
-    int final = paths->frame_count - 1, last = final;
+static int last_moving_frame(const sn_leg_paths *paths, int first) {
+    int last = paths->frame_count - 1;
     while (last > first + 1 && pose_gap(paths, last - 1, last, sn_v3(0, 0, 0)) < FROZEN_GAP)
         last--;
+    return last;
+}
+
+/* A take that outlasts its keys freezes in mid-stride, unlike a character that comes to a stand. */
+static int last_true_frame(const sn_leg_paths *paths, int first) {
+    int last = last_moving_frame(paths, first);
+    sn_vec3 step = travel(paths->legs[0].hip, last - 1, last);
+    return hypot(step.x, step.z) * paths->fps > SLOWEST_GROUND ? last : paths->frame_count - 1;
+}
+
+/* The frame at which a loop comes back to its first pose, or SN_NONE. */
+static int loop_end(const sn_leg_paths *paths, int first) {
+    int final = paths->frame_count - 1, last = last_moving_frame(paths, first);
     double one_frame = fmax(gap_under_hips(paths, last - 1, last), gap_under_hips(paths, first, first + 1));
     if (flows_into(paths, last, first) && gap_under_hips(paths, first, last) < LOOP_SEAM * one_frame) return last;
     return gap_under_hips(paths, first, final) < LOOP_GAP ? final : SN_NONE;
@@ -169,6 +184,7 @@ static void see_from_ground(sn_arena *arena, sn_leg_samples *samples) {
     sn_point_sample ground = {0};
     for (int i = 0; i < samples->count; i++) {
         ground.velocity = velocities[i / GROUND_BLOCK];
+        samples->ground_speed += sn_v3_length(ground.velocity) / samples->count;
         ground.position = sn_v3_add_scaled(ground.position, ground.velocity, samples->interval);
         for (int leg = 0; leg < samples->leg_count; leg++) {
             put_on_ground(&samples->legs[leg][i].hip, &ground);
@@ -178,9 +194,36 @@ static void see_from_ground(sn_arena *arena, sn_leg_samples *samples) {
     }
 }
 
+static double sole_speed(const sn_leg_sample *leg) {
+    return fmin(sn_v3_length(leg->sole[SN_HEEL].velocity), sn_v3_length(leg->sole[SN_BALL].velocity));
+}
+
+/* A foot on the ground stays still. One that swings to and fro is still only in passing. */
+static bool some_foot_dwells(const sn_leg_samples *samples) {
+    double fastest = 0;
+    for (int leg = 0; leg < samples->leg_count; leg++)
+        for (int i = 0; i < samples->count; i++)
+            fastest = fmax(fastest, sole_speed(&samples->legs[leg][i]));
+    for (int leg = 0; leg < samples->leg_count; leg++) {
+        int still = 0;
+        for (int i = 0; i < samples->count; i++)
+            still += sole_speed(&samples->legs[leg][i]) < DWELLING_SPEED * fastest;
+        if (still >= LEAST_DWELLING * samples->count) return true;
+    }
+    return false;
+}
+
+bool sn_legs_dangle(const sn_leg_samples *samples) {
+    if (!samples->goes_nowhere || some_foot_dwells(samples)) return false;
+    double lowest = INFINITY;
+    for (int i = 0; i < samples->count; i++)
+        lowest = fmin(lowest, lowest_point(samples, i)->position.y);
+    return samples->ground_speed < SLOWEST_GROUND || lowest > OFF_THE_FLOOR;
+}
+
 sn_leg_samples sn_sample_legs(sn_arena *arena, const sn_leg_paths *paths) {
     int first = first_true_frame(paths), end = loop_end(paths, first);
-    timeline line = {.first = first, .last = end == SN_NONE ? paths->frame_count - 1 : end};
+    timeline line = {.first = first, .last = end == SN_NONE ? last_true_frame(paths, first) : end};
     double duration = (line.last - line.first) / paths->fps;
     line.intervals = (int)fmax(round(duration * SAMPLE_RATE), 1);
     line.margin = end == SN_NONE ? 0 : (int)(LOOP_MARGIN * SAMPLE_RATE);
@@ -192,6 +235,7 @@ sn_leg_samples sn_sample_legs(sn_arena *arena, const sn_leg_paths *paths) {
     samples.legs = SN_ARRAY(arena, sn_leg_sample *, paths->leg_count);
     for (int leg = 0; leg < paths->leg_count; leg++)
         samples.legs[leg] = sample_leg(arena, &paths->legs[leg], &line, &samples);
+    samples.goes_nowhere = stays_on_the_spot(&samples, 0, samples.count - 1);
     see_from_ground(arena, &samples);
     return samples;
 }

@@ -16,7 +16,12 @@ typedef struct sn_leg_samples {
     int leg_count, count;
     double start, interval; /* seconds. A loop is carried on past both its ends, so it starts before 0 */
     double end;             /* of the motion itself */
+    bool goes_nowhere;
+    double ground_speed; /* its mean */
 } sn_leg_samples;
 
 /* The paths have at least two frames. */
 sn_leg_samples sn_sample_legs(sn_arena *arena, const sn_leg_paths *paths);
+
+/* Whether the body swims, hangs or falls on the spot. */
+bool sn_legs_dangle(const sn_leg_samples *samples);

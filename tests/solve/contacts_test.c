@@ -52,7 +52,7 @@ static const sn_contact_list *contacts_of(sn_arena *arena, const motion *m) {
             heel[frame] = sn_v3_add(pose.heel, random_vector(&seed, m->noise));
             ball[frame] = sn_v3_add(pose.ball, random_vector(&seed, m->noise));
         }
-        legs[leg] = (sn_leg_path){hip, {heel, ball}};
+        legs[leg] = (sn_leg_path){hip, {heel, ball}, 1};
     }
     return sn_find_contacts(arena, &(sn_leg_paths){legs, 2, count, m->fps});
 }
@@ -223,6 +223,48 @@ static void takes_whichever_point_touches_first(void **state) {
     assert_touches(&contacts_of(*state, &(motion){landing_on_toes, 2, 60})[0], (double[]){1.1}, 1);
 }
 
+static leg_pose treading_water(const motion *m, int leg, double time) {
+    double angle = 2 * SN_PI * time / m->cycle + SN_PI * leg;
+    return flat_foot(sn_v3(0.2 * leg, 1, 0), sn_v3(0.2 * leg, 0.1 + 0.1 * cos(angle), m->speed * sin(angle)));
+}
+
+/* Breaststroke: the feet all but stop in the water at each kick. */
+static leg_pose swimming(const motion *m, int leg, double time) {
+    leg_pose pose = striding(m, 0, time);
+    return flat_foot(sn_v3(0.2 * leg, 0.1, pose.hip.z + 0.7), pose.heel);
+}
+
+static void finds_no_step_with_nothing_underfoot(void **state) {
+    motion stroke = walk;
+    stroke.pose = swimming;
+    const motion motions[] = {
+        stroke, {treading_water, 4, 30, .cycle = 2}, {treading_water, 3, 60, .cycle = 1.5, .speed = 0.05}};
+    for (int i = 0; i < SN_COUNT(motions); i++)
+        for (int leg = 0; leg < 2; leg++)
+            assert_touches(&contacts_of(*state, &motions[i])[leg], NULL, 0);
+}
+
+static leg_pose outlasting_its_keys(const motion *m, int leg, double time) {
+    return striding(m, leg, fmin(time, 1.3));
+}
+
+static void finds_no_step_where_a_take_freezes(void **state) {
+    motion m = walk;
+    m.pose = outlasting_its_keys;
+    assert_touches(&contacts_of(*state, &m)[1], (double[]){0.33}, 1);
+}
+
+/* Stairs of a fifth of a leg, one to each step. */
+static void climbs_and_descends_stairs(void **state) {
+    for (int way = -1; way <= 1; way += 2) {
+        motion m = walk;
+        m.speed = 0.6;
+        m.slope = way * 0.2 / (m.speed * m.cycle / 2);
+        m.clearance = 0.25;
+        assert_finds_strides(*state, &m);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(times_steps_at_any_frame_rate),
@@ -235,6 +277,9 @@ int main(void) {
         arena_test(ignores_a_foot_held_in_the_air),
         arena_test(finds_the_landing_of_a_jump_and_not_its_top),
         arena_test(takes_whichever_point_touches_first),
+        arena_test(finds_no_step_with_nothing_underfoot),
+        arena_test(finds_no_step_where_a_take_freezes),
+        arena_test(climbs_and_descends_stairs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 #include "engine/sample_op.h"
 #include "motion/characterize_op.h"
 #include "motion/conform_op.h"
+#include "motion/events/events_op.h"
 #include "motion/footsteps_op.h"
 #include "motion/humanik_op.h"
 #include "motion/retarget/ops.h"
@@ -37,6 +38,7 @@ const sn_op *const sn_catalog[] = {
     &sn_combine_op,
     &sn_add_joints_op,
     &sn_footsteps_op,
+    &sn_events_op,
     &sn_preview_op,
 };
 /* clang-format on */

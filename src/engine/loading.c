@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "engine/events_file.h"
 
 #include <string.h>
 
@@ -59,5 +60,7 @@ sn_document *sn_load_document(sn_inputs *inputs, const char *path, const sn_read
     sn_bytes bytes;
     if (!sn_load_file(inputs, path, true, &bytes, err)) return NULL;
     neighbourhood around = {inputs, SN_LAST(inputs->list)->stamp.path};
-    return sn_document_parse(inputs->arena, path, bytes, (sn_neighbours){&around, read_neighbour}, options, notes, err);
+    sn_document *document =
+        sn_document_parse(inputs->arena, path, bytes, (sn_neighbours){&around, read_neighbour}, options, notes, err);
+    return document && sn_events_file_load(inputs, document, notes, err) ? document : NULL;
 }

@@ -7,6 +7,7 @@
 typedef struct sn_input {
     sn_stamp stamp;
     const char *named_by; /* for a buffer or picture, the scene file that refers to it; otherwise NULL */
+    bool is_events_file;  /* the one beside a clip, unless it is damaged */
 } sn_input;
 
 /* Start one as {.arena = arena}. */

@@ -2,45 +2,7 @@
 
 #include "base/map.h"
 #include "base/path.h"
-#include "formats/events_json.h"
-
-static bool has_events_to_report(const sn_plan *plan, const sn_scene *scene) {
-    for (int i = 0; i < plan->steps.count; i++)
-        if (plan->steps.items[i].op->tags_events) return true;
-    for (int i = 0; i < scene->takes.count; i++)
-        if (scene->takes.items[i].events.count > 0) return true;
-    return false;
-}
-
-static bool is_events_file(sn_arena *arena, const char *path) {
-    sn_bytes text;
-    sn_error ignored;
-    if (!sn_file_read(arena, path, &text, &ignored)) return false;
-    const json_t *report = sn_json_parse(arena, text, &ignored);
-    const json_t *first_take = json_array_get(json_object_get(report, "takes"), 0);
-    return json_object_size(report) == 1 && json_is_array(json_object_get(first_take, "events"));
-}
-
-/* A game would play the events of an earlier clip with this one. They are certainly that clip's only when it is
- * the one being replaced, for clips that differ in extension alone share the name. */
-static bool replaces_stale_events(sn_arena *arena, const char *output, const char *events_path, sn_notes *notes) {
-    sn_file_info info;
-    if (!sn_file_stat(events_path, &info)) return false;
-    if (sn_file_stat(output, &info) && is_events_file(arena, events_path)) return true;
-    sn_notes_add(notes, SN_NOTE_WARNING, "%s: it has no events; the events file beside it is another clip's", output);
-    return false;
-}
-
-static void add_events_file(sn_arena *arena, const sn_job *job, const sn_scene *scene, sn_notes *notes,
-                            sn_file_list *files) {
-    const char *path = sn_path_with_suffix(arena, job->output, SN_EVENTS_SUFFIX);
-    if (!has_events_to_report(job->plan, scene) && !replaces_stale_events(arena, job->output, path, notes)) return;
-    json_t *report = sn_json_own(arena, json_object());
-    sn_events_report(arena, scene, report);
-    sn_buffer text = {.arena = arena};
-    sn_json_write(&text, report, true);
-    SN_PUSH(arena, *files, (sn_file){path, sn_buffer_bytes(&text)});
-}
+#include "engine/events_file.h"
 
 bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *document, const sn_bytes *products,
                    sn_notes *notes, sn_file_list *files, sn_error *err) {
@@ -51,7 +13,7 @@ bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *docume
         return true;
     }
     if (!sn_document_encode(arena, document, job->output, &plan->write, notes, files, err)) return false;
-    add_events_file(arena, job, document->scene, notes, files);
+    sn_events_file_encode(arena, job, document->scene, notes, files);
     for (int i = 0; i < plan->steps.count; i++) {
         const char *suffix = plan->steps.items[i].op->product_suffix;
         if (suffix) SN_PUSH(arena, *files, (sn_file){sn_path_with_suffix(arena, job->output, suffix), products[i]});
@@ -85,8 +47,9 @@ static bool check_stays_beside(sn_arena *arena, const char *output, const char *
                    output, path);
 }
 
-/* Saving a scene over itself takes its own buffers and pictures along. */
+/* Saving a scene over itself takes its own buffers and pictures along. An events file has rules of its own. */
 static bool is_named_by_user(const sn_job *job, const sn_input *input, bool is_side_file) {
+    if (is_side_file && input->is_events_file) return true;
     if (!job->may_replace_input) return false;
     return !is_side_file || (input->named_by && sn_file_same(input->named_by, job->output));
 }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "engine/document_cache.h"
+#include "engine/events_file.h"
 #include "engine/saving.h"
 #include "engine/take_files.h"
 #include "formats/profile.h"
@@ -174,6 +175,7 @@ static bool save(execution *run, const workpiece *piece, sn_error *err) {
     if (!sn_files_write(arena, files.items, files.count, err)) return false;
     for (int i = 0; i < files.count; i++)
         SN_PUSH(arena, outcome->outputs, sn_stamp_written(&files.items[i]));
+    sn_events_file_restamp(outcome);
     return true;
 }
 

@@ -69,7 +69,7 @@ static void an_opened_document_is_kept_until_its_file_changes(void **state) {
 
     assert_ok(run(&test, &errand_op, (errand){.open = hero, .opened = &again}, NULL) && again, test.err);
     assert_int_equal(again->scene->rate.frames, 77);
-    assert_int_equal(test.outcome.inputs.list.count, 2);
+    assert_int_equal(test.outcome.inputs.list.count, 4); /* each with its events file */
     assert_true(note_count > 0 && test.outcome.notes.list.count == note_count);
 
     char *same_size = sn_text_format(test.files->arena, "%s", SLIDING_BVH);
@@ -97,8 +97,8 @@ static void a_missing_file_counts_as_an_input(void **state) {
     fixture test = set_up(*state);
     const char *absent = path_inside(test.files, "absent.json");
     assert_ok(run(&test, &errand_op, (errand){.read = absent}, NULL), test.err);
-    assert_string_equal(test.outcome.inputs.list.items[1].stamp.path, absent);
-    assert_false(test.outcome.inputs.list.items[1].stamp.found);
+    assert_string_equal(test.outcome.inputs.list.items[2].stamp.path, absent);
+    assert_false(test.outcome.inputs.list.items[2].stamp.found);
     assert_false(run(&test, &errand_op, (errand){.read = test.files->path}, NULL));
 }
 

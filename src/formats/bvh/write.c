@@ -8,8 +8,7 @@
 
 enum { MOST_TAKES_IN_NOTE = 5 };
 
-/* The first take that holds motion: exporters often put an empty one before it. */
-static const sn_take *choose_take(const sn_scene *scene) {
+const sn_take *sn_bvh_choose_take(const sn_scene *scene) {
     for (int i = 0; i < scene->takes.count; i++) {
         const sn_take *take = &scene->takes.items[i];
         if (sn_take_has_tracks(take) && take->stop > take->start) return take;
@@ -39,7 +38,6 @@ static const char *dropped_curves(sn_channel channel) {
 }
 
 static void note_dropped_from_take(const sn_take *take, sn_notes *notes) {
-    if (take->events.count > 0) sn_notes_add(notes, SN_NOTE_DROPPED, "events inside the clip, since BVH holds none");
     if (take->cuts.count > 0) sn_notes_add(notes, SN_NOTE_DROPPED, "camera cuts");
     if (take->layers.count > 1) sn_notes_add(notes, SN_NOTE_DROPPED, "layers (their motion is merged)");
     if (take->start != 0) sn_notes_add(notes, SN_NOTE_DROPPED, "the take's start time, since BVH starts at 0");
@@ -97,7 +95,7 @@ static bool encode(const sn_writing *writing, const sn_take *take, sn_bytes *con
 
 bool sn_bvh_write(const sn_writing *writing, sn_file_list *files, sn_error *err) {
     const sn_scene *scene = writing->scene;
-    const sn_take *take = choose_take(scene);
+    const sn_take *take = sn_bvh_choose_take(scene);
     sn_file file = {.path = writing->path};
     if (writing->source && is_unedited(writing->arena, scene, writing->source->scene))
         file.content = writing->source->bytes;

@@ -58,7 +58,7 @@ static void keeps_every_byte_unless_edited(void **state) {
     SN_PUSH(*state, scene->takes.items[0].events, (sn_event){"Step", 1, 0});
     sn_notes notes = {.arena = *state};
     assert_string_equal(write_bvh(*state, scene, &source, &notes), (const char *)source.bytes.data);
-    assert_contains(dropped(&notes), "events");
+    assert_int_equal(notes.list.count, 0);
 }
 
 static void changes_only_what_was_edited(void **state) {

@@ -106,21 +106,21 @@ static sn_vec3 pivot_step(const sn_foot_sample *before, const sn_foot_sample *no
     return sn_v3_sub(actor, sn_v3_sub(now->to_ball, before->to_ball));
 }
 
-/* Moves the goals, which hold the wished-for ankles, as little as it takes to keep a planted foot in place. */
+/* Moves the goals, which hold the wished-for ankles, as little as it takes to keep a planted foot in place. A foot
+ * that skids along the ground is held sideways too, so that it skids no further than the actor's. */
 static void hold_while_planted(sn_arena *arena, const foot *f, int count, double step, sn_foot_goal *goals) {
     double *stiffness = SN_ARRAY_UNSET(arena, double, count), *values = SN_ARRAY_UNSET(arena, double, count),
            *steps = SN_ARRAY(arena, double, count);
     double range = log(PLANTED_SETTLING / SWING_SETTLING);
-    for (int i = 0; i < count; i++) {
-        double frames = SWING_SETTLING / step * exp(range * planted(f, i));
-        stiffness[i] = frames * frames;
-    }
     for (int axis = 0; axis < 3; axis++) {
-        for (int i = 0; i < count; i++)
+        for (int i = 0; i < count; i++) {
+            double hold = axis == 1 ? planted(f, i) : goals[i].support;
+            double frames = SWING_SETTLING / step * exp(range * hold);
+            stiffness[i] = frames * frames;
             values[i] = goals[i].ankle.at[axis] - f->samples[i].ankle.at[axis];
-        for (int i = 1; i < count; i++) {
+            if (i == 0) continue;
             double moving = sn_lerp(values[i] - values[i - 1], pivot_step(&f->samples[i - 1], &f->samples[i]).at[axis],
-                                    f->ball_still[i]);
+                                    axis == 1 ? f->ball_still[i] : hold);
             steps[i] = moving * (1 - f->ankle_still[i]);
         }
         const double *offsets = sn_signal_fit(

@@ -7,6 +7,7 @@
 /* Lengths are in the actor's legs, and times are seconds. */
 static const double TOUCHING = 0.2, WIDEST_GRIP = 0.8;
 static const double CLEAR_OF_TRUNK = 0.25; /* hands that hang at the sides are steady too, with the body between them */
+static const double HANGING = 0.8; /* the cosine within which arms hang, however the trunk leans */
 static const double WINDOW = 0.15, STEADY_DISTANCE = 0.03, STEADY_PLACE = 0.08;
 static const double SHORTEST_GRIP = 0.4, LONGEST_SLIP = 0.3, EASING = 0.3;
 static const double STRAIGHTENING = 0.9;   /* the share of its bend that an elbow may give up */
@@ -38,7 +39,8 @@ static bool looks_held(const sn_joint_map *map, const sn_poses *poses, int frame
     sn_vec3 between = sn_v3_sub(sn_pose_midpoint(pose, map->arms[SN_LEFT].end, map->arms[SN_RIGHT].end), shoulders);
     sn_vec3 up = sn_v3_direction(pelvis, shoulders);
     bool is_clear = sn_v3_length(sn_v3_reject(between, up)) > CLEAR_OF_TRUNK || sn_v3_dot(between, up) > CLEAR_OF_TRUNK;
-    return is_clear && is_steady(map->arms, sn_poses_frame(poses, SN_MAX(frame - window, 0)),
+    bool hang = distance > sn_pose_distance(pose, map->arms[SN_LEFT].upper, map->arms[SN_RIGHT].upper) && sn_v3_unit(between).y < -HANGING;
+    return is_clear && !hang && is_steady(map->arms, sn_poses_frame(poses, SN_MAX(frame - window, 0)),
                                  sn_poses_frame(poses, SN_MIN(frame + window, poses->frames.count - 1)));
 }
 

@@ -139,6 +139,12 @@ static void plan_humanoid(sn_retarget_plan *p) {
     }
 }
 
+static const sn_leg *find_leg(const sn_character *body, const char *name) {
+    for (int i = 0; i < body->legs.count; i++)
+        if (sn_text_equal(body->legs.items[i].name, name)) return &body->legs.items[i];
+    return NULL;
+}
+
 /* Where only one of the two has a hock, the line from the knee to the paw stands for the two bones. */
 static void plan_animal_leg(sn_retarget_plan *p, const sn_limb *to, const sn_limb *from) {
     bool have_hocks = to->hock != SN_NONE && from->hock != SN_NONE;
@@ -220,9 +226,20 @@ static double choose_grip_scale(const sn_character *actor, const sn_character *c
     return ratio < LIKE_SIZE && ratio > 1 / LIKE_SIZE ? 1 : ratio;
 }
 
+/* Travel is scaled by the ratio of the legs. An animal goes only as far as its relatively shortest pair can stride. */
+static const sn_character *measured_by_shortest_leg(sn_arena *arena, const sn_character *actor, const sn_character *character) {
+    if (actor->joints.body != SN_ANIMAL) return actor;
+    sn_character *measured = SN_COPY(arena, sn_character, actor, 1);
+    for (int leg = 2; leg < character->legs.count; leg++) {
+        const sn_leg *own = &character->legs.items[leg], *theirs = find_leg(actor, own->name);
+        if (theirs) measured->leg_length = fmax(measured->leg_length, theirs->length * character->leg_length / own->length);
+    }
+    return measured;
+}
+
 sn_retarget_plan sn_plan_retarget(sn_arena *arena, sn_skeleton from, sn_skeleton to,
                                   const sn_retarget_settings *settings) {
-    const sn_character *actor = from.character, *character = to.character;
+    const sn_character *character = to.character, *actor = from.character = measured_by_shortest_leg(arena, from.character, character);
     int actor_count = from.tree.count;
     sn_retarget_plan p = {.arena = arena,
                           .from = from,
@@ -265,10 +282,5 @@ sn_quat sn_copied_turn(const sn_character *actor, const sn_copy_rule *rule, cons
 }
 
 const sn_leg *sn_leg_counterpart(const sn_retarget_plan *plan, int leg) {
-    for (int i = 0; i < plan->actor->legs.count; i++) {
-        const sn_leg *candidate = &plan->actor->legs.items[i];
-        if (leg < 2 ? i == leg : sn_text_equal(candidate->name, plan->character->legs.items[leg].name))
-            return candidate;
-    }
-    return NULL;
+    return leg < 2 ? &plan->actor->legs.items[leg] : find_leg(plan->actor, plan->character->legs.items[leg].name);
 }

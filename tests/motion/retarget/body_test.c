@@ -121,7 +121,7 @@ static void the_floor_is_found_wherever_the_file_has_it(void **state) {
     outcome got = retarget(*state, source, target);
     for (int frame = 0; frame < 90; frame++)
         assert_v3_near(joint_at(&got, frame, "LeftFoot")->position, joint_at(&want, frame, "LeftFoot")->position,
-                       0.003);
+                       0.005); /* off the floor, the height of the actor's ankles is a guess */
 }
 
 static void roll_is_shared_with_no_pop_at_half_a_turn(void **state) {

@@ -21,17 +21,6 @@ bool sn_bake_take(sn_scene *scene, sn_take *take, bool (*work)(sn_baking *baking
     return succeeded;
 }
 
-static bool has_type(const sn_scene *scene, const sn_track *track, sn_property_type type) {
-    return track->channel == SN_CHANNEL_PROPERTY &&
-           scene->nodes.items[track->node].properties.items[track->index].type == type;
-}
-
-int sn_track_width(const sn_scene *scene, const sn_track *track) {
-    bool is_one_number = track->channel == SN_CHANNEL_PROPERTY && !has_type(scene, track, SN_PROPERTY_VECTOR) &&
-                         !has_type(scene, track, SN_PROPERTY_COLOR);
-    return is_one_number ? 1 : sn_channel_width(track->channel);
-}
-
 static bool only_steps(const sn_track *track) {
     bool has_steps = false;
     for (int part = 0; part < 4; part++) {
@@ -45,9 +34,7 @@ static bool only_steps(const sn_track *track) {
 }
 
 bool sn_baking_is_stepped(const sn_baking *baking, const sn_mix *mix) {
-    const sn_track *track = mix->track;
-    return track->channel == SN_CHANNEL_VISIBILITY || has_type(baking->scene, track, SN_PROPERTY_BOOL) ||
-           has_type(baking->scene, track, SN_PROPERTY_INT) || (sn_mix_is_single(mix) && only_steps(track));
+    return sn_track_is_discrete(baking->scene, mix->track) || (sn_mix_is_single(mix) && only_steps(mix->track));
 }
 
 static const sn_segment *steps_of(sn_baking *baking) {

@@ -29,6 +29,3 @@ void sn_baking_add(sn_baking *baking, sn_track track, bool stepped);
 
 /* Adds a track with the property's own value on every frame. */
 void sn_bake_property(sn_baking *baking, const sn_mix *mix);
-
-/* How many components of the track its property uses. */
-int sn_track_width(const sn_scene *scene, const sn_track *track);

@@ -51,11 +51,39 @@ static double bezier_parameter(double first_handle, double second_handle, double
     return u;
 }
 
+static double cubic_parameter(double start, double end, double share) {
+    return start == SN_EVEN_WEIGHT && end == SN_EVEN_WEIGHT ? share : bezier_parameter(start, 1 - end, share);
+}
+
 static double cubic_value(const sn_segment *segment, double from, double to, double seconds, double share) {
     double start = sn_clamp(segment->start_weight, 0, 1), end = sn_clamp(segment->end_weight, 0, 1);
-    double u = start == SN_EVEN_WEIGHT && end == SN_EVEN_WEIGHT ? share : bezier_parameter(start, 1 - end, share);
-    double rise = to - from;
+    double u = cubic_parameter(start, end, share), rise = to - from;
     return from + bezier(0, start * seconds * segment->start_slope, rise - end * seconds * segment->end_slope, rise, u);
+}
+
+/* De Casteljau's construction on one coordinate: the inner handles of both halves, in order. */
+static void split_handles(double first_handle, double second_handle, double to, double u, double out[4]) {
+    double middle = sn_lerp(first_handle, second_handle, u);
+    out[0] = first_handle * u;
+    out[3] = sn_lerp(second_handle, to, u);
+    out[1] = sn_lerp(out[0], middle, u);
+    out[2] = sn_lerp(middle, out[3], u);
+}
+
+sn_segment sn_segment_split(sn_segment *segment, double rise, double seconds, double share) {
+    sn_segment second = *segment;
+    if (segment->interpolation != SN_CUBIC) return second;
+    double start = sn_clamp(segment->start_weight, 0, 1), end = sn_clamp(segment->end_weight, 0, 1);
+    double u = cubic_parameter(start, end, share), x[4], y[4];
+    split_handles(start, 1 - end, 1, u, x);
+    split_handles(start * seconds * segment->start_slope, rise - end * seconds * segment->end_slope, rise, u, y);
+    segment->end_slope = second.start_slope = x[2] > x[1] ? (y[2] - y[1]) / ((x[2] - x[1]) * seconds) : 0;
+    if (start == SN_EVEN_WEIGHT && end == SN_EVEN_WEIGHT) return second;
+    segment->start_weight = x[0] / share;
+    segment->end_weight = (share - x[1]) / share;
+    second.start_weight = (x[2] - share) / (1 - share);
+    second.end_weight = (1 - x[3]) / (1 - share);
+    return second;
 }
 
 /* `time` is not before the first key, nor after the last. */

@@ -59,5 +59,8 @@ static inline bool sn_curve_steps_after(const sn_curve *curve, int key) {
     return interpolation == SN_HOLD || interpolation == SN_HOLD_NEXT;
 }
 
+/* Makes the segment its own first part, up to a share of its time between 0 and 1, and returns the second part. */
+sn_segment sn_segment_split(sn_segment *segment, double rise, double seconds, double share);
+
 /* The curve's values, and so its slopes, times a factor. */
 const sn_curve *sn_curve_scaled(sn_arena *arena, const sn_curve *curve, double factor);

@@ -31,7 +31,7 @@ sn_mix *sn_mixer_find(const sn_mixer *mixer, int node, sn_channel channel, int i
     return property == SN_NONE ? NULL : mixer->properties.items[property];
 }
 
-static double layer_weight(sn_mix *part, sn_ticks time) {
+double sn_mix_weight(sn_mix *part, sn_ticks time) {
     const sn_curve *curve = part->layer->weight_curve;
     return curve ? sn_curve_value(curve, time, &part->weight_cursor) : part->layer->weight;
 }
@@ -49,24 +49,25 @@ static inline sn_vec3 track_value(sn_mix *part, sn_ticks time) {
     return sn_v3(x, component_value(part, 1, time), component_value(part, 2, time));
 }
 
-/* The share of the lower layers' value that stays. An overriding layer fades towards zero, as in the Autodesk SDK. */
-static double kept_share(sn_blend blend, double weight) {
+/* An overriding layer fades towards zero, as in the Autodesk SDK. */
+double sn_kept_share(sn_blend blend, double weight) {
     return blend == SN_BLEND_ADD ? 1 : blend == SN_BLEND_OVERRIDE ? 0 : 1 - weight;
 }
 
 static sn_vec3 blend_numbers(sn_vec3 below, sn_vec3 value, sn_blend blend, double weight) {
-    return sn_v3_add_scaled(sn_v3_scale(below, kept_share(blend, weight)), value, weight);
+    return sn_v3_add_scaled(sn_v3_scale(below, sn_kept_share(blend, weight)), value, weight);
 }
 
 /* Keeps the sign, so that a mirrored scale stays mirrored. */
-static double signed_power(double base, double exponent) {
+double sn_signed_power(double base, double exponent) {
     if (exponent == 0) return 1;
     return exponent == 1 || base == 0 ? base : copysign(pow(fabs(base), exponent), base);
 }
 
 static sn_vec3 blend_factors(sn_vec3 below, sn_vec3 value, sn_blend blend, double weight) {
     for (int axis = 0; axis < 3; axis++)
-        below.at[axis] = signed_power(below.at[axis], kept_share(blend, weight)) * signed_power(value.at[axis], weight);
+        below.at[axis] =
+            sn_signed_power(below.at[axis], sn_kept_share(blend, weight)) * sn_signed_power(value.at[axis], weight);
     return below;
 }
 
@@ -78,9 +79,9 @@ sn_vec3 sn_mix_value(sn_mix *mix, sn_ticks time, sn_vec3 rest) {
         if (!layer)
             result = value;
         else if (part->track->channel == SN_CHANNEL_SCALE && !layer->scale_by_channel)
-            result = blend_factors(result, value, layer->blend, layer_weight(part, time));
+            result = blend_factors(result, value, layer->blend, sn_mix_weight(part, time));
         else
-            result = blend_numbers(result, value, layer->blend, layer_weight(part, time));
+            result = blend_numbers(result, value, layer->blend, sn_mix_weight(part, time));
     }
     return result;
 }
@@ -121,7 +122,7 @@ static rotation mix_rotations(sn_mix *mix, sn_ticks time, sn_vec3 rest_angles, s
     rotation result = {.angles = rest_angles};
     for (sn_mix *part = mix; part; part = part->next) {
         rotation value = track_rotation(part, time, part->layer ? sn_v3(0, 0, 0) : rest_angles);
-        result = part->layer ? blend_rotations(&result, &value, part->layer, layer_weight(part, time), order) : value;
+        result = part->layer ? blend_rotations(&result, &value, part->layer, sn_mix_weight(part, time), order) : value;
     }
     return result;
 }

@@ -102,24 +102,10 @@ double sn_sampler_local(sn_sampler *sampler, sn_ticks time, sn_trs *local) {
     return worst_shear;
 }
 
-static sn_vec3 rest_value(const sn_node *node, sn_channel channel, int index) {
-    switch (channel) {
-    case SN_CHANNEL_TRANSLATION: return node->transform.translation;
-    case SN_CHANNEL_EULER:
-    case SN_CHANNEL_QUATERNION: return node->transform.rotation;
-    case SN_CHANNEL_SCALE: return node->transform.scale;
-    case SN_CHANNEL_VISIBILITY: return sn_v3(!node->hidden, 0, 0);
-    case SN_CHANNEL_MORPH: return sn_v3(node->morph_weights ? node->morph_weights[index] : 0, 0, 0);
-    case SN_CHANNEL_LENS: return sn_v3(node->camera ? node->camera->focal_length : 0, 0, 0);
-    case SN_CHANNEL_PROPERTY: break;
-    }
-    return node->properties.items[index].value;
-}
-
 sn_vec3 sn_sampler_value(sn_sampler *sampler, sn_ticks time, int node, sn_channel channel, int index) {
     const sn_node *settings = &sampler->scene->nodes.items[node];
     sn_mix *mix = sn_mixer_find(&sampler->mixer, node, channel, index);
-    sn_vec3 rest = rest_value(settings, channel, index);
+    sn_vec3 rest = sn_node_value(settings, channel, index);
     if (sn_channel_is_rotation(channel)) return sn_mix_angles(mix, time, rest, settings->transform.order);
     return sn_mix_value(mix, time, rest);
 }

@@ -1,5 +1,7 @@
 #include "scene/scene.h"
 
+#include "base/text.h"
+
 #include "base/map.h"
 
 #include <assert.h>
@@ -170,4 +172,40 @@ void sn_scene_remove_nodes(sn_scene *scene, const bool *removed) {
         renumber_take(&scene->takes.items[take], new_index);
     renumber_characters(scene, new_index);
     sn_arena_free(scratch);
+}
+
+sn_vec3 sn_node_value(const sn_node *node, sn_channel channel, int index) {
+    switch (channel) {
+    case SN_CHANNEL_TRANSLATION: return node->transform.translation;
+    case SN_CHANNEL_EULER:
+    case SN_CHANNEL_QUATERNION: return node->transform.rotation;
+    case SN_CHANNEL_SCALE: return node->transform.scale;
+    case SN_CHANNEL_VISIBILITY: return sn_v3(!node->hidden, 0, 0);
+    case SN_CHANNEL_MORPH: return sn_v3(node->morph_weights ? node->morph_weights[index] : 0, 0, 0);
+    case SN_CHANNEL_LENS: return sn_v3(node->camera ? node->camera->focal_length : 0, 0, 0);
+    case SN_CHANNEL_PROPERTY: break;
+    }
+    return node->properties.items[index].value;
+}
+
+int sn_node_find_property(const sn_node *node, const char *name) {
+    for (int index = 0; index < node->properties.count; index++)
+        if (sn_text_equal(node->properties.items[index].name, name)) return index;
+    return SN_NONE;
+}
+
+static bool has_type(const sn_scene *scene, const sn_track *track, sn_property_type type) {
+    return track->channel == SN_CHANNEL_PROPERTY &&
+           scene->nodes.items[track->node].properties.items[track->index].type == type;
+}
+
+int sn_track_width(const sn_scene *scene, const sn_track *track) {
+    bool is_one_number = track->channel == SN_CHANNEL_PROPERTY && !has_type(scene, track, SN_PROPERTY_VECTOR) &&
+                         !has_type(scene, track, SN_PROPERTY_COLOR);
+    return is_one_number ? 1 : sn_channel_width(track->channel);
+}
+
+bool sn_track_is_discrete(const sn_scene *scene, const sn_track *track) {
+    return track->channel == SN_CHANNEL_VISIBILITY || has_type(scene, track, SN_PROPERTY_BOOL) ||
+           has_type(scene, track, SN_PROPERTY_INT);
 }

@@ -106,6 +106,17 @@ sn_affine sn_space_to_canonical(const sn_space *space);
 bool sn_transform_has_pivots(const sn_transform *transform);
 bool sn_transform_has_pre_or_post(const sn_transform *transform);
 
+/* What a property shows where no take animates it. Either form of rotation gives Euler angles. */
+sn_vec3 sn_node_value(const sn_node *node, sn_channel channel, int index);
+
+int sn_node_find_property(const sn_node *node, const char *name); /* or SN_NONE */
+
+/* How many components of the track its property uses. */
+int sn_track_width(const sn_scene *scene, const sn_track *track);
+
+/* Whether its property is a switch or a whole number, which can only jump. */
+bool sn_track_is_discrete(const sn_scene *scene, const sn_track *track);
+
 /* Empty, in canonical space, at 30 fps. */
 sn_scene *sn_scene_new(sn_arena *arena);
 

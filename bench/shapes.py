@@ -92,6 +92,7 @@ def morphs(count: int) -> str:
 
 
 def joints_of_one_skin(count: int) -> str:
+    count //= 2  # a glTF skin holds fewer than 65,535
     nodes = [*named(count), {"mesh": 0, "skin": 0}]
     skins = [{"joints": list(range(count))}]
     return gltf(nodes=nodes, meshes=[{"primitives": [SKINNED]}], skins=skins, animations=[take([0])])

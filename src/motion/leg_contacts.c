@@ -4,19 +4,17 @@
 
 enum { FRAMES_AT_ONCE = 256 };
 
-/* A point that rides on a joint, and its path: upright, and in lengths of its leg. */
+/* A point that rides on a joint, and its path: upright, and in legs. */
 typedef struct marker {
     int node;
     sn_vec3 offset;
-    double scale;
     sn_vec3 *path;
 } marker;
 
 typedef SN_LIST(marker) marker_list;
 
-static const sn_vec3 *add_marker(sn_arena *arena, marker_list *markers, int node, sn_vec3 offset, double scale,
-                                 int frame_count) {
-    SN_PUSH(arena, *markers, (marker){node, offset, scale, SN_ARRAY_UNSET(arena, sn_vec3, frame_count)});
+static const sn_vec3 *add_marker(sn_arena *arena, marker_list *markers, int node, sn_vec3 offset, int frame_count) {
+    SN_PUSH(arena, *markers, (marker){node, offset, SN_ARRAY_UNSET(arena, sn_vec3, frame_count)});
     return SN_LAST(*markers)->path;
 }
 
@@ -24,7 +22,7 @@ static void trace(const marker *m, const sn_poses *poses, int first_frame, const
     for (int frame = 0; frame < poses->frames.count; frame++) {
         const sn_trs *joint = &sn_poses_frame(poses, frame)[m->node];
         sn_vec3 point = sn_v3_add(joint->position, sn_q_rotate(joint->rotation, m->offset));
-        m->path[first_frame + frame] = sn_v3_scale(sn_q_rotate(character->upright, point), m->scale);
+        m->path[first_frame + frame] = sn_v3_scale(sn_q_rotate(character->upright, point), 1 / character->leg_length);
     }
 }
 
@@ -46,12 +44,11 @@ static void trace_all(sn_arena *arena, const sn_scene *scene, const sn_take *tak
 
 static sn_leg_path mark_leg(sn_arena *arena, marker_list *markers, const sn_character *character, const sn_leg *leg,
                             int frame_count) {
-    double scale =
-        1 / (leg->twin == SN_NONE ? leg->length : (leg->length + character->legs.items[leg->twin].length) / 2);
-    sn_leg_path path = {.standing_height = scale * character->t_pose[leg->joints.upper].position.y};
-    path.hip = add_marker(arena, markers, leg->joints.upper, sn_v3(0, 0, 0), scale, frame_count);
-    path.sole[SN_HEEL] = add_marker(arena, markers, leg->joints.end, leg->sole.heel, scale, frame_count);
-    path.sole[SN_BALL] = add_marker(arena, markers, leg->joints.end, leg->sole.ball, scale, frame_count);
+    sn_leg_path path = {.standing_height = character->t_pose[leg->joints.upper].position.y / character->leg_length,
+                        .twin = leg->twin};
+    path.hip = add_marker(arena, markers, leg->joints.upper, sn_v3(0, 0, 0), frame_count);
+    path.sole[SN_HEEL] = add_marker(arena, markers, leg->joints.end, leg->sole.heel, frame_count);
+    path.sole[SN_BALL] = add_marker(arena, markers, leg->joints.end, leg->sole.ball, frame_count);
     return path;
 }
 
@@ -71,17 +68,5 @@ const sn_contact_list *sn_find_leg_contacts(sn_arena *arena, const sn_scene *sce
     for (int i = 0; i < legs->count; i++)
         paths[i] = mark_leg(arena, &markers, character, &legs->items[i], frames.count);
     trace_all(arena, scene, take, frames, character, &markers);
-
-    /* Only twins share their ground: a dog's front paws may be three stairs above its rear ones. */
-    sn_contact_list *contacts = SN_ARRAY(arena, sn_contact_list, legs->count);
-    for (int i = 0; i < legs->count; i++) {
-        int twin = legs->items[i].twin;
-        if (twin != SN_NONE && twin < i) continue;
-        const sn_leg_path pair[] = {paths[i], paths[twin == SN_NONE ? i : twin]};
-        const sn_contact_list *found =
-            sn_find_contacts(arena, &(sn_leg_paths){pair, twin == SN_NONE ? 1 : 2, frames.count, fps});
-        contacts[i] = found[0];
-        if (twin != SN_NONE) contacts[twin] = found[1];
-    }
-    return contacts;
+    return sn_find_contacts(arena, &(sn_leg_paths){paths, legs->count, frames.count, fps});
 }

@@ -14,6 +14,7 @@
 #define GIVE 0.007                 /* shoe and flesh let a sole sink this far after it touches, */
 #define GIVE_TIME 0.04             /* and further by the time that they take to stop it */
 #define HIGHEST_FOOTHOLD 0.12      /* above the other feet: less than a stair */
+#define HIGHEST_OVER_BELT 0.3      /* more than a stair */
 #define STEEPEST_SLOPE 0.4         /* rise over run */
 #define LOWEST_HIP 0.25            /* of its standing height, over a foot that bears it */
 #define LONG_STRIDE 0.25           /* about the length of a foot */
@@ -32,7 +33,7 @@ typedef struct rest {
 
 typedef struct foot {
     const sn_leg_samples *all;
-    const sn_leg_sample *samples;
+    const sn_leg_sample *samples, *twin; /* that may be NULL */
     double standing_height;
 } foot;
 
@@ -116,20 +117,27 @@ static sn_vec3 lower_point(const sn_leg_sample *leg) {
 }
 
 static bool is_above_other_foot(const foot *f, int sample, double slope) {
-    for (int leg = 0; leg < f->all->leg_count; leg++) {
-        sn_vec3 apart = sn_v3_sub(lower_point(&f->samples[sample]), lower_point(&f->all->legs[leg][sample]));
-        if (apart.y > HIGHEST_FOOTHOLD + slope * hypot(apart.x, apart.z)) return true;
-    }
-    return false;
+    if (!f->twin) return false;
+    sn_vec3 apart = sn_v3_sub(lower_point(&f->samples[sample]), lower_point(&f->twin[sample]));
+    return apart.y > HIGHEST_FOOTHOLD + slope * hypot(apart.x, apart.z);
 }
 
-/* A foot on a stair is above the others at first, but they come up to it. They never come up to a kick. Where the
- * clip ends before they can, a slope gets the benefit of the doubt. */
+/* A foot on a stair is above the other at first, but that comes up to it. It never comes up to a kick. Where the
+ * clip ends before it can, a slope gets the benefit of the doubt. */
 static bool is_held_in_air(const foot *f, const rest *r) {
     double slope = isinf(r->times.lift) ? STEEPEST_SLOPE : 0;
     for (int i = r->first; i <= r->last; i++)
         if (!is_above_other_foot(f, i, slope)) return false;
     return true;
+}
+
+/* In a gallop that is played on the spot, both feet may keep pace with the ground for a moment, high above it. */
+static bool flies_over_belt(const foot *f, const rest *r) {
+    if (!sn_runs_on_belt(f->all)) return false;
+    double lowest = INFINITY;
+    for (int i = SN_MAX(r->first - FALL_SAMPLES, 0); i < SN_MIN(r->first + FALL_SAMPLES, f->all->count); i++)
+        lowest = fmin(lowest, lower_point(&f->samples[i]).y);
+    return lower_point(&f->samples[r->first]).y > lowest + HIGHEST_OVER_BELT;
 }
 
 /* A foot that trails level with its hip all the while, as a swimmer's does, stands on nothing. */
@@ -157,8 +165,9 @@ static bool point_swings(const foot *f, int point, const rest *from, const rest 
     /* On a slope a long stride may only rise, or only fall. */
     if (stride >= LONG_STRIDE) return rose || fell;
     if (stride >= SHORT_STRIDE && rose && fell) return true;
-    bool had_time = to->times.touch - f->all->start >= LEAST_SWING_TIME;
-    return had_time && descent >= (rose ? CLEARANCE_ON_THE_SPOT : HIGHEST_FOOTHOLD);
+    bool is_opening_glitch = to->times.touch - f->all->start < LEAST_SWING_TIME &&
+                             sn_v3_length(f->samples[to->first].hip.velocity) < LIFTING_SPEED;
+    return !is_opening_glitch && descent >= (rose ? CLEARANCE_ON_THE_SPOT : HIGHEST_FOOTHOLD);
 }
 
 /* Captured feet can drift up together in a deep squat. Feet that truly rise together take the hips with them. */
@@ -167,9 +176,8 @@ static bool only_drifts(const foot *f, const rest *from, const rest *to) {
     for (int i = since; i <= to->first; i++)
         if (lower_point(&f->samples[i]).y > lower_point(&f->samples[top]).y) top = i;
     double rise = lower_point(&f->samples[top]).y - lower_point(&f->samples[since]).y;
-    for (int leg = 0; leg < f->all->leg_count; leg++)
-        if (lower_point(&f->all->legs[leg][top]).y - lower_point(&f->all->legs[leg][since]).y < rise / 2) return false;
-    return f->all->leg_count > 1 && f->samples[top].hip.position.y < f->samples[since].hip.position.y - rise &&
+    return f->twin && lower_point(&f->twin[top]).y - lower_point(&f->twin[since]).y >= rise / 2 &&
+           f->samples[top].hip.position.y < f->samples[since].hip.position.y - rise &&
            sn_v3_distance(lower_point(&f->samples[since]), lower_point(&f->samples[to->first])) < LONG_STRIDE;
 }
 
@@ -178,7 +186,7 @@ static sn_contact_list find_foot_contacts(sn_arena *arena, const foot *f) {
     sn_contact_list contacts = {0};
     rest previous = {0};
     for (rest r = {.last = -1}; find_rest(f, r.last + 1, &r);) {
-        if (is_held_in_air(f, &r) || !gets_under_hip(f, &r)) continue;
+        if (is_held_in_air(f, &r) || flies_over_belt(f, &r) || !gets_under_hip(f, &r)) continue;
         const rest *from = contacts.count > 0 ? &previous : NULL;
         if (point_swings(f, SN_HEEL, from, &r) && point_swings(f, SN_BALL, from, &r) &&
             !(from && only_drifts(f, from, &r)))
@@ -192,13 +200,16 @@ static sn_contact_list find_foot_contacts(sn_arena *arena, const foot *f) {
     return contacts;
 }
 
-/* Leaves out what was found in the margins of a loop. */
-static sn_contact_list contacts_within(sn_arena *arena, sn_contact_list found, double end) {
+/* Leaves out what was found in the margins of a loop. A step at its seam is found twice, at times that need not be
+ * just a lap apart, and is kept once. */
+static sn_contact_list contacts_within(sn_arena *arena, sn_contact_list found, const sn_leg_samples *samples) {
     sn_contact_list kept = {0};
+    double end = samples->end, latest = samples->is_loop ? end + LEAST_SWING_TIME / 4 : end;
     for (int i = 0; i < found.count; i++) {
         sn_contact contact = found.items[i];
         contact.is_lifted = contact.lift <= end;
-        if (contact.lift > 0 && contact.touch <= end) SN_PUSH(arena, kept, contact);
+        if (samples->is_loop && contact.touch > 0) latest = fmin(latest, contact.touch + end - LEAST_SWING_TIME / 2);
+        if (contact.lift > 0 && contact.touch <= latest) SN_PUSH(arena, kept, contact);
     }
     return kept;
 }
@@ -215,9 +226,11 @@ sn_contact_list *sn_find_contacts(sn_arena *arena, const sn_leg_paths *paths) {
     sn_arena *scratch = sn_arena_child(arena);
     sn_leg_samples samples = sn_sample_legs(scratch, paths);
     for (int leg = 0; leg < paths->leg_count; leg++) {
-        sn_contact_list found =
-            find_foot_contacts(scratch, &(foot){&samples, samples.legs[leg], paths->legs[leg].standing_height});
-        contacts[leg] = contacts_within(arena, found, samples.end);
+        int twin = paths->legs[leg].twin;
+        sn_contact_list found = find_foot_contacts(scratch, &(foot){&samples, samples.legs[leg],
+                                                                    twin == SN_NONE ? NULL : samples.legs[twin],
+                                                                    paths->legs[leg].standing_height});
+        contacts[leg] = contacts_within(arena, found, &samples);
     }
     if (has_steps(contacts, paths->leg_count) && sn_legs_dangle(&samples))
         for (int leg = 0; leg < paths->leg_count; leg++)

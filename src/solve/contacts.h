@@ -14,6 +14,8 @@ typedef struct sn_leg_path {
     const sn_vec3 *hip;
     const sn_vec3 *sole[SN_SOLE_POINT_COUNT];
     double standing_height; /* of the hip */
+    int twin; /* the leg that shares its ground, or SN_NONE: a dog's front paws may be three stairs above its rear ones
+               */
 } sn_leg_path;
 
 typedef struct sn_leg_paths {
@@ -31,6 +33,5 @@ typedef struct sn_contact {
 
 typedef SN_LIST(sn_contact) sn_contact_list;
 
-/* A list for each leg, in time order. A foot that stops well above all the others is taken to be held in the air, so
- * pass together only legs that share their ground, such as the front pair of a quadruped. */
+/* A list for each leg, in time order. A foot that stops well above its twin is taken to be held in the air. */
 sn_contact_list *sn_find_contacts(sn_arena *arena, const sn_leg_paths *paths);

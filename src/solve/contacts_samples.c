@@ -15,7 +15,7 @@
 #define FLOOR_BAND 0.05       /* above the lowest point of such a motion, in which a sole may be riding on the ground */
 #define BACKWARD_SLIP 2.0     /* times the ground's speed: keyed feet often sweep back faster than it for a while */
 #define DWELLING_SPEED 0.1    /* of the fastest sole's */
-#define LEAST_DWELLING 0.2    /* of the time; a pendulum spends a third of that so slow */
+#define LEAST_DWELLING 0.25   /* of the time; a pendulum spends a quarter of that so slow */
 #define SLOWEST_GROUND 0.6    /* the speed of a slow walk */
 #define OFF_THE_FLOOR 0.15
 
@@ -43,13 +43,15 @@ static int first_true_frame(const sn_leg_paths *paths) {
     return has_stray ? after_stray : 0;
 }
 
-/* Whether the soles come into one frame as they go out of another. */
+/* Whether the soles go out of one frame as they come into another, or as they cross the gap between the two. */
 static bool flows_into(const sn_leg_paths *paths, int last, int first) {
     double agreement = 0;
     for (int leg = 0; leg < paths->leg_count; leg++)
         for (int point = 0; point < SN_SOLE_POINT_COUNT; point++) {
             const sn_vec3 *path = paths->legs[leg].sole[point];
-            agreement += sn_v3_dot(travel(path, last - 1, last), travel(path, first, first + 1));
+            sn_vec3 before = travel(path, last - 1, last), after = travel(path, first, first + 1);
+            sn_vec3 across = sn_v3_sub(travel(path, last, first), travel(paths->legs[0].hip, last, first));
+            agreement += sn_v3_dot(before, after) + sn_v3_dot(across, sn_v3_add(before, after));
         }
     return agreement > 0;
 }
@@ -81,18 +83,34 @@ static int loop_end(const sn_leg_paths *paths, int first) {
 }
 
 typedef struct timeline {
-    int first, last; /* frames */
-    int intervals;   /* between the samples from the first frame to the last */
-    int margin;      /* samples before and after those */
+    int first, last;       /* frames */
+    int intervals;         /* between the samples from the first frame to the last */
+    int margin;            /* samples before and after those */
+    bool lacks_last_frame; /* a loop that stops a frame short of its first pose: `last` is then the missing one */
+    sn_vec3 lap;           /* how far such a loop travels */
 } timeline;
+
+static sn_vec3 frame_of(const sn_vec3 *path, const timeline *line, int frame) {
+    return line->lacks_last_frame && frame == line->last ? sn_v3_add(path[line->first], line->lap) : path[frame];
+}
+
+static void close_loop(const sn_leg_paths *paths, timeline *line) {
+    double seam = gap_under_hips(paths, line->first, line->last);
+    if (seam < LOOP_GAP || seam < gap_under_hips(paths, line->last - 1, line->last) / 2) return;
+    int frames = line->last - line->first;
+    sn_vec3 moved = travel(paths->legs[0].hip, line->first, line->last);
+    line->lap = sn_v3_scale(moved, sn_v3_length(moved) > ON_THE_SPOT_RANGE ? (frames + 1.0) / frames : 0);
+    line->lacks_last_frame = true;
+    line->last++;
+}
 
 /* Outside the frames the path repeats, each lap starting where the last one ended. */
 static sn_vec3 position_at(const sn_vec3 *path, const timeline *line, int sample) {
     double laps = (double)(sample - line->margin) / line->intervals, whole_laps = floor(laps);
     double frame = sn_lerp(line->first, line->last, laps - whole_laps);
     int before = SN_MIN((int)frame, line->last - 1);
-    sn_vec3 position = sn_v3_lerp(path[before], path[before + 1], frame - before);
-    return sn_v3_add_scaled(position, travel(path, line->first, line->last), whole_laps);
+    sn_vec3 position = sn_v3_lerp(path[before], frame_of(path, line, before + 1), frame - before);
+    return sn_v3_add_scaled(position, sn_v3_sub(frame_of(path, line, line->last), path[line->first]), whole_laps);
 }
 
 static void set_velocity(sn_point_sample *point, const sn_point_sample *before, const sn_point_sample *after,
@@ -184,7 +202,7 @@ static void see_from_ground(sn_arena *arena, sn_leg_samples *samples) {
     sn_point_sample ground = {0};
     for (int i = 0; i < samples->count; i++) {
         ground.velocity = velocities[i / GROUND_BLOCK];
-        samples->ground_speed += sn_v3_length(ground.velocity) / samples->count;
+        samples->ground_velocity = sn_v3_add_scaled(samples->ground_velocity, ground.velocity, 1.0 / samples->count);
         ground.position = sn_v3_add_scaled(ground.position, ground.velocity, samples->interval);
         for (int leg = 0; leg < samples->leg_count; leg++) {
             put_on_ground(&samples->legs[leg][i].hip, &ground);
@@ -213,22 +231,28 @@ static bool some_foot_dwells(const sn_leg_samples *samples) {
     return false;
 }
 
+bool sn_runs_on_belt(const sn_leg_samples *samples) {
+    return samples->goes_nowhere && sn_v3_length(samples->ground_velocity) >= SLOWEST_GROUND;
+}
+
 bool sn_legs_dangle(const sn_leg_samples *samples) {
     if (!samples->goes_nowhere || some_foot_dwells(samples)) return false;
     double lowest = INFINITY;
     for (int i = 0; i < samples->count; i++)
         lowest = fmin(lowest, lowest_point(samples, i)->position.y);
-    return samples->ground_speed < SLOWEST_GROUND || lowest > OFF_THE_FLOOR;
+    return !sn_runs_on_belt(samples) || lowest > OFF_THE_FLOOR;
 }
 
 sn_leg_samples sn_sample_legs(sn_arena *arena, const sn_leg_paths *paths) {
     int first = first_true_frame(paths), end = loop_end(paths, first);
     timeline line = {.first = first, .last = end == SN_NONE ? last_true_frame(paths, first) : end};
+    if (end != SN_NONE) close_loop(paths, &line);
     double duration = (line.last - line.first) / paths->fps;
     line.intervals = (int)fmax(round(duration * SAMPLE_RATE), 1);
     line.margin = end == SN_NONE ? 0 : (int)(LOOP_MARGIN * SAMPLE_RATE);
 
     sn_leg_samples samples = {.leg_count = paths->leg_count, .count = line.intervals + 1 + 2 * line.margin};
+    samples.is_loop = end != SN_NONE;
     samples.interval = duration / line.intervals;
     samples.start = line.first / paths->fps - line.margin * samples.interval;
     samples.end = line.last / paths->fps;

@@ -16,12 +16,15 @@ typedef struct sn_leg_samples {
     int leg_count, count;
     double start, interval; /* seconds. A loop is carried on past both its ends, so it starts before 0 */
     double end;             /* of the motion itself */
-    bool goes_nowhere;
-    double ground_speed; /* its mean */
+    bool is_loop, goes_nowhere;
+    sn_vec3 ground_velocity; /* its mean */
 } sn_leg_samples;
 
 /* The paths have at least two frames. */
 sn_leg_samples sn_sample_legs(sn_arena *arena, const sn_leg_paths *paths);
+
+/* Whether it is a gait that is played on the spot. */
+bool sn_runs_on_belt(const sn_leg_samples *samples);
 
 /* Whether the body swims, hangs or falls on the spot. */
 bool sn_legs_dangle(const sn_leg_samples *samples);

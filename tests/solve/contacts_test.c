@@ -52,7 +52,7 @@ static const sn_contact_list *contacts_of(sn_arena *arena, const motion *m) {
             heel[frame] = sn_v3_add(pose.heel, random_vector(&seed, m->noise));
             ball[frame] = sn_v3_add(pose.ball, random_vector(&seed, m->noise));
         }
-        legs[leg] = (sn_leg_path){hip, {heel, ball}, 1};
+        legs[leg] = (sn_leg_path){hip, {heel, ball}, 1, !leg};
     }
     return sn_find_contacts(arena, &(sn_leg_paths){legs, 2, count, m->fps});
 }

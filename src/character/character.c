@@ -139,6 +139,17 @@ bool sn_require_humanoid(const sn_character *character, const char *tool, sn_err
                    tool, character->legs.count);
 }
 
+/* Beside an absurd offset or scale, a bone's length is lost in rounding. */
+static bool check_figures(const sn_scene *scene, const sn_character *character, sn_error *err) {
+    for (const sn_leg *leg = character->legs.items; leg < character->legs.items + character->legs.count; leg++) {
+        double size = sn_v3_length(character->t_pose[leg->joints.end].position) + sn_v3_length(leg->sole.ball);
+        if (!isnormal(leg->length) || !isfinite(size))
+            return sn_fail(err, SN_ERR_INPUT, "the leg at \"%s\" cannot be measured; check its scales and offsets",
+                           scene->nodes.items[leg->joints.upper].name);
+    }
+    return true;
+}
+
 static void note_surprises(const sn_survey *survey, const sn_character *character, sn_notes *notes) {
     int thigh = character->joints.legs[SN_LEFT].upper;
     if (survey->bones[thigh].hint.side < 0)
@@ -237,5 +248,5 @@ bool sn_characterize_posed(sn_arena *arena, const sn_scene *scene, const json_t 
                                       : !characterize_humanoid(&survey, &look, corrections, pose_file, notes, out, err))
         return false;
     note_surprises(&survey, out, notes);
-    return true;
+    return check_figures(scene, out, err);
 }

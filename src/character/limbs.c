@@ -110,7 +110,7 @@ static bool branches_into_fingers(const sn_survey *survey, int node, double limb
     for (int child = survey->tree.first_child[node]; child != SN_NONE; child = survey->tree.next_sibling[child]) {
         int next = survey->tree.first_child[child];
         chains += next != SN_NONE && survey->scene->nodes.items[next].kind != SN_NODE_TIP &&
-                  survey->bones[child].length < limb_length / 3;
+                  survey->bones[child].length < limb_length / 2;
     }
     return chains >= FEWEST_FINGERS;
 }
@@ -182,11 +182,16 @@ static void swap_sides(sn_limb pair[2]) {
 
 /* Positive if the legs are on the sides that the map has them on: knees and toes point forward. */
 static double side_evidence(const sn_survey *survey, const sn_limb legs[2]) {
-    static const double NAME_WEIGHT = 0.2, CONVENTION_WEIGHT = 0.05;
+    static const double NAME_WEIGHT = 0.2, REST_WEIGHT = 0.15, CONVENTION_WEIGHT = 0.05;
     double body = 0;
     for (int side = 0; side < 2; side++) {
         const sn_limb *leg = &legs[side];
         int tip = sn_find_foot_tip(survey, leg);
+        if (tip != SN_NONE) {
+            sn_vec3 hinge = sn_v3_cross(sn_pose_direction(survey->rest, leg->end, tip),
+                                        sn_pose_direction(survey->rest, leg->middle, leg->end));
+            body += REST_WEIGHT * sn_v3_dot(hinge, sn_limbs_leftward(survey->rest, legs));
+        }
         for (int frame = 0; frame < survey->shapes.frames.count; frame++) {
             const sn_trs *pose = sn_poses_frame(&survey->shapes, frame);
             sn_vec3 shin = sn_pose_direction(pose, leg->middle, leg->end);

@@ -65,6 +65,20 @@ static int active_branches(const sn_survey *survey, int node) {
     return count;
 }
 
+/* A last joint may only mark the crown. It is then idle, or lies too far up for the end of a neck. */
+static bool could_be_head(const sn_survey *survey, const sn_joint_map *map, int node, bool is_likely) {
+    static const double LONGEST_NECK_BONE = 1.2;  /* of the one below it */
+    static const double LONGEST_TWO_BONES = 0.16; /* legs */
+    const sn_bone_facts *bone = &survey->bones[node], *below = &survey->bones[survey->tree.parent[node]];
+    double leg = sn_limb_length(sn_survey_shape(survey), map->legs);
+    if (survey->tree.size[node] > 1) return is_likely || (bone->is_active && bone->length > CLEAR_MARGIN * leg);
+    bool shows_use = survey->bind || survey->is_animated;
+    if (shows_use && !bone->is_active) return false;
+    bool is_alone = survey->tree.size[survey->tree.parent[node]] == 2;
+    if (!is_likely) return is_alone && bone->length + below->length < LONGEST_TWO_BONES * leg;
+    return shows_use || bone->length < LONGEST_NECK_BONE * below->length;
+}
+
 /* Climbs to the joint named as the head. Without such a name, the head is the second joint above the chest, unless
  * the face branches from the first, or a higher one is in use and more than a marker. */
 static int find_head(const sn_survey *survey, const sn_joint_map *map, int from) {
@@ -74,9 +88,7 @@ static int find_head(const sn_survey *survey, const sn_joint_map *map, int from)
     for (int step = 0; step < LONGEST_NECK && node != SN_NONE; step++, node = next_upward(survey, map, node)) {
         if (survey->bones[node].hint.parts == SN_PART_HEAD) return node;
         if (settled) continue;
-        bool is_leaf = survey->tree.size[node] == 1, is_active = survey->bones[node].is_active;
-        bool is_marker = is_leaf && !is_active && (survey->bind || survey->is_animated);
-        if (step == 0 || (step == 1 || !has_arms ? !is_marker : is_active && !is_leaf)) unnamed = node;
+        if (step == 0 || could_be_head(survey, map, node, step == 1 || !has_arms)) unnamed = node;
         settled = active_branches(survey, node) >= (step == 0 ? EYES_AND_JAW : 2);
     }
     return unnamed;

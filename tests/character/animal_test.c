@@ -127,6 +127,51 @@ static void a_bird_stands_on_its_legs_though_its_wings_are_longer(void **state) 
     assert_int_equal(bird.joints.tail.count, 2);
 }
 
+static void a_horse_has_a_hock_in_front_too(void **state) {
+    static const placed_joint joints[] = {{"Root", NULL, 0, 0, 0},
+                                          {"Hips", "Root", 0, 1.45, -0.55},
+                                          {"Chest", "Hips", 0, 1.42, 0.35},
+                                          {"Neck", "Chest", 0, 1.5, 0.65},
+                                          {"Head", "Neck", 0, 1.95, 1.1},
+                                          {"Tail1", "Hips", 0, 1.42, -0.85},
+                                          {"Tail2", "Tail1", 0, 0.9, -1},
+                                          {"Tail3", "Tail2", 0, 0.2, -1},
+                                          {"*Thigh", "Hips", 0.17, 1.3, -0.62},
+                                          {"*Shin", "*Thigh", 0.2, 0.95, -0.42},
+                                          {"*Hock", "*Shin", 0.16, 0.56, -0.72},
+                                          {"*Paw", "*Hock", 0.15, 0.17, -0.72},
+                                          {"*Toe", "*Paw", 0.15, 0.04, -0.65},
+                                          {"*Scapula", "Chest", 0.12, 1.48, 0.45},
+                                          {"*Arm", "*Scapula", 0.18, 1.15, 0.7},
+                                          {"*Forearm", "*Arm", 0.17, 0.9, 0.52},
+                                          {"*Carpus", "*Forearm", 0.15, 0.48, 0.55},
+                                          {"*Fetlock", "*Carpus", 0.15, 0.17, 0.54},
+                                          {"*Hoof", "*Fetlock", 0.15, 0.04, 0.61},
+                                          {"*Goal", "Root", 0.15, 0.04, 0.61}};
+    sn_scene *named = sn_scene_new(*state);
+    add_joints(named, joints, SN_COUNT(joints), "Left", "Right");
+    sn_scene *scene = sn_scene_clone(*state, named);
+    strip_names(scene);
+    sn_character horse = characterized(*state, scene);
+    assert_int_equal(horse.legs.count, 4);
+    assert_pair(&horse, named, "Rear", "", (const char *[]){"-", "Thigh", "Shin", "Hock", "Paw", "Toe"});
+    assert_pair(&horse, named, "Front", "", (const char *[]){"Scapula", "Arm", "Forearm", "Carpus", "Fetlock", "Hoof"});
+    assert_int_equal(horse.joints.tail.count, 3);
+}
+
+static void a_person_who_crawls_through_a_take_is_no_animal(void **state) {
+    static const char *const turned_back[] = {"LeftUpLeg", "RightUpLeg", "LeftArm", "RightArm"};
+    body_build build = adult_build();
+    build.arm = build.leg;
+    build.arm_drop = 90;
+    sn_scene *scene = make_humanoid(*state, build);
+    key_ramp(scene, "Hips", SN_CHANNEL_EULER, sn_v3(85, 0, 0), sn_v3(95, 0, 0));
+    for (int i = 0; i < SN_COUNT(turned_back); i++)
+        key_ramp(scene, turned_back[i], SN_CHANNEL_EULER, sn_v3(-80, 0, 0), sn_v3(-100, 0, 0));
+    assert_int_equal(characterized(*state, scene).joints.body, SN_HUMANOID);
+    assert_int_equal(characterized(*state, with_bones_along_x(*state, scene)).joints.body, SN_HUMANOID);
+}
+
 static bool correct(const sn_scene *scene, const char *text, sn_character *out, sn_error *err) {
     const json_t *file = sn_json_parse(scene->arena, sn_bytes_of_text(text), err);
     assert_ok(file, *err);
@@ -197,6 +242,8 @@ int main(void) {
         arena_test(a_walking_dog_keeps_its_rest_pose),
         arena_test(bugs_have_their_legs_named_from_the_front),
         arena_test(a_bird_stands_on_its_legs_though_its_wings_are_longer),
+        arena_test(a_horse_has_a_hock_in_front_too),
+        arena_test(a_person_who_crawls_through_a_take_is_no_animal),
         arena_test(a_saved_map_reads_back_the_same),
         arena_test(a_character_file_adds_changes_and_drops_legs),
         arena_test(a_wrong_character_file_says_what_is_wrong),

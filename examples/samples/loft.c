@@ -1,6 +1,6 @@
 #include "samples/loft.h"
 
-#include "render/normals.h"
+#include "scene/normals.h"
 
 enum { STEPS_PER_SPAN = 2, CAP_RINGS = 2 };
 

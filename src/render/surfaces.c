@@ -1,7 +1,7 @@
 #include "render/surfaces.h"
 
 #include "base/map.h"
-#include "render/normals.h"
+#include "scene/normals.h"
 #include "render/texture.h"
 #include "scene/skinning.h"
 

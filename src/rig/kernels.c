@@ -217,6 +217,7 @@ static void reach_pin(sn_control_input *input, const sn_affine *frame) {
     int locks = (int)input->locks;
     if (!(locks & SN_LOCK_TRANSLATE)) input->channels.position = wanted.position;
     if (!(locks & SN_LOCK_ROTATE)) input->channels.rotation = sn_q_nearest(wanted.rotation, input->channels.rotation);
+    input->angles = sn_euler_from_quat(input->channels.rotation, (sn_euler_order)input->order, input->angles);
     if (!(locks & SN_LOCK_SCALE)) input->channels.scale = wanted.scale;
 }
 
@@ -225,6 +226,12 @@ void sn_run_control(const sn_instruction *at, double *slots) {
     if (input->is_pinned != 0) reach_pin(input, &M(0));
     sn_affine local = sn_affine_from_trs(&input->channels);
     *(sn_affine *)(slots + at->out) = sn_affine_mul(&M(0), &local);
+}
+
+void sn_run_set_angles(const sn_instruction *at, double *slots) {
+    sn_control_input *input = (sn_control_input *)(slots + at->out);
+    input->angles = V(0);
+    input->channels.rotation = sn_euler_to_quat(V(0), (sn_euler_order)input->order);
 }
 
 void sn_run_weighted_point(const sn_instruction *at, double *slots) {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/list.h"
-#include "math/affine.h"
 #include "math/euler.h"
+#include "scene/mesh.h"
 
 enum { SN_MAX_OPERANDS = 5 };
 
@@ -31,7 +31,8 @@ typedef enum sn_walk { SN_WALK_UP, SN_WALK_DOWN, SN_WALK_LEFT, SN_WALK_RIGHT, SN
 /* What a control reads, as it lies in the slots. */
 typedef struct sn_control_input {
     sn_trs channels; /* within its frame; the identity at rest */
-    double locks, is_pinned;
+    sn_vec3 angles; /* the same rotation as the animator keyed it, with its whole turns */
+    double order, locks, is_pinned;
     sn_affine pin; /* the world matrix for which the channels are worked out, if it is pinned */
 } sn_control_input;
 
@@ -79,6 +80,14 @@ typedef struct sn_rig_set {
     sn_int_list nodes;
 } sn_rig_set;
 
+/* Bound in the rest pose. */
+typedef struct sn_rig_mesh {
+    const char *name;
+    const sn_mesh *mesh;
+    SN_LIST(const sn_material *) materials;
+    sn_int_list joints; /* the node for each joint that its influences name */
+} sn_rig_mesh;
+
 typedef struct sn_rig_take {
     const char *name;
     double seconds;
@@ -92,6 +101,7 @@ typedef struct sn_rig {
     SN_LIST(sn_rig_parameter) parameters;
     SN_LIST(sn_rig_set) sets;
     SN_LIST(sn_rig_take) takes;
+    SN_LIST(sn_rig_mesh) meshes;
     sn_program program;    /* from the inputs to every node's world matrix */
     sn_program matching;   /* from the nodes' world matrices to each control's `match` */
     SN_LIST(double) slots; /* at rest */

@@ -26,6 +26,13 @@ void sn_rig_set_attribute(const sn_rig_state *state, int attribute, double value
     state->slots[known->slot] = known->choices.count > 0 ? round(value) : value;
 }
 
+void sn_rig_set_angles(const sn_rig_state *state, int control, sn_vec3 degrees) {
+    const sn_rig_node *node = &state->rig->nodes.items[control];
+    sn_control_input *input = (sn_control_input *)(state->slots + node->input);
+    input->angles = degrees;
+    input->channels.rotation = sn_euler_to_quat(degrees, node->order);
+}
+
 void sn_rig_pin(const sn_rig_state *state, int control, const sn_affine *world) {
     sn_control_input *input = (sn_control_input *)(state->slots + state->rig->nodes.items[control].input);
     input->is_pinned = world != NULL;

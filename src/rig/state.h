@@ -27,6 +27,9 @@ static inline sn_trs *sn_rig_channels(const sn_rig_state *state, int control) {
     return &((sn_control_input *)(state->slots + state->rig->nodes.items[control].input))->channels;
 }
 
+/* Sets the rotation from Euler angles in the control's order. A rig that counts whole turns needs this. */
+void sn_rig_set_angles(const sn_rig_state *state, int control, sn_vec3 degrees);
+
 /* Until it is pinned to NULL, each evaluation gives the control the channels that put it there, as far as its locks
  * allow, whatever its frame does. */
 void sn_rig_pin(const sn_rig_state *state, int control, const sn_affine *world);

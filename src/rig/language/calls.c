@@ -79,7 +79,17 @@ static sn_value call_overload(sn_compiler *c, const sn_expression *call, sn_scop
     return sn_apply(c, call->place, call->text, operands, call->items.count);
 }
 
+static sn_value call_member(sn_compiler *c, const sn_expression *call, sn_scope *scope) {
+    sn_value part = sn_convert(c, call->place, sn_evaluate(c, call->subject, scope), SN_VALUE_INSTANCE);
+    if (part.type != SN_VALUE_INSTANCE) return SN_FAILED;
+    const sn_binding *callee = sn_scope_own(part.scope, call->text);
+    if (!callee || !callee->definition || callee->definition->kind != SN_STATEMENT_FUNCTION)
+        return sn_refuse(c, call->place, "this part has no function \"%s\"%s", call->text, sn_scope_suggestion(c, part.scope, call->text, false));
+    return sn_evaluate(c, callee->definition->value, sn_bind_arguments(c, callee, call, scope));
+}
+
 sn_value sn_call(sn_compiler *c, const sn_expression *call, sn_scope *scope) {
+    if (call->subject) return call_member(c, call, scope);
     const sn_binding *callee = sn_scope_find_function(scope, call->text);
     if (callee && callee->definition->kind == SN_STATEMENT_PART)
         return sn_refuse(c, call->place, "a part needs a name of its own, as in: left = %s(...)", call->text);

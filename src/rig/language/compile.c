@@ -74,7 +74,9 @@ static void build(sn_compiler *c) {
     complete(c, SN_PHASE_LAST);
     if (!c->has_failed && c->rig->nodes.count == 0)
         c->has_failed = !sn_fail(c->err, SN_ERR_INPUT, "it declares no joint or control");
-    if (!c->has_failed) sn_link(c);
+    if (c->has_failed) return;
+    sn_finish_meshes(c);
+    sn_link(c);
 }
 
 const sn_rig *sn_rig_compile(sn_arena *arena, const sn_rig_source *source, sn_error *err) {

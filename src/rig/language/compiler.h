@@ -17,6 +17,7 @@ typedef struct sn_compiler sn_compiler;
 typedef struct sn_scope sn_scope;
 typedef struct sn_binding sn_binding;
 typedef struct sn_draft_node sn_draft_node;
+typedef struct sn_draft_mesh sn_draft_mesh;
 typedef SN_LIST(sn_binding *) sn_bindings;
 
 typedef enum sn_value_type {
@@ -136,9 +137,10 @@ struct sn_compiler {
     sn_code code;
     SN_LIST(sn_declaration *) declarations;
     SN_LIST(sn_draft_take *) takes;
+    SN_LIST(sn_draft_mesh *) meshes;
     sn_assignments drives;
     sn_bindings chain; /* being evaluated */
-    sn_map used_files, first_overloads, node_names;
+    sn_map used_files, first_overloads, node_names, mesh_names;
     int *next_overloads;
     sn_scope *root, *current;
     int depth, steps;
@@ -231,8 +233,9 @@ const char *sn_keep_text(sn_compiler *c, const char *text); /* in the rig's aren
 
 sn_value sn_make_nothing(sn_compiler *c, sn_declaration *declaration); /* for a kind whose name has no value */
 
-/* nodes.c, attributes.c, takes.c */
-extern const sn_declaration_kind sn_joint_kind, sn_control_kind, sn_socket_kind, sn_attribute_kind, sn_take_kind;
+/* nodes.c, attributes.c, takes.c, meshes.c */
+extern const sn_declaration_kind sn_joint_kind, sn_control_kind, sn_socket_kind, sn_attribute_kind, sn_take_kind, sn_mesh_kind;
+void sn_finish_meshes(sn_compiler *c);
 int sn_node_index(const sn_draft_node *draft);
 const char *sn_node_name(sn_compiler *c, sn_draft_node *draft);
 sn_value sn_node_member(sn_compiler *c, sn_place place, sn_draft_node *draft, const char *name);

@@ -134,6 +134,7 @@ static const struct {
     {"name", NULL, make_name}};
 
 static const char *const CHANNELS[] = {"translate", "rotate", "scale", NULL}; /* as the lock bits */
+static const char ANGLES[] = "angles";
 static const char *const WORLD_MEMBERS[] = {"position", "rotation", "x_axis", "y_axis", "z_axis", "x", "y", "z"};
 
 static sn_text_list member_names(sn_arena *arena) {
@@ -142,6 +143,7 @@ static sn_text_list member_names(sn_arena *arena) {
         SN_PUSH(arena, names, OWN[i].member);
     for (int i = 0; CHANNELS[i]; i++)
         SN_PUSH(arena, names, CHANNELS[i]);
+    SN_PUSH(arena, names, ANGLES);
     for (int i = 0; i < SN_COUNT(WORLD_MEMBERS); i++)
         SN_PUSH(arena, names, WORLD_MEMBERS[i]);
     return names;
@@ -165,6 +167,8 @@ sn_value sn_node_input(sn_compiler *c, sn_draft_node *draft, const char *name) {
     for (int i = 0; CHANNELS[i] && node->kind != SN_RIG_JOINT; i++)
         if (sn_text_equal(CHANNELS[i], name))
             return (sn_value){channels[i].type, false, node->input + (int)(channels[i].offset / sizeof(double))};
+    if (node->kind != SN_RIG_JOINT && sn_text_equal(name, ANGLES))
+        return (sn_value){SN_VALUE_VECTOR, false, node->input + (int)(offsetof(sn_control_input, angles) / sizeof(double))};
     const sn_binding *attribute = sn_scope_own(draft->attributes, name);
     return attribute ? attribute->value : (sn_value){SN_VALUE_NONE};
 }
@@ -323,7 +327,9 @@ static void describe_control(sn_compiler *c, sn_draft_node *draft, sn_rig_node *
         node->walk[i] = linked_node(c, place_of(draft, directions[i]), sn_field_value(c, declaration, directions[i]));
     if (node->kind == SN_RIG_SOCKET && !node->role)
         sn_refuse(c, place_of(draft, "role"), "a socket needs a role, such as \"left_hand\"");
-    ((sn_control_input *)(c->slots.items + node->input))->locks = node->locks;
+    sn_control_input *input = (sn_control_input *)(c->slots.items + node->input);
+    input->locks = node->locks;
+    input->order = node->order;
 }
 
 static void complete_node(sn_compiler *c, sn_declaration *declaration) {

@@ -158,7 +158,8 @@ static sn_expression *parse_atom(parser *in) {
     return atom;
 }
 
-static sn_expression *parse_selectors(parser *in, sn_expression *subject) {
+/* After a declared name, a bracket opens its fields and is no call. */
+static sn_expression *parse_selectors(parser *in, sn_expression *subject, bool may_call) {
     for (;;) {
         sn_place place = in->at->place;
         bool is_member = accept(in, ".");
@@ -168,6 +169,10 @@ static sn_expression *parse_selectors(parser *in, sn_expression *subject) {
         selector->subject = subject;
         if (is_member) {
             selector->text = expect_word(in);
+            if (may_call && accept(in, "(")) {
+                selector->kind = SN_EXPRESSION_CALL;
+                parse_arguments(in, &selector->items, place);
+            }
         } else {
             add_item(in, selector, OR);
             close_bracket(in, "]", place);
@@ -189,7 +194,7 @@ static sn_expression *parse_operand(parser *in) {
         atom->kind = SN_EXPRESSION_CALL;
         parse_arguments(in, &atom->items, first->place);
     }
-    return parse_selectors(in, atom);
+    return parse_selectors(in, atom, true);
 }
 
 static int strength_of(const sn_token *token) {
@@ -249,7 +254,7 @@ static void parse_if(parser *in, sn_statement *out) {
 static void parse_declaration(parser *in, sn_statement *out) {
     out->kind = SN_STATEMENT_DECLARE;
     out->word = in->at++->text;
-    out->target = parse_selectors(in, parse_atom(in));
+    out->target = parse_selectors(in, parse_atom(in), false);
     sn_place opened = in->at->place;
     if (accept(in, "(")) parse_arguments(in, &out->arguments, opened);
     if (sn_text_equal(out->word, "part") && out->target->kind == SN_EXPRESSION_NAME) {
@@ -267,7 +272,7 @@ static void parse_definition(parser *in, sn_statement *out) {
     out->target = parse_operand(in);
     expect(in, "=");
     out->value = parse_expression(in, OR);
-    if (out->target->kind != SN_EXPRESSION_CALL) return;
+    if (out->target->kind != SN_EXPRESSION_CALL || out->target->subject) return;
     *out = (sn_statement){SN_STATEMENT_FUNCTION, out->place, out->target->text, NULL, out->value, out->target->items};
     check_parameters(in, &out->arguments);
 }

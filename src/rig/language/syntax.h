@@ -20,7 +20,7 @@ typedef enum sn_expression_kind {
     SN_EXPRESSION_NAME,
     SN_EXPRESSION_MEMBER,        /* subject.text */
     SN_EXPRESSION_INDEX,         /* subject[items[0]] */
-    SN_EXPRESSION_CALL,          /* text(items) */
+    SN_EXPRESSION_CALL,          /* text(items), or subject.text(items) */
     SN_EXPRESSION_OPERATOR,      /* text is its sign; also (x, y, z), as "vector" */
     SN_EXPRESSION_LIST,          /* [items] */
     SN_EXPRESSION_COMPREHENSION, /* [subject for text in items[0] if items[1]] */

@@ -2,12 +2,13 @@
 #include "rig/language/compiler.h"
 
 #include "base/text.h"
+#include "rig/kernels.h"
 
 static const double USUAL_SECONDS = 4, MOST_SECONDS = 3600;
 
-/* Angles serve for a rotation, and one number for a scale. */
+/* One number serves for a scale. */
 static sn_value as_input(sn_compiler *c, sn_place place, sn_value value, sn_value_type type) {
-    if (type == SN_VALUE_ROTATION && value.type == SN_VALUE_VECTOR) return SN_APPLY(c, place, "rotate", value);
+    
     if (type == SN_VALUE_VECTOR && value.type == SN_VALUE_NUMBER)
         return SN_APPLY(c, place, "vector", value, value, value);
     return sn_convert(c, place, value, type);
@@ -19,7 +20,7 @@ static void add_key(sn_compiler *c, sn_draft_take *take, const sn_assignment *ke
     sn_value owner = sn_convert(c, target->subject->place, sn_evaluate(c, target->subject, key->scope), SN_VALUE_NODE);
     if (owner.type != SN_VALUE_NODE) return;
     sn_value input = sn_node_input(c, owner.node, target->text);
-    if (input.type == SN_VALUE_NONE) {
+    if (input.type == SN_VALUE_NONE || sn_text_equal(target->text, "angles")) {
         sn_refuse(c, target->place,
                   "a take sets a control's translate, rotate, scale or attributes, and %s has no such \"%s\"%s",
                   sn_node_name(c, owner.node), target->text,
@@ -29,7 +30,13 @@ static void add_key(sn_compiler *c, sn_draft_take *take, const sn_assignment *ke
     int earlier = sn_map_get(keyed_lines, input.slot);
     if (earlier != SN_NONE) sn_refuse(c, target->place, "the take sets this already, in line %d", earlier);
     sn_map_put(c->scratch, keyed_lines, input.slot, target->place.line);
-    sn_value value = as_input(c, given->place, sn_evaluate(c, given, key->scope), input.type);
+    sn_value value = sn_evaluate(c, given, key->scope);
+    if (input.type == SN_VALUE_ROTATION && value.type == SN_VALUE_VECTOR) {
+        int whole_input = c->rig->nodes.items[sn_node_index(owner.node)].input;
+        SN_PUSH(c->scratch, take->stores, sn_instruction_for(sn_run_set_angles, whole_input, SN_SLOTS_OF(sn_control_input), &value, 1));
+        return;
+    }
+    value = as_input(c, given->place, value, input.type);
     SN_PUSH(c->scratch, take->stores,
             sn_instruction_for(sn_copy_kernel(c, input.type), input.slot, sn_value_size(input), &value, 1));
 }

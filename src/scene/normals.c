@@ -1,4 +1,4 @@
-#include "render/normals.h"
+#include "scene/normals.h"
 
 #include "base/list.h"
 

@@ -12,7 +12,7 @@
 #define MARGIN 0.98     /* of the error, which leaves room for what lies between checks and for a file's floats */
 #define FIRST_SHARE 3.0 /* of the error for each curve, over the root of how many lie along its chain */
 
-enum { CHECKS_PER_GAP = 4, MOST_SIZE_SAMPLES = 500 };
+enum { CHECKS_PER_GAP = 4, MOST_SIZE_SAMPLES = 500, LONGEST_MENDED_GAP = 64 /* keys */ };
 
 typedef SN_LIST(sn_ticks) time_list;
 
@@ -198,6 +198,9 @@ static void give_key_back(reduction *work, thinning *curve) {
     int first = first_check_from(work, times[curve->gap_start]), last = first_check_from(work, times[curve->gap_end]);
     memset(work->is_stale + first, true, (size_t)(last - first) + 1);
     curve->strand.kept[curve->wanted_key] = true;
+    /* The whole gap is checked again for each key that it gets, so a long one would cost its length squared. */
+    for (int key = curve->gap_start; key + LONGEST_MENDED_GAP / 2 < curve->gap_end; key += LONGEST_MENDED_GAP)
+        curve->strand.kept[key] = true;
     curve->wanted_key = SN_NONE;
     work->has_changed = true;
 }

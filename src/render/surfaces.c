@@ -1,8 +1,8 @@
 #include "render/surfaces.h"
 
 #include "base/map.h"
-#include "scene/normals.h"
 #include "render/texture.h"
+#include "scene/normals.h"
 #include "scene/skinning.h"
 
 #include <string.h>

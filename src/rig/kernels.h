@@ -20,7 +20,7 @@ typedef struct sn_spline_header {
 
 /* Those that only the compiler asks for. */
 sn_kernel sn_run_control;        /* frame, sn_control_input */
-sn_kernel sn_run_set_angles; /* angles: writes into an sn_control_input */
+sn_kernel sn_run_set_angles;     /* angles: writes into an sn_control_input */
 sn_kernel sn_run_weighted_point; /* position, weight */
 sn_kernel sn_run_lengths;        /* curve, steps: writes steps + 1 lengths */
 sn_kernel sn_run_along;          /* lengths, steps, share */

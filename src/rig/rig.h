@@ -31,7 +31,7 @@ typedef enum sn_walk { SN_WALK_UP, SN_WALK_DOWN, SN_WALK_LEFT, SN_WALK_RIGHT, SN
 /* What a control reads, as it lies in the slots. */
 typedef struct sn_control_input {
     sn_trs channels; /* within its frame; the identity at rest */
-    sn_vec3 angles; /* the same rotation as the animator keyed it, with its whole turns */
+    sn_vec3 angles;  /* the same rotation as the animator keyed it, with its whole turns */
     double order, locks, is_pinned;
     sn_affine pin; /* the world matrix for which the channels are worked out, if it is pinned */
 } sn_control_input;

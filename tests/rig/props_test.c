@@ -11,7 +11,9 @@ static const sn_rig *try_prop(sn_arena *arena, const char *name, const char *set
     sn_rig_source source = {sn_stock_find(name)->text};
     for (const char *at = settings; *at; at += strspn(at, " ")) {
         size_t length = strcspn(at, " "), split = strcspn(at, "=");
-        SN_PUSH(arena, source.settings, (sn_rig_setting){sn_text_copy(arena, at, split), sn_text_copy(arena, at + split + 1, length - split - 1)});
+        SN_PUSH(
+            arena, source.settings,
+            (sn_rig_setting){sn_text_copy(arena, at, split), sn_text_copy(arena, at + split + 1, length - split - 1)});
         at += length;
     }
     return sn_rig_compile(arena, &source, err);
@@ -87,8 +89,10 @@ static void lines_stay_on_their_anchors_whatever_moves(void **state) {
 }
 
 static void a_layer_that_is_off_changes_nothing(void **state) {
-    static const char *const layers[][3] = {{"parachute", "shaping", "shaping"}, {"parachute", "direct", "wind"}, {"parachute", "blocking", "blocking"},
-                                            {"wingsuit", "shaping", "shaping"}, {"wingsuit", "direct", "wind"}, {"grapple", "shaping", "shaping"}, {"grapple", "direct", "wind"}};
+    static const char *const layers[][3] = {{"parachute", "shaping", "shaping"},   {"parachute", "direct", "wind"},
+                                            {"parachute", "blocking", "blocking"}, {"wingsuit", "shaping", "shaping"},
+                                            {"wingsuit", "direct", "wind"},        {"grapple", "shaping", "shaping"},
+                                            {"grapple", "direct", "wind"}};
     uint64_t seed = 2;
     for (int i = 0; i < SN_COUNT(layers); i++) {
         sn_rig_state plain = prop(*state, layers[i][0], "");
@@ -125,16 +129,22 @@ static void canopy_joints_turn_to_the_slope_of_the_wave(void **state) {
     }
 }
 
-static void assert_joints_point_along_their_chain(const sn_rig_state *rig, sn_arena *arena, const char *chain, int count, double degrees) {
+static void assert_joints_point_along_their_chain(const sn_rig_state *rig, sn_arena *arena, const char *chain,
+                                                  int count, double degrees) {
     sn_rig_evaluate(rig);
     for (int i = 1; i + 1 < count; i++) {
-        sn_vec3 before = world_of(rig, sn_text_format(arena, "%s_%d", chain, i - 1)).origin, after = world_of(rig, sn_text_format(arena, "%s_%d", chain, i + 1)).origin;
-        assert_near(sn_v3_angle(world_of(rig, sn_text_format(arena, "%s_%d", chain, i)).axes[0], sn_v3_sub(after, before)) / SN_RADIANS, 0, degrees);
+        sn_vec3 before = world_of(rig, sn_text_format(arena, "%s_%d", chain, i - 1)).origin,
+                after = world_of(rig, sn_text_format(arena, "%s_%d", chain, i + 1)).origin;
+        assert_near(
+            sn_v3_angle(world_of(rig, sn_text_format(arena, "%s_%d", chain, i)).axes[0], sn_v3_sub(after, before)) /
+                SN_RADIANS,
+            0, degrees);
     }
 }
 
 static void lines_and_wire_point_along_their_waves(void **state) {
-    sn_rig_state lines = prop(*state, "parachute", "line_joints=16 lines=1"), wire = prop(*state, "grapple", "joints=300");
+    sn_rig_state lines = prop(*state, "parachute", "line_joints=16 lines=1"),
+                 wire = prop(*state, "grapple", "joints=300");
     rig_set(&lines, "root", "lines_fore", 0.2);
     rig_set(&lines, "root", "lines_side", 0.1);
     sn_rig_set_time(&lines, 0.37, 1);
@@ -192,7 +202,8 @@ static void assert_smooth(sn_arena *arena, sn_rig_state rig, const char *control
 
 static void nothing_flips_in_a_full_turn_or_at_zero_length(void **state) {
     const sn_vec3 none = sn_v3(0, 0, 0);
-    sn_rig_state chute = prop(*state, "parachute", "lines=1"), suit = prop(*state, "wingsuit", ""), wire = prop(*state, "grapple", "joints=16");
+    sn_rig_state chute = prop(*state, "parachute", "lines=1"), suit = prop(*state, "wingsuit", ""),
+                 wire = prop(*state, "grapple", "joints=16");
     assert_smooth(*state, copy_of(*state, &chute), "canopy", sn_v3(0, 400, 0), none);
     assert_smooth(*state, copy_of(*state, &chute), "root", sn_v3(400, 0, 0), none);
     assert_smooth(*state, copy_of(*state, &suit), "root", sn_v3(0, 0, 400), none);
@@ -206,7 +217,8 @@ static void nothing_flips_in_a_full_turn_or_at_zero_length(void **state) {
     assert_near(affine_distance(rig_world(&wire, "wire_7"), rig_world(&wire, "start")), 0, 1e-6);
 
     sn_vec3 anchor = rig_world(&chute, "brake_left_5").origin;
-    sn_rig_pin(&chute, rig_node(&chute, "handle_left"), &(sn_affine){{sn_v3(1, 0, 0), sn_v3(0, 1, 0), sn_v3(0, 0, 1)}, anchor});
+    sn_rig_pin(&chute, rig_node(&chute, "handle_left"),
+               &(sn_affine){{sn_v3(1, 0, 0), sn_v3(0, 1, 0), sn_v3(0, 0, 1)}, anchor});
     assert_near(joints_apart(&chute, &chute), 0, 0);
     assert_v3_near(world_of(&chute, "brake_left_2").origin, anchor, 1e-6);
 }
@@ -217,7 +229,8 @@ static void wings_stay_on_their_limbs_and_billow_falls_off(void **state) {
     sn_rig_state calm = copy_of(*state, &rig);
     double moved[2];
     for (int wide = 0; wide < 2; wide++) {
-        *rig_channels(&rig, "left_wing_billow") = (sn_trs){sn_v3(0, 0.2, 0), sn_q_identity(), sn_v3(wide ? 2 : 0.5, 1, 1)};
+        *rig_channels(&rig, "left_wing_billow") =
+            (sn_trs){sn_v3(0, 0.2, 0), sn_q_identity(), sn_v3(wide ? 2 : 0.5, 1, 1)};
         moved[wide] = sn_v3_distance(rig_world(&rig, "left_wing_5_1").origin, rig_world(&calm, "left_wing_5_1").origin);
     }
     assert_true(moved[1] > 0.1 && moved[0] < 0.03);
@@ -253,7 +266,8 @@ static void every_parameter_builds_at_both_ends_of_its_range_and_not_beyond(void
             sn_buffer settings = {.arena = *state};
             for (int k = 0; k < usual->parameters.count; k++) {
                 const sn_rig_parameter *parameter = &usual->parameters.items[k];
-                if (!parameter->text) sn_buffer_format(&settings, "%s=%g ", parameter->name, end ? parameter->most : parameter->least);
+                if (!parameter->text)
+                    sn_buffer_format(&settings, "%s=%g ", parameter->name, end ? parameter->most : parameter->least);
             }
             sn_rig_state rig = prop(*state, PROPS[i], sn_buffer_text(&settings));
             sn_rig_play(&rig, rig.rig->takes.items, 7.2);
@@ -273,7 +287,8 @@ static void the_range_of_motion_moves_every_control(void **state) {
         for (int step = 0; step < 10 * rig.rig->takes.items[0].seconds; step++) {
             sn_rig_play(&rig, rig.rig->takes.items, step / 10.0);
             for (int node = 0; node < rig.rig->nodes.count; node++)
-                moves[node] |= rig.rig->nodes.items[node].kind != SN_RIG_CONTROL || affine_distance(sn_affine_from_trs(sn_rig_channels(&rig, node)), identity) > 0.01;
+                moves[node] |= rig.rig->nodes.items[node].kind != SN_RIG_CONTROL ||
+                               affine_distance(sn_affine_from_trs(sn_rig_channels(&rig, node)), identity) > 0.01;
         }
         for (int node = 0; node < rig.rig->nodes.count; node++)
             require(moves[node], "%s of the %s stays still", rig.rig->nodes.items[node].name, PROPS[i]);

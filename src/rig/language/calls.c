@@ -84,7 +84,8 @@ static sn_value call_member(sn_compiler *c, const sn_expression *call, sn_scope 
     if (part.type != SN_VALUE_INSTANCE) return SN_FAILED;
     const sn_binding *callee = sn_scope_own(part.scope, call->text);
     if (!callee || !callee->definition || callee->definition->kind != SN_STATEMENT_FUNCTION)
-        return sn_refuse(c, call->place, "this part has no function \"%s\"%s", call->text, sn_scope_suggestion(c, part.scope, call->text, false));
+        return sn_refuse(c, call->place, "this part has no function \"%s\"%s", call->text,
+                         sn_scope_suggestion(c, part.scope, call->text, false));
     return sn_evaluate(c, callee->definition->value, sn_bind_arguments(c, callee, call, scope));
 }
 

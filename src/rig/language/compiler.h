@@ -234,7 +234,8 @@ const char *sn_keep_text(sn_compiler *c, const char *text); /* in the rig's aren
 sn_value sn_make_nothing(sn_compiler *c, sn_declaration *declaration); /* for a kind whose name has no value */
 
 /* nodes.c, attributes.c, takes.c, meshes.c */
-extern const sn_declaration_kind sn_joint_kind, sn_control_kind, sn_socket_kind, sn_attribute_kind, sn_take_kind, sn_mesh_kind;
+extern const sn_declaration_kind sn_joint_kind, sn_control_kind, sn_socket_kind, sn_attribute_kind, sn_take_kind,
+    sn_mesh_kind;
 void sn_finish_meshes(sn_compiler *c);
 int sn_node_index(const sn_draft_node *draft);
 const char *sn_node_name(sn_compiler *c, sn_draft_node *draft);

@@ -165,9 +165,9 @@ static const sn_declaration_kind set_kind = {"set", NAME_ONLY, SN_VALUE_REQUIRED
 static const sn_declaration_kind morph_kind = {"morph", NAME_ONLY, SN_VALUE_REQUIRED, .make = sn_make_nothing,
                                                .complete[SN_PHASE_LAST] = complete_morph};
 
-static const sn_declaration_kind *const kinds[] = {&sn_joint_kind,     &sn_control_kind, &sn_socket_kind,
-                                                   &sn_attribute_kind, &parameter_kind,  &check_kind,
-                                                   &set_kind,          &morph_kind,      &sn_take_kind, &sn_mesh_kind};
+static const sn_declaration_kind *const kinds[] = {
+    &sn_joint_kind, &sn_control_kind, &sn_socket_kind, &sn_attribute_kind, &parameter_kind,
+    &check_kind,    &set_kind,        &morph_kind,     &sn_take_kind,      &sn_mesh_kind};
 
 static void check_fields(sn_compiler *c, const sn_declaration_kind *kind, const sn_statement *statement) {
     int count = count_of(kind->fields);

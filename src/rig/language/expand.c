@@ -14,7 +14,8 @@ typedef struct waiting {
 typedef SN_LIST(waiting) waiting_list;
 
 static const sn_binding *part_called_by(const sn_expression *value, const sn_scope *scope) {
-    const sn_binding *callee = value->kind == SN_EXPRESSION_CALL && !value->subject ? sn_scope_find_function(scope, value->text) : NULL;
+    const sn_binding *callee =
+        value->kind == SN_EXPRESSION_CALL && !value->subject ? sn_scope_find_function(scope, value->text) : NULL;
     return callee && callee->definition->kind == SN_STATEMENT_PART ? callee : NULL;
 }
 

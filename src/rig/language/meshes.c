@@ -1,4 +1,5 @@
-/* Skinned meshes, from grids of points. The grids that share a name become one mesh, with a material for each colour. */
+/* Skinned meshes, from grids of points. The grids that share a name become one mesh, with a material for each colour.
+ */
 #include "rig/language/compiler.h"
 
 #include "base/text.h"
@@ -61,7 +62,8 @@ static void add_influence(sn_compiler *c, sn_place place, sn_draft_mesh *draft, 
 /* A joint without weight is never looked at, so it need not exist. */
 static void add_influences(sn_compiler *c, sn_place place, sn_draft_mesh *draft, sn_value nodes, sn_value shares) {
     sn_bindings joints = sn_known_list(c, place, nodes), weights = sn_known_list(c, place, shares);
-    if (joints.count != weights.count) sn_refuse(c, place, "a point has %d joints and %d weights", joints.count, weights.count);
+    if (joints.count != weights.count)
+        sn_refuse(c, place, "a point has %d joints and %d weights", joints.count, weights.count);
     double total = 0;
     for (int i = 0; i < weights.count && sn_spend(c, place, 1); i++)
         total += fmax(sn_known_number(c, place, sn_force(c, weights.items[i])), 0);
@@ -112,19 +114,24 @@ static void add_faces(sn_arena *arena, sn_draft_mesh *draft, grid shape) {
 static void complete_mesh(sn_compiler *c, sn_declaration *declaration) {
     sn_place place = declaration->statement->value->place;
     sn_draft_mesh *draft = mesh_named(c, sn_field_text(c, declaration, "name", declaration->label));
-    if (sn_map_get_text(&c->node_names, draft->made.name) != SN_NONE) sn_refuse(c, place, "a node is named %s too", draft->made.name);
+    if (sn_map_get_text(&c->node_names, draft->made.name) != SN_NONE)
+        sn_refuse(c, place, "a node is named %s too", draft->made.name);
     sn_value color = sn_field_value(c, declaration, "color"), joint = sn_field_value(c, declaration, "joint");
     sn_bindings rows = sn_known_list(c, place, sn_evaluate(c, declaration->statement->value, declaration->scope));
-    grid shape = {draft->points.count / 3, rows.count, .is_closed = sn_field_number(c, declaration, "closed", false) != 0};
-    shape.slot = slot_of_color(c, place, &draft->made, color.type == SN_VALUE_NONE ? sn_v3(0.5, 0.5, 0.5) : vector_at_rest(c, place, color));
+    grid shape = {draft->points.count / 3, rows.count,
+                  .is_closed = sn_field_number(c, declaration, "closed", false) != 0};
+    shape.slot = slot_of_color(c, place, &draft->made,
+                               color.type == SN_VALUE_NONE ? sn_v3(0.5, 0.5, 0.5) : vector_at_rest(c, place, color));
     for (int i = 0; i < rows.count && !c->has_failed; i++) {
         sn_bindings row = sn_known_list(c, place, sn_force(c, rows.items[i]));
-        if (i > 0 && row.count != shape.width) sn_refuse(c, place, "row %d has %d points, and the first has %d", i, row.count, shape.width);
+        if (i > 0 && row.count != shape.width)
+            sn_refuse(c, place, "row %d has %d points, and the first has %d", i, row.count, shape.width);
         shape.width = row.count;
         for (int k = 0; k < row.count && sn_spend(c, place, STEPS_FOR_A_POINT); k++)
             add_point(c, place, draft, sn_force(c, row.items[k]), joint);
     }
-    if (shape.rows < 2 || shape.width < 2 + shape.is_closed) sn_refuse(c, place, "a mesh needs two rows of two points, or of three if they are closed");
+    if (shape.rows < 2 || shape.width < 2 + shape.is_closed)
+        sn_refuse(c, place, "a mesh needs two rows of two points, or of three if they are closed");
     if (!c->has_failed) add_faces(c->arena, draft, shape);
 }
 
@@ -153,4 +160,5 @@ void sn_finish_meshes(sn_compiler *c) {
 
 static const char *const fields[] = {"name", "color", "joint", "closed", NULL};
 
-const sn_declaration_kind sn_mesh_kind = {"mesh", fields, SN_VALUE_REQUIRED, false, sn_make_nothing, .complete[SN_PHASE_LAST] = complete_mesh};
+const sn_declaration_kind sn_mesh_kind = {"mesh", fields,          SN_VALUE_REQUIRED,
+                                          false,  sn_make_nothing, .complete[SN_PHASE_LAST] = complete_mesh};

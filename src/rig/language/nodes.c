@@ -168,7 +168,8 @@ sn_value sn_node_input(sn_compiler *c, sn_draft_node *draft, const char *name) {
         if (sn_text_equal(CHANNELS[i], name))
             return (sn_value){channels[i].type, false, node->input + (int)(channels[i].offset / sizeof(double))};
     if (node->kind != SN_RIG_JOINT && sn_text_equal(name, ANGLES))
-        return (sn_value){SN_VALUE_VECTOR, false, node->input + (int)(offsetof(sn_control_input, angles) / sizeof(double))};
+        return (sn_value){SN_VALUE_VECTOR, false,
+                          node->input + (int)(offsetof(sn_control_input, angles) / sizeof(double))};
     const sn_binding *attribute = sn_scope_own(draft->attributes, name);
     return attribute ? attribute->value : (sn_value){SN_VALUE_NONE};
 }

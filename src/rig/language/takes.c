@@ -8,7 +8,7 @@ static const double USUAL_SECONDS = 4, MOST_SECONDS = 3600;
 
 /* One number serves for a scale. */
 static sn_value as_input(sn_compiler *c, sn_place place, sn_value value, sn_value_type type) {
-    
+
     if (type == SN_VALUE_VECTOR && value.type == SN_VALUE_NUMBER)
         return SN_APPLY(c, place, "vector", value, value, value);
     return sn_convert(c, place, value, type);
@@ -33,7 +33,8 @@ static void add_key(sn_compiler *c, sn_draft_take *take, const sn_assignment *ke
     sn_value value = sn_evaluate(c, given, key->scope);
     if (input.type == SN_VALUE_ROTATION && value.type == SN_VALUE_VECTOR) {
         int whole_input = c->rig->nodes.items[sn_node_index(owner.node)].input;
-        SN_PUSH(c->scratch, take->stores, sn_instruction_for(sn_run_set_angles, whole_input, SN_SLOTS_OF(sn_control_input), &value, 1));
+        SN_PUSH(c->scratch, take->stores,
+                sn_instruction_for(sn_run_set_angles, whole_input, SN_SLOTS_OF(sn_control_input), &value, 1));
         return;
     }
     value = as_input(c, given->place, value, input.type);

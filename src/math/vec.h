@@ -92,6 +92,20 @@ static inline sn_vec3 sn_v3_reject(sn_vec3 v, sn_vec3 axis) {
     return sn_v3_add_scaled(v, axis, -sn_v3_dot(v, axis));
 }
 
+/* `v` as a mirror with this unit normal shows it. */
+static inline sn_vec3 sn_v3_reflect(sn_vec3 v, sn_vec3 normal) {
+    return sn_v3_add_scaled(v, normal, -2 * sn_v3_dot(v, normal));
+}
+
+/* The coordinate axis, 0 to 2, that `v` lies most along. */
+static inline int sn_v3_main_axis(sn_vec3 v) {
+    return fabs(v.x) >= fmax(fabs(v.y), fabs(v.z)) ? 0 : fabs(v.y) >= fabs(v.z) ? 1 : 2;
+}
+
+static inline sn_vec3 sn_v3_axis(int axis) {
+    return sn_v3(axis == 0, axis == 1, axis == 2);
+}
+
 /* Radians, 0 to pi. */
 static inline double sn_v3_angle(sn_vec3 a, sn_vec3 b) {
     return atan2(sn_v3_length(sn_v3_cross(a, b)), sn_v3_dot(a, b));

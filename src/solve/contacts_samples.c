@@ -10,6 +10,7 @@
 #define FROZEN_GAP 1e-6       /* between frames that only repeat a pose */
 #define LOOP_GAP 0.01         /* between the first and last pose of a loop */
 #define LOOP_SEAM 1.25        /* frames of motion between them, in a loop that does not repeat its first pose */
+#define LOOP_JOLT 5.0 /* the most by which the hip is faster on one side of it */
 #define LOOP_MARGIN 0.5       /* holds the swing before a step at the start, and the stance after one at the end */
 #define ON_THE_SPOT_RANGE 0.3 /* a body that strays no further goes nowhere */
 #define FLOOR_BAND 0.05       /* above the lowest point of such a motion, in which a sole may be riding on the ground */
@@ -43,14 +44,17 @@ static int first_true_frame(const sn_leg_paths *paths) {
     return has_stray ? after_stray : 0;
 }
 
-/* Whether the soles go out of one frame as they come into another, or as they cross the gap between the two. */
+/* Whether the hip and the soles go out of one frame as they come into another, or as they cross the gap between. */
 static bool flows_into(const sn_leg_paths *paths, int last, int first) {
+    const sn_vec3 *hip = paths->legs[0].hip;
+    double out = sn_v3_length(travel(hip, last - 1, last)), in = sn_v3_length(travel(hip, first, first + 1));
+    if (fmax(out, in) * paths->fps > SLOWEST_GROUND && fmax(out, in) > LOOP_JOLT * fmin(out, in)) return false;
     double agreement = 0;
     for (int leg = 0; leg < paths->leg_count; leg++)
         for (int point = 0; point < SN_SOLE_POINT_COUNT; point++) {
             const sn_vec3 *path = paths->legs[leg].sole[point];
             sn_vec3 before = travel(path, last - 1, last), after = travel(path, first, first + 1);
-            sn_vec3 across = sn_v3_sub(travel(path, last, first), travel(paths->legs[0].hip, last, first));
+            sn_vec3 across = sn_v3_sub(travel(path, last, first), travel(hip, last, first));
             agreement += sn_v3_dot(before, after) + sn_v3_dot(across, sn_v3_add(before, after));
         }
     return agreement > 0;

@@ -8,6 +8,7 @@
 #include "formats/events_json.h"
 #include "motion/events/table.h"
 #include "motion/footsteps.h"
+#include "op/node_choice.h"
 #include "op/take_choice.h"
 #include "op/times.h"
 
@@ -218,7 +219,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     editor e = {step->arena, step->document->scene, o, edit ? edit : o->name, SN_NONE};
     sn_int_list takes = {0};
     if (!check_options(o, err) || !sn_choose_takes(e.arena, e.scene, o->take, &takes, err)) return false;
-    if (o->joint) e.joint = sn_scene_find_node(e.arena, e.scene, o->joint, err);
+    if (o->joint) e.joint = sn_choose_node(step, e.scene, o->joint, NULL, err);
     if (o->joint && e.joint == SN_NONE) return false;
 
     int edited = 0;

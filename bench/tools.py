@@ -16,6 +16,7 @@ ROUNDS = 3
 TOOLS = [
     "retarget @/mocap/walk.bvh --to @/mannequin.fbx -o @/out.fbx",
     "footsteps @/hero.fbx",
+    "events @/hero.fbx --add Shout --at end -o @/out.fbx",
     "trim @/hero.fbx --range 10..end -o @/out.fbx",
     "resample @/hero.fbx --fps 60 -o @/out.fbx",
     "euler-filter @/hero.fbx -o @/out.fbx",

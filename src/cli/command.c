@@ -13,6 +13,14 @@ sn_command_list sn_commands(sn_arena *arena) {
     return commands;
 }
 
+sn_command_list sn_command_family(sn_arena *arena, const char *word) {
+    sn_command_list commands = sn_commands(arena), family = {0};
+    const char *start = sn_text_format(arena, "%s ", word);
+    for (int i = 0; i < commands.count; i++)
+        if (sn_text_starts_with(commands.items[i].about->name, start)) SN_PUSH(arena, family, commands.items[i]);
+    return family;
+}
+
 const sn_command *sn_command_find(sn_arena *arena, const char *name, sn_error *err) {
     sn_command_list commands = sn_commands(arena);
     sn_text_list names = {0};

@@ -9,6 +9,7 @@ typedef struct sn_command {
     const sn_op *about;  /* for the program's own commands, only the words and the options */
     const char *operand; /* the word that stands for it in help */
     bool operand_optional;
+    bool operand_is_name; /* of a command, so it may be two words */
     sn_option_groups groups;
     bool (*run)(const sn_call *call, sn_error *err);
 } sn_command;
@@ -26,6 +27,9 @@ sn_command_list sn_commands(sn_arena *arena);
 
 /* The error suggests the nearest name. */
 const sn_command *sn_command_find(sn_arena *arena, const char *name, sn_error *err);
+
+/* The commands of two words that start with this one, such as `rig build` and `rig bake`. */
+sn_command_list sn_command_family(sn_arena *arena, const char *word);
 
 /* A command whose only options are those of `about`. */
 sn_command sn_command_of(sn_arena *arena, const sn_op *about, const char *operand,

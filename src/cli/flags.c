@@ -76,6 +76,10 @@ static bool read_operand(flag_reader *reader, const char *word, sn_error *err) {
         return add_value(reader->values, further, word) ||
                sn_fail(err, SN_ERR_USAGE, "%s takes two files, but was also given \"%s\"", call->command->about->name,
                        word);
+    if (call->operand && call->command->operand_is_name) {
+        call->operand = sn_text_format(call->arena, "%s %s", call->operand, word);
+        return true;
+    }
     if (call->operand)
         return sn_fail(err, SN_ERR_USAGE, "%s takes one %s, but was given both \"%s\" and \"%s\"",
                        call->command->about->name, call->command->operand, call->operand, word);

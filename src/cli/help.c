@@ -18,10 +18,7 @@ static void add_options(sn_buffer *out, const sn_option_group *groups, int count
     sn_table_write(out, &table, INDENT);
 }
 
-void sn_help_overview(sn_buffer *out) {
-    sn_buffer_add_text(out, "sinew " SN_VERSION ": technical animation on FBX, BVH and glTF files\n\n"
-                            "Usage: sinew COMMAND FILE [options]\n\nCommands:\n");
-    sn_command_list commands = sn_commands(out->arena);
+static void add_commands(sn_buffer *out, sn_command_list commands) {
     sn_table table = {.arena = out->arena, .columns = "lw"};
     for (int i = 0; i < commands.count; i++) {
         sn_table_add(&table, commands.items[i].about->name);
@@ -29,6 +26,17 @@ void sn_help_overview(sn_buffer *out) {
     }
     sn_table_write(out, &table, INDENT);
     sn_buffer_add_text(out, "\n`sinew help COMMAND` gives its options and examples.\n");
+}
+
+void sn_help_overview(sn_buffer *out) {
+    sn_buffer_add_text(out, "sinew " SN_VERSION ": technical animation on FBX, BVH and glTF files\n\n"
+                            "Usage: sinew COMMAND FILE [options]\n\nCommands:\n");
+    add_commands(out, sn_commands(out->arena));
+}
+
+void sn_help_for_family(sn_buffer *out, const char *word) {
+    sn_buffer_format(out, "Usage: sinew %s COMMAND FILE [options]\n\nCommands:\n", word);
+    add_commands(out, sn_command_family(out->arena, word));
 }
 
 void sn_help_for_command(sn_buffer *out, const sn_command *command) {

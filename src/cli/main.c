@@ -17,10 +17,24 @@ typedef struct program {
     const sn_command *command; /* once it is known */
 } program;
 
+static bool list_family(const program *self, sn_error *err) {
+    sn_buffer text = {.arena = self->arena};
+    sn_help_for_family(&text, self->words[0]);
+    if (sn_flags_ask_for_help(self->words, self->count)) return sn_print_text(&text, err);
+    fprintf(stderr, "%s\n", sn_buffer_text(&text));
+    return sn_fail(err, SN_ERR_USAGE, "%s needs one of these commands", self->words[0]);
+}
+
 static bool run_command(program *self, sn_error *err) {
     char *const *rest = self->words + 1;
     int count = self->count - 1;
-    self->command = sn_command_find(self->arena, self->words[0], err);
+    const char *name = self->words[0];
+    if (sn_command_family(self->arena, name).count > 0) {
+        if (count == 0 || rest[0][0] == '-') return list_family(self, err);
+        name = sn_text_format(self->arena, "%s %s", name, *rest++);
+        count--;
+    }
+    self->command = sn_command_find(self->arena, name, err);
     if (!self->command) return false;
     if (sn_git_diff_word_count(self->command, rest, count) > 0)
         return sn_git_diff(self->arena, self->command, rest, count, err);

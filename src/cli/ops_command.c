@@ -63,6 +63,6 @@ static bool run_ops(const sn_call *call, sn_error *err) {
 
 sn_command sn_ops_command(sn_arena *arena) {
     sn_command command = sn_command_of(arena, &about, "NAME", run_ops);
-    command.operand_optional = true;
+    command.operand_optional = command.operand_is_name = true;
     return command;
 }

@@ -51,7 +51,10 @@ void sn_reference_page(sn_buffer *out) {
     sn_buffer_add_text(out, INTRODUCTION);
     for (int i = 0; i < commands.count; i++) {
         const sn_op *about = commands.items[i].about;
-        sn_buffer_format(out, "| [`%s`](#%s) | %s |\n", about->name, about->name, about->summary);
+        sn_buffer_format(out, "| [`%s`](#", about->name);
+        for (const char *letter = about->name; *letter; letter++)
+            sn_buffer_add(out, *letter == ' ' ? "-" : letter, 1);
+        sn_buffer_format(out, ") | %s |\n", about->summary);
     }
     for (int i = 0; i < commands.count; i++)
         add_command(out, &commands.items[i]);

@@ -11,6 +11,7 @@
 #include "motion/humanik_op.h"
 #include "motion/retarget/ops.h"
 #include "render/preview_op.h"
+#include "rig/ops/ops.h"
 #include "takes/ops.h"
 
 /* clang-format off */
@@ -39,6 +40,7 @@ const sn_op *const sn_catalog[] = {
     &sn_add_joints_op,
     &sn_footsteps_op,
     &sn_events_op,
+    &sn_rig_bake_op,
     &sn_preview_op,
 };
 /* clang-format on */

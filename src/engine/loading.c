@@ -55,6 +55,10 @@ static bool read_neighbour(void *self, const char *relative_path, sn_bytes *out,
     return true;
 }
 
+bool sn_load_neighbour(sn_inputs *inputs, const char *owner, const char *relative_path, sn_bytes *out, sn_error *err) {
+    return read_neighbour(&(neighbourhood){inputs, owner}, relative_path, out, err);
+}
+
 sn_document *sn_load_document(sn_inputs *inputs, const char *path, const sn_read_options *options, sn_notes *notes,
                               sn_error *err) {
     sn_bytes bytes;

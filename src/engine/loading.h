@@ -19,6 +19,9 @@ typedef struct sn_inputs {
 /* A missing file is an error if `required`, and otherwise gives NULL data. */
 bool sn_load_file(sn_inputs *inputs, const char *path, bool required, sn_bytes *out, sn_error *err);
 
+/* A file that the one at `owner` names, from its folder or below. */
+bool sn_load_neighbour(sn_inputs *inputs, const char *owner, const char *relative_path, sn_bytes *out, sn_error *err);
+
 /* The files that the document names are read only from its own folder and below, wherever links may point. */
 sn_document *sn_load_document(sn_inputs *inputs, const char *path, const sn_read_options *options, sn_notes *notes,
                               sn_error *err);

@@ -9,6 +9,7 @@
 #include "engine/take_files.h"
 #include "formats/profile.h"
 #include "motion/humanik_op.h"
+#include "rig/puppet/request.h"
 
 #include <stdlib.h>
 
@@ -25,6 +26,7 @@ typedef struct execution {
     sn_outcome *outcome;
     sn_host host;
     sn_text_list other_inputs;
+    const char *rig_input;
     int stage;
     bool returned; /* false after running out of memory, which unwinds past the code that names the file */
 } execution;
@@ -37,6 +39,11 @@ static const sn_document *host_open(void *self, const char *path, sn_error *err)
 static bool host_read(void *self, const char *path, bool required, sn_bytes *out, sn_error *err) {
     execution *run = self;
     return sn_load_file(&run->outcome->inputs, path, required, out, err);
+}
+
+static bool host_read_beside(void *self, const char *owner, const char *relative_path, sn_bytes *out, sn_error *err) {
+    execution *run = self;
+    return sn_load_neighbour(&run->outcome->inputs, owner, relative_path, out, err);
 }
 
 static bool host_progress(void *self, double done, sn_error *err) {
@@ -89,6 +96,7 @@ static bool run_step(execution *run, int index, workpiece *piece, json_t *result
     const sn_planned_step *planned = &run->job->plan->steps.items[index];
     sn_step step = {piece->arena, &run->host, piece->notes, piece->document, result, .output = run->job->output};
     if (index == 0) step.other_inputs = run->other_inputs;
+    if (index == 0) step.rig_input = run->rig_input;
     if (!planned->op->run(&step, planned->options, err)) return sn_fail_in(err, "%s", run->job->input);
     piece->document = step.document;
     piece->products[index] = step.product;
@@ -182,6 +190,10 @@ static bool save(execution *run, const workpiece *piece, sn_error *err) {
 static sn_document *load_input(execution *run, sn_error *err) {
     const sn_plan *plan = run->job->plan;
     const char *path = run->job->input;
+    if (plan->steps.count > 0 && plan->steps.items[0].op->input_may_be_rig && sn_names_a_rig(path)) {
+        run->rig_input = path;
+        return sn_document_wrap(run->session->job_arena, sn_scene_new(run->session->job_arena));
+    }
     if (plan->steps.count > 0 && plan->steps.items[0].op->input_may_be_folder && is_folder(path)) {
         sn_text_list files = {0};
         if (!host_list(run, path, &files, err)) return NULL;
@@ -237,7 +249,7 @@ bool sn_session_run(sn_session *session, const sn_job *job, sn_outcome *outcome,
     sn_document_cache_trim(&session->documents);
 
     *outcome = (sn_outcome){0};
-    execution run = {session, job, outcome, {&run, host_open, host_read, host_progress, host_list}};
+    execution run = {session, job, outcome, {&run, host_open, host_read, host_progress, host_list, host_read_beside}};
     if (!sn_arena_guard(session->root, execute, &run, err))
         return run.returned ? false : sn_fail_in(err, "%s", job->input);
     if (job->watcher.progress) job->watcher.progress(job->watcher.self, 1);

@@ -54,6 +54,8 @@ typedef struct sn_host {
     /* Adds the scene files in a folder, in the order of their names and without the job's own input and output. Any
      * other path is added as it is. */
     bool (*list)(void *self, const char *path, sn_text_list *files, sn_error *err);
+    /* Reads a file that the one at `owner` names, which must lie in its folder or below, wherever links may point. */
+    bool (*read_beside)(void *self, const char *owner, const char *relative_path, sn_bytes *out, sn_error *err);
 } sn_host;
 
 /* One run of an operation. The executor puts the input's path in front of any error. */
@@ -66,6 +68,7 @@ typedef struct sn_step {
     sn_bytes product;             /* the file's content, for an operation with a `product_suffix` */
     const char *output;           /* where the job saves, or NULL */
     sn_text_list other_inputs;    /* if the job's input is a folder, its files after the document's */
+    const char *rig_input; /* if the job's input is a rig, its path or stock name; the document is then empty */
 } sn_step;
 
 typedef enum sn_op_output {
@@ -87,6 +90,7 @@ typedef struct sn_op {
     bool tags_events;         /* an events file goes beside the output even if no event was found */
     bool one_take_a_file;     /* several takes need {take} in the output */
     bool input_may_be_folder; /* as a job's first step */
+    bool input_may_be_rig; /* likewise: a rig file, or a stock rig's name */
     const sn_option *options;
     int option_count;
     size_t options_size;

@@ -6,13 +6,15 @@
 
 #include <string.h>
 
+#define SCALE_NOISE 2e-6 /* of a few products of floats */
+
 /* One of the nodes that a pass works out. */
 typedef struct step {
     int node;
     sn_driver driver;
     const sn_placement *parent;
     sn_placement placement;
-    sn_keying rotation, translation; /* for a commit; a width of 0 means that the channel is left alone */
+    sn_keying rotation, translation, scale; /* for a commit; a width of 0 means that the channel is left alone */
 } step;
 
 /* Some nodes and their ancestors, parents first, in canonical space. */
@@ -77,6 +79,10 @@ static void start_keys(sn_arena *arena, step *at, unsigned char channels, sn_fra
         at->rotation = sn_keying_start(arena, at->node, SN_CHANNEL_QUATERNION, 0, 4, frames);
         at->driver.rotation = NULL;
     }
+    if (channels & SN_COMMIT_SCALE) {
+        at->scale = sn_keying_start(arena, at->node, SN_CHANNEL_SCALE, 0, 3, frames);
+        at->driver.scale = NULL;
+    }
 }
 
 static void key_rotation(step *at, int frame, sn_quat pose, sn_trs *local) {
@@ -90,6 +96,19 @@ static void key_rotation(step *at, int frame, sn_quat pose, sn_trs *local) {
     sn_keying_set(&at->rotation, frame, key.at);
 }
 
+/* In every inherit mode, the length of each axis is proportional to the node's own scale along it. */
+static void key_scale(step *at, int frame, sn_vec3 scale, sn_trs *local) {
+    for (int axis = 0; axis < 3; axis++)
+        if (local->scale.at[axis] == 0) local->scale.at[axis] = 1;
+    sn_place_child(at->parent, at->driver.transform->inherit, local, &at->placement);
+    sn_vec3 reached = sn_placement_pose(&at->placement).scale;
+    for (int axis = 0; axis < 3; axis++) {
+        double factor = scale.at[axis] / reached.at[axis];
+        if (isfinite(factor) && fabs(factor - 1) > SCALE_NOISE) local->scale.at[axis] *= factor;
+    }
+    sn_keying_set(&at->scale, frame, local->scale.at);
+}
+
 static void key_translation(step *at, int frame, sn_vec3 position, sn_trs *local) {
     sn_move_child_to(at->parent, position, local);
     sn_vec3 key = sn_v3_sub(local->position, sn_driver_pivot_shift(&at->driver, local->rotation, local->scale));
@@ -101,6 +120,7 @@ static void key_frame(const pass *plan, const sn_poses *poses, int frame) {
     for (step *at = plan->steps; at < plan->steps + plan->count; at++) {
         sn_trs local = sn_driver_local(&at->driver, poses->frames.times[frame]);
         if (at->rotation.width) key_rotation(at, frame, pose[at->node].rotation, &local);
+        if (at->scale.width) key_scale(at, frame, pose[at->node].scale, &local);
         if (at->translation.width) key_translation(at, frame, pose[at->node].position, &local);
         sn_place_child(at->parent, at->driver.transform->inherit, &local, &at->placement);
     }
@@ -108,6 +128,7 @@ static void key_frame(const pass *plan, const sn_poses *poses, int frame) {
 
 static bool is_replaced(const sn_track *track, const unsigned char *channels) {
     if (track->channel == SN_CHANNEL_TRANSLATION) return channels[track->node] & SN_COMMIT_TRANSLATION;
+    if (track->channel == SN_CHANNEL_SCALE) return channels[track->node] & SN_COMMIT_SCALE;
     return sn_channel_is_rotation(track->channel) && (channels[track->node] & SN_COMMIT_ROTATION);
 }
 
@@ -119,13 +140,18 @@ static void drop_replaced_tracks(sn_layer *layer, const unsigned char *channels)
     layer->tracks.count = kept;
 }
 
-/* Returns a first layer that is heard, with the marked channels cleared from all that are. */
-static sn_layer *clear_for_commit(sn_arena *arena, sn_take *take, const unsigned char *channels) {
+sn_layer *sn_take_heard_base(sn_arena *arena, sn_take *take) {
     if (take->layers.count == 0 || take->layers.items[0].muted) {
         sn_layer base = *sn_take_add_layer(arena, take, take->layers.count ? "Poses" : SN_BASE_LAYER_NAME);
         memmove(take->layers.items + 1, take->layers.items, (size_t)(take->layers.count - 1) * sizeof base);
         take->layers.items[0] = base;
     }
+    return &take->layers.items[0];
+}
+
+/* Returns a first layer that is heard, with the marked channels cleared from all that are. */
+static sn_layer *clear_for_commit(sn_arena *arena, sn_take *take, const unsigned char *channels) {
+    sn_take_heard_base(arena, take);
     for (int layer = 0; layer < take->layers.count; layer++)
         if (!take->layers.items[layer].muted) drop_replaced_tracks(&take->layers.items[layer], channels);
     return &take->layers.items[0];
@@ -147,6 +173,7 @@ void sn_poses_commit(sn_scene *scene, sn_take *take, const sn_poses *poses, cons
     for (const step *at = plan.steps; at < plan.steps + plan.count; at++) {
         if (at->translation.width) SN_PUSH(scene->arena, layer->tracks, at->translation.track);
         if (at->rotation.width) SN_PUSH(scene->arena, layer->tracks, at->rotation.track);
+        if (at->scale.width) SN_PUSH(scene->arena, layer->tracks, at->scale.track);
     }
     sn_arena_free(scratch);
 }
@@ -171,5 +198,7 @@ void sn_rest_pose_commit(sn_scene *scene, const sn_trs *pose, const unsigned cha
                 sn_euler_from_quat(sn_track_quaternion(track, NO_TIME, &cursor), transform->order, sn_v3(0, 0, 0));
         for (int axis = 0; axis < 3 && track->channel == SN_CHANNEL_TRANSLATION; axis++)
             transform->translation.at[axis] = track->curves[axis]->values[0];
+        for (int axis = 0; axis < 3 && track->channel == SN_CHANNEL_SCALE; axis++)
+            transform->scale.at[axis] = track->curves[axis]->values[0];
     }
 }

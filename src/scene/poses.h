@@ -20,7 +20,10 @@ static inline sn_trs *sn_poses_frame(const sn_poses *poses, int frame) {
 sn_poses sn_poses_sample(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_frames frames,
                          const bool *wanted);
 
-enum { SN_COMMIT_ROTATION = 1, SN_COMMIT_TRANSLATION = 2 };
+enum { SN_COMMIT_ROTATION = 1, SN_COMMIT_TRANSLATION = 2, SN_COMMIT_SCALE = 4, SN_COMMIT_ALL = 7 };
+
+/* The first layer, after putting a new one in front if there is none or it is muted. */
+sn_layer *sn_take_heard_base(sn_arena *arena, sn_take *take);
 
 /* Keys the channels that `channels` marks for each node, so that the take shows these poses. The buffer must hold
  * those nodes and their parents, and its times must outlive the scene. The tracks go to the first layer and leave

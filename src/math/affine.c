@@ -40,9 +40,17 @@ static unsigned orthonormal_axes(const sn_affine *m, sn_vec3 axes[3]) {
     return (count < 1 ? 1U << found[0] : 0) | (count < 2 ? 1U << found[1] : 0) | (has_volume ? 0 : 1U << last);
 }
 
+/* A cheap test that nearly every matrix passes: its unit axes enclose at least a thousandth of a cube. */
+static bool clearly_has_volume(const sn_affine *m) {
+    double volume = sn_affine_determinant(m), squares = 1e-6;
+    for (int axis = 0; axis < 3; axis++)
+        squares *= sn_v3_dot(m->axes[axis], m->axes[axis]);
+    return volume * volume > squares && isnormal(squares);
+}
+
 sn_affine sn_affine_inverse(const sn_affine *m) {
-    sn_vec3 stand_ins[3];
-    unsigned collapsed = orthonormal_axes(m, stand_ins);
+    sn_vec3 stand_ins[3] = {0};
+    unsigned collapsed = clearly_has_volume(m) ? 0 : orthonormal_axes(m, stand_ins);
     sn_affine whole = *m, inverse = {0};
     for (int axis = 0; axis < 3; axis++)
         if (collapsed >> axis & 1) whole.axes[axis] = stand_ins[axis];

@@ -68,7 +68,7 @@ typedef struct sn_step {
     sn_bytes product;             /* the file's content, for an operation with a `product_suffix` */
     const char *output;           /* where the job saves, or NULL */
     sn_text_list other_inputs;    /* if the job's input is a folder, its files after the document's */
-    const char *rig_input; /* if the job's input is a rig, its path or stock name; the document is then empty */
+    const char *rig_input;        /* if the job's input is a rig, its path or stock name; the document is then empty */
 } sn_step;
 
 typedef enum sn_op_output {
@@ -90,7 +90,7 @@ typedef struct sn_op {
     bool tags_events;         /* an events file goes beside the output even if no event was found */
     bool one_take_a_file;     /* several takes need {take} in the output */
     bool input_may_be_folder; /* as a job's first step */
-    bool input_may_be_rig; /* likewise: a rig file, or a stock rig's name */
+    bool input_may_be_rig;    /* likewise: a rig file, or a stock rig's name */
     const sn_option *options;
     int option_count;
     size_t options_size;

@@ -211,27 +211,43 @@ KERNELS(DEFINE_KERNEL)
 const sn_overload sn_overloads[] = {KERNELS(LIST_KERNEL)};
 const int sn_overload_count = SN_COUNT(sn_overloads);
 
+static bool is_within(const double *a, const double *b, int count, double tolerance) {
+    for (int i = 0; i < count; i++)
+        if (!(fabs(a[i] - b[i]) <= tolerance)) return false;
+    return true;
+}
+
+/* What is within a file's rounding of rest stays at rest, so that it needs no keys. Controls below make up for it. */
 static void reach_pin(sn_control_input *input, const sn_affine *frame) {
+    static const double ROUNDING = 1e-6;
     sn_affine to_frame = sn_affine_inverse(frame), local = sn_affine_mul(&to_frame, &input->pin);
-    sn_trs wanted = sn_affine_to_trs(&local);
+    sn_trs wanted = sn_affine_to_trs(&local), rest = sn_trs_identity();
+    if (is_within(wanted.position.at, rest.position.at, 3, ROUNDING)) wanted.position = rest.position;
+    if (is_within(wanted.rotation.at, rest.rotation.at, 3, ROUNDING / 2)) wanted.rotation = rest.rotation;
+    if (is_within(wanted.scale.at, rest.scale.at, 3, 2 * ROUNDING)) wanted.scale = rest.scale;
     int locks = (int)input->locks;
     if (!(locks & SN_LOCK_TRANSLATE)) input->channels.position = wanted.position;
     if (!(locks & SN_LOCK_ROTATE)) input->channels.rotation = sn_q_nearest(wanted.rotation, input->channels.rotation);
-    input->angles = sn_euler_from_quat(input->channels.rotation, (sn_euler_order)input->order, input->angles);
     if (!(locks & SN_LOCK_SCALE)) input->channels.scale = wanted.scale;
+    if (input->counts_turns != 0)
+        input->angles = sn_euler_from_quat(input->channels.rotation, (sn_euler_order)input->order, input->angles);
 }
 
+static sn_affine placed(const sn_affine *frame, const sn_trs *channels) {
+    sn_affine local = sn_affine_from_trs(channels);
+    return sn_affine_mul(frame, &local);
+}
+
+/* A control that is at its pin already keeps its channels as they are. */
 void sn_run_control(const sn_instruction *at, double *slots) {
+    enum { MATRIX_SIZE = sizeof(sn_affine) / sizeof(double) };
+    static const double THERE = 1e-11;
     sn_control_input *input = (sn_control_input *)&N(1);
-    if (input->is_pinned != 0) reach_pin(input, &M(0));
-    sn_affine local = sn_affine_from_trs(&input->channels);
-    *(sn_affine *)(slots + at->out) = sn_affine_mul(&M(0), &local);
-}
-
-void sn_run_set_angles(const sn_instruction *at, double *slots) {
-    sn_control_input *input = (sn_control_input *)(slots + at->out);
-    input->angles = V(0);
-    input->channels.rotation = sn_euler_to_quat(V(0), (sn_euler_order)input->order);
+    sn_affine *world = (sn_affine *)(slots + at->out);
+    *world = placed(&M(0), &input->channels);
+    if (input->is_pinned == 0 || is_within(slots + at->out, (const double *)&input->pin, MATRIX_SIZE, THERE)) return;
+    reach_pin(input, &M(0));
+    *world = placed(&M(0), &input->channels);
 }
 
 void sn_run_weighted_point(const sn_instruction *at, double *slots) {
@@ -246,4 +262,10 @@ void sn_run_lengths(const sn_instruction *at, double *slots) {
 
 void sn_run_along(const sn_instruction *at, double *slots) {
     slots[at->out] = sn_nurbs_parameter_at(&N(0), (int)N(1), N(2));
+}
+
+void sn_run_set_angles(const sn_instruction *at, double *slots) {
+    sn_control_input *input = (sn_control_input *)(slots + at->out);
+    input->angles = V(0);
+    input->channels.rotation = sn_euler_to_quat(V(0), (sn_euler_order)input->order);
 }

@@ -33,7 +33,8 @@ typedef struct sn_control_input {
     sn_trs channels; /* within its frame; the identity at rest */
     sn_vec3 angles;  /* the same rotation as the animator keyed it, with its whole turns */
     double order, locks, is_pinned;
-    sn_affine pin; /* the world matrix for which the channels are worked out, if it is pinned */
+    double counts_turns; /* the rig reads `angles` */
+    sn_affine pin;       /* the world matrix for which the channels are worked out, if it is pinned */
 } sn_control_input;
 
 typedef struct sn_rig_node {

@@ -22,9 +22,13 @@ static inline double sn_rig_attribute_value(const sn_rig_state *state, int attri
     return state->slots[state->rig->attributes.items[attribute].slot];
 }
 
+static inline sn_control_input *sn_rig_input(const sn_rig_state *state, int control) {
+    return (sn_control_input *)(state->slots + state->rig->nodes.items[control].input);
+}
+
 /* A control's translation, rotation and scale, to set or to read. */
 static inline sn_trs *sn_rig_channels(const sn_rig_state *state, int control) {
-    return &((sn_control_input *)(state->slots + state->rig->nodes.items[control].input))->channels;
+    return &sn_rig_input(state, control)->channels;
 }
 
 /* Sets the rotation from Euler angles in the control's order. A rig that counts whole turns needs this. */

@@ -180,6 +180,8 @@ sn_value sn_node_member(sn_compiler *c, sn_place place, sn_draft_node *draft, co
     sn_value input = sn_node_input(c, draft, name);
     /* A pinned control's channels are known only once it is placed. */
     if (input.type == SN_VALUE_VECTOR || input.type == SN_VALUE_ROTATION) own(c, draft, WORLD);
+    if (input.type == SN_VALUE_VECTOR && sn_text_equal(name, ANGLES))
+        ((sn_control_input *)(c->slots.items + node_of(c, draft)->input))->counts_turns = true;
     if (input.type != SN_VALUE_NONE) return input;
     const char *of_world = sn_text_format(c->scratch, ".%s", name);
     if (sn_is_overload(c, of_world)) return SN_APPLY(c, place, of_world, own(c, draft, WORLD));

@@ -18,17 +18,36 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "from", .type = SN_OPTION_FILE, .offset = offsetof(options, from), .unit = "CONTROLS",
+    {.name = "from",
+     .type = SN_OPTION_FILE,
+     .offset = offsetof(options, from),
+     .unit = "CONTROLS",
      .help = "The file whose controls move the rig."},
-    {.name = "take", .type = SN_OPTION_TEXTS, .offset = offsetof(options, takes), .unit = "NAME",
+    {.name = "take",
+     .type = SN_OPTION_TEXTS,
+     .offset = offsetof(options, takes),
+     .unit = "NAME",
      .help = "The rig's own takes to play; or of a file with controls, the only takes to keep."},
-    {.name = "onto", .type = SN_OPTION_FILE, .offset = offsetof(options, onto), .unit = "SCENE",
+    {.name = "onto",
+     .type = SN_OPTION_FILE,
+     .offset = offsetof(options, onto),
+     .unit = "SCENE",
      .help = "Play the rig's own takes on the joints and meshes of this file."},
-    {.name = "namespace", .type = SN_OPTION_TEXT, .offset = offsetof(options, namespace), .unit = "NAME",
+    {.name = "namespace",
+     .type = SN_OPTION_TEXT,
+     .offset = offsetof(options, namespace),
+     .unit = "NAME",
      .help = "With the rig's own takes, the namespace of its nodes."},
-    {.name = "fps", .type = SN_OPTION_NUMBER, .offset = offsetof(options, fps), .unit = "rate", .least = 1, .most = 1000,
+    {.name = "fps",
+     .type = SN_OPTION_NUMBER,
+     .offset = offsetof(options, fps),
+     .unit = "rate",
+     .least = 1,
+     .most = 1000,
      .help = "Bake at this rate, in place of the file's own or 30."},
-    {.name = "keep-controls", .type = SN_OPTION_FLAG, .offset = offsetof(options, keep_controls),
+    {.name = "keep-controls",
+     .type = SN_OPTION_FLAG,
+     .offset = offsetof(options, keep_controls),
      .help = "Leave the controls in the file, to go on animating."},
     SN_RIG_SET_OPTION(options, settings),
     SN_RIG_FILES_OPTION(options, rigs),
@@ -67,7 +86,8 @@ static bool open_own_takes(sn_step *step, const options *o, sn_troupe *troupe, s
     scene->takes.count = 0;
     if (!isnan(o->fps)) scene->rate = sn_rate_from_typed(o->fps);
     sn_puppet puppet;
-    if (!sn_puppet_bind(scene, rig, &request, sn_prefix_from_typed(step->arena, o->namespace), false, step->notes, &puppet, err) ||
+    if (!sn_puppet_bind(scene, rig, &request, sn_prefix_from_typed(step->arena, o->namespace), false, step->notes,
+                        &puppet, err) ||
         !sn_puppet_bind_controls(&puppet, SN_NONE, err))
         return false;
     SN_PUSH(step->arena, *troupe, puppet);
@@ -96,7 +116,8 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     bool plays_own_takes = step->rig_input && !o->from;
     if (!step->rig_input && o->from) return sn_fail(err, SN_ERR_USAGE, "with --from, the input must be a rig");
     if (!plays_own_takes && (o->onto || o->namespace))
-        return sn_fail(err, SN_ERR_USAGE, "--onto and --namespace are for a rig's own takes, not for a file with controls");
+        return sn_fail(err, SN_ERR_USAGE,
+                       "--onto and --namespace are for a rig's own takes, not for a file with controls");
     sn_troupe troupe = {0};
     if (!(plays_own_takes ? open_own_takes : open_controls)(step, o, &troupe, err)) return false;
     sn_scene *scene = step->document->scene;
@@ -115,10 +136,11 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
 const sn_op sn_rig_bake_op = {
     .name = "rig bake",
     .summary = "Turn a rig's motion into plain joints",
-    .help = "The input is a rig file, a stock rig's name, or a file with controls. Every joint and blend shape that a rig "
-            "drives is keyed on each frame, and the controls are removed. Joints that the file lacks are added.\n"
-            "A rig alone gives its rest pose, or with --take one of its own takes. A file with controls remembers its "
-            "rigs, and all of them are baked.",
+    .help =
+        "The input is a rig file, a stock rig's name, or a file with controls. Every joint and blend shape that a rig "
+        "drives is keyed on each frame, and the controls are removed. Joints that the file lacks are added.\n"
+        "A rig alone gives its rest pose, or with --take one of its own takes. A file with controls remembers its "
+        "rigs, and all of them are baked.",
     .example = "sinew rig bake hero.rig --from controls.fbx -o walk.fbx\n"
                "sinew rig bake controls.fbx -o walk.fbx\n"
                "sinew rig bake tail.rig --take wag --set count=12 -o tail.glb",

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "scene/hierarchy.h"
+#include "scene/node_sets.h"
 
 #define FRAME_SUFFIX "_frame"
 #define ANCHOR_SUFFIX "_anchor"
@@ -30,6 +31,12 @@ sn_trs sn_channels_converted(const sn_affine *change, const sn_trs *channels) {
     return out;
 }
 
+sn_vec3 sn_angles_converted(const sn_affine *change, sn_vec3 angles) {
+    sn_quat turned =
+        sn_channels_converted(change, &(sn_trs){.rotation = sn_q(angles.x, angles.y, angles.z, 0)}).rotation;
+    return sn_v3(turned.x, turned.y, turned.z);
+}
+
 static int property_index(const sn_node *node, const char *name) {
     for (int i = 0; i < node->properties.count; i++)
         if (sn_text_equal(node->properties.items[i].name, name)) return i;
@@ -52,7 +59,8 @@ static int require_attached(sn_scene *scene, int socket) {
 }
 
 static const char *name_for(const sn_puppet *puppet, int control, const char *suffix) {
-    return sn_text_format(puppet->scene->arena, "%s%s%s", puppet->prefix, puppet->rig->nodes.items[control].name, suffix);
+    return sn_text_format(puppet->scene->arena, "%s%s%s", puppet->prefix, puppet->rig->nodes.items[control].name,
+                          suffix);
 }
 
 /* The nearest control above. A joint stands for the control that leads it, if that was declared earlier. */
@@ -63,7 +71,8 @@ static void find_holders(sn_arena *arena, sn_puppet *puppet) {
     for (int i = 0; i < count; i++) {
         if (nodes[i].kind == SN_RIG_JOINT) continue;
         int above = nodes[i].parent;
-        while (above != SN_NONE && nodes[above].kind == SN_RIG_JOINT && sn_map_get(&leaders, nodes[above].world) == SN_NONE)
+        while (above != SN_NONE && nodes[above].kind == SN_RIG_JOINT &&
+               sn_map_get(&leaders, nodes[above].world) == SN_NONE)
             above = nodes[above].parent;
         if (above != SN_NONE && nodes[above].kind == SN_RIG_JOINT) above = sn_map_get(&leaders, nodes[above].world);
         int top = above;
@@ -118,8 +127,9 @@ static bool bind_control(sn_puppet *puppet, const directory *known, int control,
     if (part->node == SN_NONE) return false;
     sn_euler_order order = puppet->rig->nodes.items[control].order;
     if (part->node >= old_count)
-        puppet->scene->nodes.items[part->node].transform.order = sn_euler_order_of(
-            axis_after(&puppet->to_scene, sn_euler_axis(order, 0)), axis_after(&puppet->to_scene, sn_euler_axis(order, 1)));
+        puppet->scene->nodes.items[part->node].transform.order =
+            sn_euler_order_of(axis_after(&puppet->to_scene, sn_euler_axis(order, 0)),
+                              axis_after(&puppet->to_scene, sn_euler_axis(order, 1)));
     if (puppet->rig->nodes.items[control].kind == SN_RIG_SOCKET)
         part->anchor = sn_map_get_text(&known->others, name_for(puppet, control, ANCHOR_SUFFIX));
     if (part->anchor != SN_NONE) part->attached = require_attached(puppet->scene, part->node);
@@ -131,7 +141,9 @@ static bool bind_controls(sn_arena *arena, sn_puppet *puppet, sn_error *err) {
     sn_hierarchy tree = sn_hierarchy_of(arena, puppet->scene);
     directory known = {0};
     for (int node = 0; node < tree.count; node++)
-        sn_map_put_text(arena, sn_hierarchy_contains(&tree, puppet->group, node) && node != puppet->group ? &known.own : &known.others,
+        sn_map_put_text(arena,
+                        sn_hierarchy_contains(&tree, puppet->group, node) && node != puppet->group ? &known.own
+                                                                                                   : &known.others,
                         puppet->scene->nodes.items[node].name, node);
     sn_map names = {0};
     for (int i = 0; i < rig->nodes.count; i++)
@@ -140,7 +152,8 @@ static bool bind_controls(sn_arena *arena, sn_puppet *puppet, sn_error *err) {
         if (rig->nodes.items[i].kind == SN_RIG_JOINT) continue;
         const char *frame = sn_text_format(arena, "%s" FRAME_SUFFIX, rig->nodes.items[i].name);
         if (sn_map_get_text(&names, frame) != SN_NONE)
-            return sn_fail(err, SN_ERR_INPUT, "the frame of %s needs the name %s; rename that node of the rig", rig->nodes.items[i].name, frame);
+            return sn_fail(err, SN_ERR_INPUT, "the frame of %s needs the name %s; rename that node of the rig",
+                           rig->nodes.items[i].name, frame);
         if (!bind_control(puppet, &known, i, err)) return false;
     }
     find_holders(arena, puppet);
@@ -155,18 +168,39 @@ static bool bind_controls(sn_arena *arena, sn_puppet *puppet, sn_error *err) {
     return sn_hierarchy_check(arena, puppet->scene, err);
 }
 
+/* Only new controls, since a user may have changed the sets. */
+static void put_in_sets(const sn_puppet *puppet, int first_new) {
+    const sn_rig *rig = puppet->rig;
+    sn_error ignored;
+    for (int i = 0; i < rig->nodes.count; i++)
+        if (puppet->parts[i].node >= first_new)
+            sn_node_put_in_set(puppet->scene, puppet->parts[i].node, "controls", true);
+    for (int set = 0; set < rig->sets.count; set++) {
+        const sn_rig_set *known = &rig->sets.items[set];
+        for (int i = 0; i < known->nodes.count && sn_check_set_name(known->name, &ignored); i++) {
+            const sn_puppet_part *part = &puppet->parts[known->nodes.items[i]];
+            bool is_new = part->frame == SN_NONE ? puppet->group == first_new - 1 : part->node >= first_new;
+            if (is_new) sn_node_put_in_set(puppet->scene, part->node, known->name, true);
+        }
+    }
+}
+
 bool sn_puppet_bind_controls(sn_puppet *puppet, int group, sn_error *err) {
     sn_scene *scene = puppet->scene;
     if (group == SN_NONE) {
         const char *stem = sn_path_stem(scene->arena, puppet->request.name);
-        group = sn_scene_add_node(scene, sn_text_format(scene->arena, "%s%s_controls", puppet->prefix, stem), SN_NONE, SN_NODE_PLAIN);
+        group = sn_scene_add_node(scene, sn_text_format(scene->arena, "%s%s_controls", puppet->prefix, stem), SN_NONE,
+                                  SN_NODE_PLAIN);
     }
     puppet->group = group;
-    sn_property record = {SN_RIG_PROPERTY, SN_PROPERTY_TEXT, .text = sn_rig_request_to_text(scene->arena, &puppet->request)};
+    sn_property record = {SN_RIG_PROPERTY, SN_PROPERTY_TEXT,
+                          .text = sn_rig_request_to_text(scene->arena, &puppet->request)};
     int index = require_property(scene, group, record);
     scene->nodes.items[group].properties.items[index] = record;
     sn_arena *scratch = sn_arena_child(scene->arena);
+    int old_count = scene->nodes.count;
     bool is_bound = bind_controls(scratch, puppet, err);
+    if (is_bound) put_in_sets(puppet, old_count);
     sn_arena_free(scratch);
     return is_bound;
 }
@@ -177,7 +211,8 @@ void sn_puppet_add_anchor(sn_puppet *puppet, int socket, int joint, const sn_trs
     part->attached = require_attached(puppet->scene, part->node);
     sn_affine posed = sn_affine_from_trs(pose);
     posed = sn_affine_mul(&posed, &puppet->to_scene);
-    sn_affine to_joint = sn_affine_inverse(&posed), local = sn_affine_mul(&to_joint, &puppet->rig->nodes.items[socket].rest);
+    sn_affine to_joint = sn_affine_inverse(&posed),
+              local = sn_affine_mul(&to_joint, &puppet->rig->nodes.items[socket].rest);
     set_transform(puppet, part->anchor, &local);
 }
 

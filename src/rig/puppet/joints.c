@@ -69,9 +69,11 @@ static bool find_joints(sn_arena *arena, sn_puppet *puppet, bool keeps_apart, sn
         return sn_fail(err, SN_ERR_INPUT, "the rig fits more than one character; choose with --namespace from %s",
                        sn_text_join(arena, found.rivals.items, found.rivals.count, MOST_NAMES));
     if (!puppet->prefix)
-        puppet->prefix = sn_text_format(puppet->scene->arena, "%s", found.rivals.count ? found.prefixes.items[found.best] : "");
+        puppet->prefix =
+            sn_text_format(puppet->scene->arena, "%s", found.rivals.count ? found.prefixes.items[found.best] : "");
     /* Part of a lone skeleton may lie in another namespace, as a root that was added later does. */
-    bool may_stray = !keeps_apart && found.rivals.count == 1 && sn_text_equal(found.prefixes.items[found.best], puppet->prefix);
+    bool may_stray =
+        !keeps_apart && found.rivals.count == 1 && sn_text_equal(found.prefixes.items[found.best], puppet->prefix);
     sn_map by_name = {0}, by_bare_name = {0};
     for (int node = count - 1; node >= 0; node--) {
         sn_map_put_text(arena, &by_name, names[node], node);
@@ -112,7 +114,8 @@ static double misfit(const sn_puppet *puppet, const sn_trs *pose, const sn_trs *
         if (above == SN_NONE || puppet->parts[above].node == SN_NONE) continue;
         const sn_trs *parent = &pose[puppet->parts[above].node];
         sn_vec3 bone = sn_q_unrotate(rests[above].rotation, sn_v3_sub(rests[i].position, rests[above].position));
-        sn_vec3 found = sn_q_unrotate(sn_q_mul(parent->rotation, turn), sn_v3_sub(pose[node].position, parent->position));
+        sn_vec3 found =
+            sn_q_unrotate(sn_q_mul(parent->rotation, turn), sn_v3_sub(pose[node].position, parent->position));
         miss += fmin(sn_v3_distance(bone, found), sn_v3_length(bone) / 2);
         length += sn_v3_length(bone);
     }
@@ -153,7 +156,8 @@ static void fit_joints(sn_arena *arena, sn_puppet *puppet, sn_quat turn) {
     double unit = size_of(&puppet->to_scene);
     for (int i = 0; i < puppet->rig->nodes.count; i++) {
         sn_puppet_part *part = &puppet->parts[i];
-        double ratio = part->node == SN_NONE ? 1 : size_of(&puppet->rig->nodes.items[i].rest) / size_of(&world[part->node]);
+        double ratio =
+            part->node == SN_NONE ? 1 : size_of(&puppet->rig->nodes.items[i].rest) / size_of(&world[part->node]);
         double size = unit * (isnormal(ratio) ? ratio : 1);
         part->fit = sn_affine_from_trs(&(sn_trs){.rotation = turn, .scale = sn_v3(size, size, size)});
     }
@@ -166,7 +170,8 @@ static void add_missing_joints(sn_arena *arena, sn_puppet *puppet) {
         const char *name = rig->nodes.items[i].name;
         puppet->parts[i].is_new = rig->nodes.items[i].kind == SN_RIG_JOINT && puppet->parts[i].node == SN_NONE;
         if (!puppet->parts[i].is_new) continue;
-        if (*puppet->prefix) name = sn_text_format(scene->arena, "%s%s", puppet->prefix, sn_name_without_namespace(name));
+        if (*puppet->prefix)
+            name = sn_text_format(scene->arena, "%s%s", puppet->prefix, sn_name_without_namespace(name));
         puppet->parts[i].node = sn_scene_add_node(scene, name, SN_NONE, SN_NODE_JOINT);
     }
     sn_trs *pose = SN_ARRAY(arena, sn_trs, scene->nodes.count);
@@ -201,12 +206,14 @@ bool sn_puppet_bind(sn_scene *scene, const sn_rig *rig, const sn_rig_request *re
     out->parts = SN_ARRAY(scene->arena, sn_puppet_part, rig->nodes.count);
     out->properties = SN_ARRAY(scene->arena, int, rig->attributes.count);
     for (int i = 0; i < rig->nodes.count; i++)
-        out->parts[i] = (sn_puppet_part){SN_NONE, .frame = SN_NONE, .holder = SN_NONE, .anchor = SN_NONE, .attached = SN_NONE};
+        out->parts[i] =
+            (sn_puppet_part){SN_NONE, .frame = SN_NONE, .holder = SN_NONE, .anchor = SN_NONE, .attached = SN_NONE};
     sn_arena *scratch = sn_arena_child(scene->arena);
     bool found = find_joints(scratch, out, keeps_apart, err);
     if (found) {
         fit_joints(scratch, out, find_turn(scratch, out, sn_rest_pose(scratch, scene), notes));
         add_missing_joints(scratch, out);
+        sn_puppet_add_meshes(out);
         found = sn_hierarchy_check(scratch, scene, err);
     }
     sn_arena_free(scratch);

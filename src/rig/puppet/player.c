@@ -1,7 +1,8 @@
 #include "rig/puppet/player.h"
 
 enum {
-    TRANSFORM_TRACKS = 1 << SN_CHANNEL_TRANSLATION | 1 << SN_CHANNEL_EULER | 1 << SN_CHANNEL_QUATERNION | 1 << SN_CHANNEL_SCALE
+    TRANSFORM_TRACKS =
+        1 << SN_CHANNEL_TRANSLATION | 1 << SN_CHANNEL_EULER | 1 << SN_CHANNEL_QUATERNION | 1 << SN_CHANNEL_SCALE
 };
 
 static void read_channels(sn_player *player, int control, sn_ticks time) {
@@ -13,6 +14,16 @@ static void read_channels(sn_player *player, int control, sn_ticks time) {
     if (keyed & 1 << SN_CHANNEL_SCALE) found.scale = sn_sampler_value(player->sampler, time, node, SN_CHANNEL_SCALE, 0);
     found.rotation = sn_q_unit(found.rotation);
     player->stored[control] = sn_channels_converted(&player->puppet->to_rig, &found);
+}
+
+/* Only Euler curves hold whole turns. A quaternion's are counted from frame to frame. */
+static void read_angles(sn_player *player, int control, sn_ticks time) {
+    sn_control_input *input = sn_rig_input(&player->state, control);
+    int node = player->puppet->parts[control].node;
+    if (!(player->keyed[node] & 1 << SN_CHANNEL_QUATERNION))
+        input->angles = sn_angles_converted(&player->puppet->to_rig,
+                                            sn_sampler_value(player->sampler, time, node, SN_CHANNEL_EULER, 0));
+    input->angles = sn_euler_from_quat(input->channels.rotation, (sn_euler_order)input->order, input->angles);
 }
 
 sn_player sn_player_new(sn_arena *arena, const sn_puppet *puppet, const sn_take *take) {
@@ -44,7 +55,8 @@ void sn_player_seek(sn_player *player, sn_ticks time) {
     const sn_rig *rig = puppet->rig;
     const sn_take *take = player->take;
     if (take)
-        sn_rig_set_time(&player->state, sn_ticks_to_seconds(time - take->start), sn_ticks_to_seconds(take->stop - take->start));
+        sn_rig_set_time(&player->state, sn_ticks_to_seconds(time - take->start),
+                        sn_ticks_to_seconds(take->stop - take->start));
     if (puppet->group == SN_NONE) return;
     if (player->world) sn_sampler_world(player->sampler, time, player->world);
     for (int i = 0; i < rig->nodes.count; i++) {
@@ -52,6 +64,7 @@ void sn_player_seek(sn_player *player, sn_ticks time) {
         if (part->frame == SN_NONE) continue;
         if (player->keyed[part->node] & TRANSFORM_TRACKS) read_channels(player, i, time);
         *sn_rig_channels(&player->state, i) = player->stored[i];
+        if (sn_rig_input(&player->state, i)->counts_turns != 0) read_angles(player, i, time);
         sn_rig_pin(&player->state, i, NULL);
         if (!player->world || !sn_player_is_attached(player, i, time)) continue;
         sn_affine pin = sn_puppet_to_rig(puppet, &player->world[part->anchor]);
@@ -59,7 +72,8 @@ void sn_player_seek(sn_player *player, sn_ticks time) {
     }
     for (int i = 0; i < rig->attributes.count; i++) {
         int node = puppet->parts[rig->attributes.items[i].node].node;
-        sn_rig_set_attribute(&player->state, i,
-                             sn_sampler_value(player->sampler, time, node, SN_CHANNEL_PROPERTY, puppet->properties[i]).x);
+        sn_rig_set_attribute(
+            &player->state, i,
+            sn_sampler_value(player->sampler, time, node, SN_CHANNEL_PROPERTY, puppet->properties[i]).x);
     }
 }

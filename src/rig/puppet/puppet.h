@@ -9,7 +9,7 @@
 #include "rig/puppet/request.h"
 #include "scene/scene.h"
 
-#define SN_RIG_PROPERTY "control_rig"  /* on the group: its sn_rig_request */
+#define SN_RIG_PROPERTY "control_rig"   /* on the group: its sn_rig_request */
 #define SN_ATTACHED_PROPERTY "attached" /* on a socket that has an anchor: 1 while it follows that */
 
 /* What stands for one of the rig's nodes. Indices are the scene's, or SN_NONE. */
@@ -36,10 +36,13 @@ typedef struct sn_puppet {
     int *properties;       /* for each attribute, among its control's properties */
 } sn_puppet;
 
-/* Finds the rig's joints, and adds those that the scene lacks. With no `prefix` it takes the namespace that has most of
- * them. A rig that `keeps_apart` never takes a node from outside its namespace. */
+/* Finds the rig's joints, and adds those that the scene lacks, with their meshes. With no `prefix` it takes the
+ * namespace that has most of them. A rig that `keeps_apart` never takes a node from outside its namespace. */
 bool sn_puppet_bind(sn_scene *scene, const sn_rig *rig, const sn_rig_request *request, const char *prefix,
                     bool keeps_apart, sn_notes *notes, sn_puppet *out, sn_error *err);
+
+/* Adds a skinned node for each of the rig's meshes whose joints are all new. */
+void sn_puppet_add_meshes(const sn_puppet *puppet);
 
 /* Finds the controls under `group`, and adds those that it lacks. With SN_NONE it makes the group too. */
 bool sn_puppet_bind_controls(sn_puppet *puppet, int group, sn_error *err);
@@ -62,4 +65,5 @@ const sn_property *sn_node_property(const sn_node *node, const char *name);
 
 /* A world matrix or a control's channels, between the scene's units and axes and the rig's. */
 sn_affine sn_puppet_to_rig(const sn_puppet *puppet, const sn_affine *matrix);
+sn_vec3 sn_angles_converted(const sn_affine *change, sn_vec3 angles);
 sn_trs sn_channels_converted(const sn_affine *change, const sn_trs *channels);

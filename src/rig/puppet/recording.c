@@ -10,7 +10,8 @@ static int add(sn_recorder *recorder, sn_track track, int width, double toleranc
 }
 
 int sn_recorder_add_transform(sn_recorder *recorder, int node) {
-    int first = add(recorder, (sn_track){node, SN_CHANNEL_TRANSLATION}, 3, STILL / recorder->scene->space.metres_per_unit);
+    int first =
+        add(recorder, (sn_track){node, SN_CHANNEL_TRANSLATION}, 3, STILL / recorder->scene->space.metres_per_unit);
     add(recorder, (sn_track){node, SN_CHANNEL_QUATERNION}, 4, STILL);
     add(recorder, (sn_track){node, SN_CHANNEL_SCALE}, 3, STILL);
     return first;
@@ -65,6 +66,7 @@ static bool is_at_rest(const sn_scene *scene, const sn_recording *recording) {
     if (recording->values[0]) return false;
     switch (recording->track.channel) {
     case SN_CHANNEL_TRANSLATION: return is_near(recording, node->transform.translation.at);
+    case SN_CHANNEL_EULER: return is_near(recording, node->transform.rotation.at);
     case SN_CHANNEL_SCALE: return is_near(recording, node->transform.scale.at);
     case SN_CHANNEL_PROPERTY: return is_near(recording, node->properties.items[index].value.at);
     case SN_CHANNEL_MORPH: return is_near(recording, node->morph_weights ? &node->morph_weights[index] : &weight);
@@ -131,15 +133,30 @@ void sn_recorder_commit(const sn_recorder *recorder, sn_take *take) {
 
 sn_control_recorder sn_control_recorder_new(const sn_puppet *puppet, sn_frames frames) {
     const sn_rig *rig = puppet->rig;
-    sn_control_recorder controls = {puppet, {puppet->scene, frames}, SN_ARRAY(puppet->scene->arena, int, rig->nodes.count)};
+    sn_control_recorder controls = {
+        puppet, {puppet->scene, frames}, SN_ARRAY(puppet->scene->arena, int, rig->nodes.count)};
     for (int i = 0; i < rig->nodes.count; i++)
         if (rig->nodes.items[i].kind != SN_RIG_JOINT)
             controls.firsts[i] = sn_recorder_add_transform(&controls.recorder, puppet->parts[i].node);
     controls.first_attribute = controls.recorder.recordings.count;
     for (int i = 0; i < rig->attributes.count; i++)
-        sn_recorder_add_number(&controls.recorder, puppet->parts[rig->attributes.items[i].node].node, SN_CHANNEL_PROPERTY,
-                               puppet->properties[i], rig->attributes.items[i].choices.count > 0);
+        sn_recorder_add_number(&controls.recorder, puppet->parts[rig->attributes.items[i].node].node,
+                               SN_CHANNEL_PROPERTY, puppet->properties[i], rig->attributes.items[i].choices.count > 0);
     return controls;
+}
+
+/* For a control whose whole turns matter. */
+static void record_with_angles(sn_control_recorder *controls, int control, int frame, const sn_trs *channels,
+                               sn_vec3 near) {
+    const sn_puppet *puppet = controls->puppet;
+    sn_recording *recordings = &controls->recorder.recordings.items[controls->firsts[control]];
+    sn_euler_order order = puppet->scene->nodes.items[puppet->parts[control].node].transform.order;
+    sn_vec3 angles = sn_euler_from_quat(channels->rotation, order, sn_angles_converted(&puppet->to_scene, near));
+    recordings[1].track.channel = SN_CHANNEL_EULER;
+    recordings[1].width = 3;
+    record(&controls->recorder, &recordings[0], frame, channels->position.at);
+    record(&controls->recorder, &recordings[1], frame, angles.at);
+    record(&controls->recorder, &recordings[2], frame, channels->scale.at);
 }
 
 void sn_record_controls(sn_control_recorder *controls, int frame, const sn_rig_state *state) {
@@ -147,7 +164,10 @@ void sn_record_controls(sn_control_recorder *controls, int frame, const sn_rig_s
     for (int i = 0; i < rig->nodes.count; i++) {
         if (rig->nodes.items[i].kind == SN_RIG_JOINT) continue;
         sn_trs channels = sn_channels_converted(&controls->puppet->to_scene, sn_rig_channels(state, i));
-        sn_record_transform(&controls->recorder, controls->firsts[i], frame, &channels);
+        if (sn_rig_input(state, i)->counts_turns != 0)
+            record_with_angles(controls, i, frame, &channels, sn_rig_input(state, i)->angles);
+        else
+            sn_record_transform(&controls->recorder, controls->firsts[i], frame, &channels);
     }
     for (int i = 0; i < rig->attributes.count; i++)
         sn_record_number(&controls->recorder, controls->first_attribute + i, frame, sn_rig_attribute_value(state, i));

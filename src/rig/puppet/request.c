@@ -60,9 +60,9 @@ const sn_rig *sn_step_load_rig(sn_step *step, const sn_rig_request *request, sn_
 
 const char *sn_rig_request_to_text(sn_arena *arena, const sn_rig_request *request) {
     json_t *settings = json_array(), *sockets = json_object();
-    json_t *record = sn_json_own(arena, json_pack("{si so so so}", "version", VERSION, "rig",
-                                                  sn_json_text(sn_path_name(request->name)), "set", settings, "sockets",
-                                                  sockets));
+    json_t *record =
+        sn_json_own(arena, json_pack("{si so so so}", "version", VERSION, "rig",
+                                     sn_json_text(sn_path_name(request->name)), "set", settings, "sockets", sockets));
     for (int i = 0; i < request->settings.count; i++)
         json_array_append_new(settings, sn_json_text(request->settings.items[i]));
     for (int i = 0; i < request->fittings.count; i++)

@@ -39,7 +39,8 @@ static void find_morphs(showing *work, sn_notes *notes) {
     for (int round = 0; round < 2 && work->morphs.count == 0 && by_name.count > 0; round++) {
         for (int node = 0; node < puppet->scene->nodes.count; node++) {
             const sn_mesh *mesh = nodes[node].mesh;
-            if (!mesh || (round == 0 && !sn_text_equal(sn_name_prefix(work->scratch, nodes[node].name), puppet->prefix)))
+            if (!mesh ||
+                (round == 0 && !sn_text_equal(sn_name_prefix(work->scratch, nodes[node].name), puppet->prefix)))
                 continue;
             for (int index = 0; index < mesh->morph_count; index++) {
                 int morph = sn_map_get_text(&by_name, mesh->morphs[index].name);
@@ -98,7 +99,8 @@ static void drop_idle_tracks(const sn_scene *scene, sn_layer *layer, const unsig
         sn_vec3 rest = track->channel == SN_CHANNEL_SCALE ? own->scale : own->translation;
         bool may_idle = track->channel == SN_CHANNEL_SCALE || track->channel == SN_CHANNEL_TRANSLATION;
         double tolerance = track->channel == SN_CHANNEL_SCALE ? 0 : IDLE * sn_v3_length(rest);
-        if (!channels[track->node] || !may_idle || !never_leaves(track, rest, tolerance)) layer->tracks.items[kept++] = *track;
+        if (!channels[track->node] || !may_idle || !never_leaves(track, rest, tolerance))
+            layer->tracks.items[kept++] = *track;
     }
     layer->tracks.count = kept;
 }
@@ -147,8 +149,12 @@ bool sn_puppet_show(const sn_puppet *puppet, sn_take *take, int what, sn_notes *
     sn_frames frames;
     if (!sn_take_frames(scene->arena, take, scene->rate, &frames, err)) return false;
     sn_arena *scratch = sn_arena_child(scene->arena);
-    showing work = {puppet, scratch, sn_player_new(scratch, puppet, take), {scene, frames},
-                    SN_ARRAY(scratch, int, puppet->rig->nodes.count), SN_ARRAY(scratch, sn_affine, puppet->rig->nodes.count)};
+    showing work = {puppet,
+                    scratch,
+                    sn_player_new(scratch, puppet, take),
+                    {scene, frames},
+                    SN_ARRAY(scratch, int, puppet->rig->nodes.count),
+                    SN_ARRAY(scratch, sn_affine, puppet->rig->nodes.count)};
     bool is_shown = show(&work, take, what, notes, err);
     sn_arena_free(scratch);
     return is_shown || sn_fail_in(err, "take \"%s\"", take->name);
@@ -156,7 +162,8 @@ bool sn_puppet_show(const sn_puppet *puppet, sn_take *take, int what, sn_notes *
 
 sn_take *sn_puppet_add_take(const sn_puppet *puppet, const sn_rig_take *source, sn_error *err) {
     sn_scene *scene = puppet->scene;
-    sn_ticks stop = sn_frame_to_ticks(scene->rate, llround(sn_ticks_to_frames(scene->rate, sn_seconds_to_ticks(source->seconds))));
+    sn_ticks stop =
+        sn_frame_to_ticks(scene->rate, llround(sn_ticks_to_frames(scene->rate, sn_seconds_to_ticks(source->seconds))));
     sn_take *take = sn_scene_add_take(scene, source->name, 0, stop);
     sn_frames frames;
     if (!sn_take_frames(scene->arena, take, scene->rate, &frames, err)) return NULL;

@@ -39,7 +39,8 @@ static const char *given_file(const memory_list *all, const memory *one, sn_text
     int own_files = 0;
     bool is_claimed = false;
     for (int i = 0; i < files.count; i++)
-        if (sn_text_equal(sn_path_name(files.items[i]), one->request.name)) return sn_rig_name_from_option(files.items[i]);
+        if (sn_text_equal(sn_path_name(files.items[i]), one->request.name))
+            return sn_rig_name_from_option(files.items[i]);
     for (int i = 0; i < all->count && files.count == 1; i++) {
         own_files += !sn_stock_find(all->items[i].request.name);
         is_claimed |= sn_text_equal(sn_path_name(files.items[0]), all->items[i].request.name);
@@ -73,7 +74,8 @@ bool sn_step_open_troupe(sn_step *step, sn_text_list files, sn_text_list setting
         const sn_rig *rig = sn_step_load_rig(step, &request, err);
         const char *prefix = sn_name_prefix(step->arena, scene->nodes.items[one->group].name);
         sn_puppet puppet;
-        if (!rig || !sn_puppet_bind(scene, rig, &request, prefix, request.fittings.count > 0, step->notes, &puppet, err) ||
+        if (!rig ||
+            !sn_puppet_bind(scene, rig, &request, prefix, request.fittings.count > 0, step->notes, &puppet, err) ||
             !sn_puppet_bind_controls(&puppet, one->group, err))
             return false;
         SN_PUSH(step->arena, *out, puppet);
@@ -90,6 +92,12 @@ bool sn_troupe_show(const sn_troupe *troupe, sn_take *take, int what, sn_notes *
     for (int i = 0; i < troupe->count; i++)
         if (!sn_puppet_show(&troupe->items[i], take, what, notes, err)) return false;
     return true;
+}
+
+bool sn_step_show_rigs(sn_step *step, sn_text_list files, sn_take *take, sn_error *err) {
+    sn_troupe troupe;
+    return sn_step_open_troupe(step, files, (sn_text_list){0}, &troupe, err) &&
+           sn_troupe_show(&troupe, take, SN_SHOW_JOINTS | SN_SHOW_FRAMES, step->notes, err);
 }
 
 static void keep(const sn_scene *scene, int node, bool *removed) {

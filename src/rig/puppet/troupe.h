@@ -7,12 +7,16 @@
 typedef SN_LIST(sn_puppet) sn_troupe;
 
 /* The entries for `--rig`, a list of files, and `--set`, a list of texts, in a list of options. */
-#define SN_RIG_FILES_OPTION(options_type, field) \
-    {.name = "rig", .type = SN_OPTION_FILES, .offset = offsetof(options_type, field), .unit = "RIG", \
-     .help = "The rig file, if it does not lie beside the input."}
-#define SN_RIG_SET_OPTION(options_type, field) \
-    {.name = "set", .type = SN_OPTION_TEXTS, .offset = offsetof(options_type, field), .unit = "NAME=VALUE", \
-     .help = "Build the rig with this value for a parameter."}
+#define SN_RIG_FILES_OPTION(options_type, field)                                                                       \
+    {                                                                                                                  \
+        .name = "rig", .type = SN_OPTION_FILES, .offset = offsetof(options_type, field), .unit = "RIG",                \
+        .help = "The rig file, if it does not lie beside the input."                                                   \
+    }
+#define SN_RIG_SET_OPTION(options_type, field)                                                                         \
+    {                                                                                                                  \
+        .name = "set", .type = SN_OPTION_TEXTS, .offset = offsetof(options_type, field), .unit = "NAME=VALUE",         \
+        .help = "Build the rig with this value for a parameter."                                                       \
+    }
 
 /* Binds every rig that the scene remembers, which may be none. A rig file is the one of that name among `files`, or
  * else lies beside the document; if there is one of each, the names may differ. `settings` add to the remembered ones
@@ -21,6 +25,10 @@ bool sn_step_open_troupe(sn_step *step, sn_text_list files, sn_text_list setting
 
 /* Likewise, but fails if there is none. */
 bool sn_step_require_troupe(sn_step *step, sn_text_list files, sn_troupe *out, sn_error *err);
+
+/* Keys the joints and frames of every rig in the chosen take anew, after an edit of controls. It does nothing to a
+ * scene without a rig. */
+bool sn_step_show_rigs(sn_step *step, sn_text_list files, sn_take *take, sn_error *err);
 
 /* sn_puppet_show for each of them, in one take. */
 bool sn_troupe_show(const sn_troupe *troupe, sn_take *take, int what, sn_notes *notes, sn_error *err);

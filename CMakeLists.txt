@@ -44,6 +44,19 @@ file(GLOB stock_rigs CONFIGURE_DEPENDS src/rig/stock/*.rig)
 add_custom_command(OUTPUT stock_files.c DEPENDS ${stock_rigs} tools/embed_rigs.cmake VERBATIM
                    COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/rig/stock -DOUTPUT=stock_files.c
                            -P ${PROJECT_SOURCE_DIR}/tools/embed_rigs.cmake)
+
+# A page's style sheet or script becomes text in the program: page.css is sn_embedded_page_css.
+file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS src/*.css src/*.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded_files})
+foreach(path IN LISTS embedded_files)
+    get_filename_component(name ${path} NAME)
+    string(MAKE_C_IDENTIFIER sn_embedded_${name} symbol)
+    file(READ ${path} digits HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," letters "${digits}")
+    file(CONFIGURE OUTPUT embedded/${symbol}.c CONTENT "const char ${symbol}[] = {${letters} 0};\n")
+    list(APPEND library_sources ${PROJECT_BINARY_DIR}/embedded/${symbol}.c)
+endforeach()
+
 add_library(sinew_library STATIC ${library_sources} stock_files.c)
 set_target_properties(sinew_library PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_library PUBLIC include src)

@@ -17,6 +17,8 @@ TOOLS = [
     "retarget @/mocap/walk.bvh --to @/mannequin.fbx -o @/out.fbx",
     "footsteps @/hero.fbx",
     "events @/hero.fbx --add Shout --at end -o @/out.fbx",
+    "quality @/hero.fbx",
+    "audit @/mocap -o @/audit.html",
     "trim @/hero.fbx --range 10..end -o @/out.fbx",
     "resample @/hero.fbx --fps 60 -o @/out.fbx",
     "euler-filter @/hero.fbx -o @/out.fbx",

@@ -3,19 +3,22 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/thread.h"
-#include "engine/session.h"
 
 #include <string.h>
 
 typedef struct work_queue {
-    const sn_plan *plan;
+    const sn_shared_work *work;
     const sn_batch_watcher *watcher;
     sn_arena **worker_arenas; /* each a root, for what a worker's clips keep of their jobs; NULL without memory */
-    SN_LIST(sn_clip *) clips;
-    sn_mutex *mutex; /* guards the rest */
+    sn_mutex *mutex;          /* guards the rest */
     int next;
     sn_batch_progress progress;
 } work_queue;
+
+typedef struct building {
+    const sn_plan *plan;
+    SN_LIST(sn_clip *) clips;
+} building;
 
 /* A job that has ended, to be copied out of its session. */
 typedef struct finished_job {
@@ -58,29 +61,32 @@ static bool until_stopped(void *self, double done) {
     return !watcher->wants_to_stop(watcher->self);
 }
 
-static void build_clip(work_queue *queue, sn_session *session, sn_arena *arena, sn_clip *clip) {
-    sn_job job = {clip->input, queue->plan, clip->output, .watcher = {queue, until_stopped}};
+static sn_clip_state build_clip(void *self, const sn_worker *worker, int index) {
+    const building *batch = self;
+    sn_clip *clip = batch->clips.items[index];
+    sn_job job = {clip->input, batch->plan, clip->output, .watcher = worker->watcher};
     sn_outcome outcome;
     sn_error err, out_of_memory;
-    bool built = sn_session_run(session, &job, &outcome, &err);
-    if (!built && err.status == SN_ERR_CANCELLED) return;
+    bool built = sn_session_run(worker->session, &job, &outcome, &err);
+    if (!built && err.status == SN_ERR_CANCELLED) return SN_CLIP_WAITING;
 
     *clip = (sn_clip){clip->input, clip->output, SN_CLIP_FAILED};
-    finished_job finished = {arena, clip, &outcome, built ? NULL : &err};
-    if (!sn_arena_guard(arena, keep_outcome, &finished, &out_of_memory)) clip->error = "out of memory";
+    finished_job finished = {worker->arena, clip, &outcome, built ? NULL : &err};
+    if (!sn_arena_guard(worker->arena, keep_outcome, &finished, &out_of_memory)) clip->error = "out of memory";
+    return clip->state;
 }
 
-/* Counts the clip that the worker has ended, if any, and hands it the next, or NULL. */
-static sn_clip *exchange_clip(work_queue *queue, const sn_clip *ended) {
+/* Counts the clip that the worker has ended, if any, and hands it the next, or SN_NONE. */
+static int exchange_clip(work_queue *queue, sn_clip_state ended) {
     const sn_batch_watcher *watcher = queue->watcher;
     sn_mutex_lock(queue->mutex);
-    if (ended && ended->state != SN_CLIP_WAITING) {
+    if (ended != SN_CLIP_WAITING) {
         queue->progress.done++;
-        queue->progress.failed += ended->state == SN_CLIP_FAILED;
+        queue->progress.failed += ended == SN_CLIP_FAILED;
         watcher->progress(watcher->self, queue->progress);
     }
-    bool goes_on = queue->next < queue->clips.count && !watcher->wants_to_stop(watcher->self);
-    sn_clip *clip = goes_on ? queue->clips.items[queue->next++] : NULL;
+    bool goes_on = queue->next < queue->work->count && !watcher->wants_to_stop(watcher->self);
+    int clip = goes_on ? queue->next++ : SN_NONE;
     sn_mutex_unlock(queue->mutex);
     return clip;
 }
@@ -90,8 +96,9 @@ static void work(void *context, int index) {
     sn_arena *arena = queue->worker_arenas[index];
     sn_session *session = arena ? sn_session_new(SN_MAX_MEMORY) : NULL;
     if (!session) return; /* the other workers take its share */
-    for (sn_clip *clip = exchange_clip(queue, NULL); clip; clip = exchange_clip(queue, clip))
-        build_clip(queue, session, arena, clip);
+    sn_worker worker = {index, session, arena, {queue, until_stopped}};
+    for (int clip = exchange_clip(queue, SN_CLIP_WAITING); clip != SN_NONE;)
+        clip = exchange_clip(queue, queue->work->run(queue->work->self, &worker, clip));
     sn_session_free(session);
 }
 
@@ -99,20 +106,24 @@ static void release_arena(void *arena) {
     sn_arena_free(arena);
 }
 
-void sn_workers_build(sn_arena *arena, const sn_plan *plan, sn_clip_list *clips, int worker_count,
-                      const sn_batch_watcher *watcher) {
-    work_queue queue = {plan, watcher, .mutex = sn_mutex_new(arena)};
-    for (int i = 0; i < clips->count; i++)
-        if (clips->items[i].state == SN_CLIP_WAITING) SN_PUSH(arena, queue.clips, &clips->items[i]);
-    if (queue.clips.count == 0) return;
-
-    worker_count = SN_MIN(worker_count, queue.clips.count);
+void sn_workers_run(sn_arena *arena, const sn_shared_work *shared, int worker_count, const sn_batch_watcher *watcher) {
+    if (shared->count == 0) return;
+    work_queue queue = {shared, watcher, .mutex = sn_mutex_new(arena)};
+    worker_count = SN_MIN(worker_count, shared->count);
     queue.worker_arenas = SN_ARRAY(arena, sn_arena *, worker_count);
     for (int i = 0; i < worker_count; i++) {
         queue.worker_arenas[i] = sn_arena_root(SN_MAX_MEMORY);
         if (queue.worker_arenas[i]) sn_arena_defer(arena, release_arena, queue.worker_arenas[i]);
     }
-    queue.progress.total = queue.clips.count;
+    queue.progress.total = shared->count;
     watcher->progress(watcher->self, queue.progress);
     sn_run_in_parallel(arena, worker_count, work, &queue);
+}
+
+void sn_workers_build(sn_arena *arena, const sn_plan *plan, sn_clip_list *clips, int worker_count,
+                      const sn_batch_watcher *watcher) {
+    building batch = {plan};
+    for (int i = 0; i < clips->count; i++)
+        if (clips->items[i].state == SN_CLIP_WAITING) SN_PUSH(arena, batch.clips, &clips->items[i]);
+    sn_workers_run(arena, &(sn_shared_work){&batch, batch.clips.count, build_clip}, worker_count, watcher);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "batch/clips.h"
+#include "engine/session.h"
 
 typedef struct sn_batch_progress {
     int total, done, failed; /* of the clips that need building; the failed count as done */
@@ -14,6 +15,23 @@ typedef struct sn_batch_watcher {
     /* Called often, by any thread. Clips under way are then given up, and stay waiting. */
     bool (*wants_to_stop)(void *self);
 } sn_batch_watcher;
+
+typedef struct sn_worker {
+    int index;
+    sn_session *session;
+    sn_arena *arena;    /* its own, for what is to outlast a job; allocate there only under a guard */
+    sn_watcher watcher; /* for its jobs */
+} sn_worker;
+
+typedef struct sn_shared_work {
+    void *self;
+    int count;
+    /* Does one clip, on any thread. It returns SN_CLIP_WAITING if it was stopped. */
+    sn_clip_state (*run)(void *self, const sn_worker *worker, int clip);
+} sn_shared_work;
+
+/* The workers' arenas last as long as `arena`. */
+void sn_workers_run(sn_arena *arena, const sn_shared_work *shared, int worker_count, const sn_batch_watcher *watcher);
 
 /* Builds the waiting clips, with a session for each worker. What the clips gain lasts as long as the arena. */
 void sn_workers_build(sn_arena *arena, const sn_plan *plan, sn_clip_list *clips, int worker_count,

@@ -42,22 +42,13 @@ static const sn_op about = {
     .option_count = SN_COUNT(options),
 };
 
-static void show_progress(void *display, sn_batch_progress progress) {
-    sn_progress_show(display, progress);
-}
-
-static bool is_interrupted(void *display) {
-    (void)display;
-    return sn_interrupted();
-}
-
 static bool run_batch(const sn_call *call, sn_error *err) {
     sn_arena *arena = call->arena;
     batch_options given;
     if (!sn_call_bind(call, &given, err)) return false;
 
     sn_progress_display display = {.is_live = sn_terminal_is_live()};
-    sn_batch_settings settings = {given.jobs, given.force, {&display, show_progress, is_interrupted}};
+    sn_batch_settings settings = {given.jobs, given.force, sn_progress_watcher(&display)};
     sn_batch batch;
     double started = sn_clock_seconds();
     sn_catch_interrupts();

@@ -8,6 +8,7 @@ sn_command_list sn_commands(sn_arena *arena) {
     for (int i = 0; i < sn_catalog_count; i++)
         SN_PUSH(arena, commands, sn_op_command(arena, sn_catalog[i]));
     SN_PUSH(arena, commands, sn_batch_command(arena));
+    SN_PUSH(arena, commands, sn_audit_command(arena));
     SN_PUSH(arena, commands, sn_ops_command(arena));
     SN_PUSH(arena, commands, sn_help_command(arena));
     return commands;

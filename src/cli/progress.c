@@ -1,6 +1,7 @@
 #include "cli/progress.h"
 
 #include "base/clock.h"
+#include "base/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -60,4 +61,17 @@ void sn_progress_show(sn_progress_display *display, sn_batch_progress progress) 
 void sn_progress_clear(sn_progress_display *display) {
     if (display->drawn_width > 0) fprintf(stderr, "\r%*s\r", display->drawn_width, "");
     display->drawn_width = 0;
+}
+
+static void show_progress(void *display, sn_batch_progress progress) {
+    sn_progress_show(display, progress);
+}
+
+static bool is_interrupted(void *display) {
+    (void)display;
+    return sn_interrupted();
+}
+
+sn_batch_watcher sn_progress_watcher(sn_progress_display *display) {
+    return (sn_batch_watcher){display, show_progress, is_interrupted};
 }

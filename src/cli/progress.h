@@ -12,6 +12,9 @@ typedef struct sn_progress_display {
 
 void sn_progress_show(sn_progress_display *display, sn_batch_progress progress);
 
+/* Shows the progress there, and stops the work at Ctrl-C. */
+sn_batch_watcher sn_progress_watcher(sn_progress_display *display);
+
 /* Takes the bar off the screen. */
 void sn_progress_clear(sn_progress_display *display);
 

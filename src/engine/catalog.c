@@ -9,6 +9,7 @@
 #include "motion/events/events_op.h"
 #include "motion/footsteps_op.h"
 #include "motion/humanik_op.h"
+#include "motion/quality/quality.h"
 #include "motion/retarget/ops.h"
 #include "render/preview_op.h"
 #include "rig/ops/ops.h"
@@ -41,6 +42,7 @@ const sn_op *const sn_catalog[] = {
     &sn_footsteps_op,
     &sn_events_op,
     &sn_rig_bake_op,
+    &sn_quality_op,
     &sn_preview_op,
 };
 /* clang-format on */

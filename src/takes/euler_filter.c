@@ -12,7 +12,8 @@
 typedef struct filter {
     sn_arena *arena, *scratch;
     sn_ticks longest_gap; /* over which a jump is a fault */
-    int jumps;
+    int node;             /* of the track in hand */
+    sn_euler_repairs repairs;
 } filter;
 
 /* How a key's angles are restated. A flip adds half a turn to each, after negating the middle one. */
@@ -120,13 +121,30 @@ static const sn_curve *filtered_curve(sn_arena *arena, const sn_curve *old, cons
     return curve;
 }
 
+static void add_jump(sn_euler_jumps *jumps, double degrees, int node, sn_ticks time) {
+    if (degrees >= jumps->degrees) *jumps = (sn_euler_jumps){jumps->count, degrees, node, time};
+    jumps->count++;
+}
+
+static void note_jumps(filter *pass, const sn_curve *const *curves, const sn_curve *model, const filtered_key *keys) {
+    for (int key = 1; key < model->key_count; key++) {
+        if (!keys[key].follows_jump) continue;
+        double degrees = 0;
+        for (int axis = 0; axis < 3; axis++)
+            if (curves[axis]) degrees = fmax(degrees, fabs(curves[axis]->values[key] - curves[axis]->values[key - 1]));
+        add_jump(&pass->repairs.all, degrees, pass->node, model->times[key]);
+        if (keys[key].flips != keys[key - 1].flips)
+            add_jump(&pass->repairs.flips, degrees, pass->node, model->times[key]);
+    }
+}
+
 static void filter_together(filter *pass, const sn_curve **curves, const sn_curve *model, sn_euler_order order) {
     filtered_key *keys = SN_ARRAY_UNSET(pass->scratch, filtered_key, model->key_count);
     int jumps = follow_keys(pass, curves, model, order, keys);
+    if (jumps > 0) note_jumps(pass, curves, model, keys);
     for (int axis = 0; axis < 3 && jumps > 0; axis++)
         if (curves[axis])
             curves[axis] = filtered_curve(pass->arena, curves[axis], keys, axis, axis == sn_euler_axis(order, 1));
-    pass->jumps += jumps;
 }
 
 static bool share_times(const sn_curve *a, const sn_curve *b) {
@@ -136,6 +154,7 @@ static bool share_times(const sn_curve *a, const sn_curve *b) {
 
 static void filter_track(filter *pass, sn_track *track, sn_euler_order order) {
     const sn_curve **curves = track->curves;
+    pass->node = track->node;
     pass->scratch = sn_arena_child(pass->arena);
     bool is_aligned = share_times(curves[0], curves[1]) && share_times(curves[0], curves[2]);
     if (is_aligned) filter_together(pass, curves, curves[0], order);
@@ -174,5 +193,6 @@ sn_euler_repairs sn_take_filter_euler(sn_scene *scene, sn_take *take, bool all_k
                 filter_track(&pass, track, scene->nodes.items[track->node].transform.order);
         }
     }
-    return (sn_euler_repairs){pass.jumps, skipped.count};
+    pass.repairs.skipped = skipped.count;
+    return pass.repairs;
 }

@@ -3,8 +3,17 @@
 
 #include "scene/scene.h"
 
+/* With the largest of them, if there is any: how far an angle went, and the key that it went to. */
+typedef struct sn_euler_jumps {
+    int count;
+    double degrees;
+    int node;
+    sn_ticks time;
+} sn_euler_jumps;
+
 typedef struct sn_euler_repairs {
-    int jumps;
+    sn_euler_jumps all;
+    sn_euler_jumps flips; /* those that are no whole turns */
     int skipped; /* rotations that a layer blends angle by angle, so that other angles would give another pose */
 } sn_euler_repairs;
 

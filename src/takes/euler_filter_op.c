@@ -21,7 +21,7 @@ static const sn_option option_list[] = {
 static bool filter(sn_step *step, sn_take *take, const void *given, json_t *findings, sn_error *err) {
     (void)err;
     sn_euler_repairs repairs = sn_take_filter_euler(step->document->scene, take, ((const options *)given)->all_keys);
-    json_object_set_new(findings, "jumps", json_integer(repairs.jumps));
+    json_object_set_new(findings, "jumps", json_integer(repairs.all.count));
     if (repairs.skipped > 0)
         sn_notes_add(step->notes, SN_NOTE_WARNING,
                      "take \"%s\": rotations that a layer blends angle by angle are left alone (%d); `sinew bake` "

@@ -49,9 +49,9 @@ static void wraps_and_flips_come_out_in_every_order(void **state) {
         sn_vec3 first = random_vector(&seed, 20), step = random_vector(&seed, 6);
         step.at[round % 3] = 11;
         sn_scene *scene = baked_turn(*state, (sn_euler_order)(round / 3 % 6), first, step);
-        assert_true(sn_take_filter_euler(scene, scene->takes.items, false).jumps > 0);
+        assert_true(sn_take_filter_euler(scene, scene->takes.items, false).all.count > 0);
         assert_follows(*state, scene, first, step);
-        assert_int_equal(sn_take_filter_euler(scene, scene->takes.items, false).jumps, 0);
+        assert_int_equal(sn_take_filter_euler(scene, scene->takes.items, false).all.count, 0);
     }
 }
 
@@ -67,8 +67,8 @@ static void two_turns_between_two_keys_survive(void **state) {
     sn_take *take = scene->takes.items;
     add_ramp(*state, take->layers.items, 0, SN_CHANNEL_EULER, sn_v3(0, 0, 0), sn_v3(0, 720, 0));
     sn_scene *forced = sn_scene_clone(*state, scene);
-    assert_int_equal(sn_take_filter_euler(forced, forced->takes.items, true).jumps, 1);
-    assert_int_equal(sn_take_filter_euler(scene, take, false).jumps, 0);
+    assert_int_equal(sn_take_filter_euler(forced, forced->takes.items, true).all.count, 1);
+    assert_int_equal(sn_take_filter_euler(scene, take, false).all.count, 0);
     sn_error err;
     assert_ok(sn_take_bake(scene, take, scene->rate, NULL, &err), err);
     assert_int_equal(take->layers.items[0].tracks.items[0].curves[1]->key_count, 31);
@@ -96,7 +96,7 @@ static void angles_that_a_layer_blends_are_left_alone(void **state) {
     top->rotation_by_channel = true;
     add_ramp(*state, top, 0, SN_CHANNEL_EULER, sn_v3(0, 5, 0), sn_v3(0, 9, 0));
     sn_euler_repairs repairs = sn_take_filter_euler(scene, scene->takes.items, false);
-    assert_true(repairs.jumps == 0 && repairs.skipped == 1);
+    assert_true(repairs.all.count == 0 && repairs.skipped == 1);
 }
 
 int main(void) {

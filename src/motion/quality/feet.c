@@ -2,6 +2,7 @@
 
 static const double LANDING = 0.2;        /* the share of a contact at each end in which the foot settles or leaves */
 static const double SLIDING_GROUND = 0.2; /* legs a second */
+static const double UNLOADED = 0.01;      /* legs: how far a heel or a ball rises when the weight leaves it */
 static const double TOE_TIP = 1.35;       /* from the heel, in distances from there to the ball */
 
 static const sn_vec3 *trace(sn_arena *arena, const sn_poses *poses, int joint, sn_vec3 offset_in_legs,
@@ -47,6 +48,31 @@ sn_stands sn_find_stands(sn_arena *arena, const sn_leg_paths *paths) {
     return stands;
 }
 
+static double sole_height(const sn_leg_path *leg, int frame) {
+    return fmin(leg->sole[SN_HEEL][frame].y, leg->sole[SN_BALL][frame].y);
+}
+
+void sn_add_skids(sn_arena *arena, const sn_leg_paths *paths, sn_stands *stands) {
+    static const double ON_THE_FLOOR = 0.06, LEVEL = 0.005; /* legs */
+    static const double SHORTEST = 0.15;                    /* seconds */
+    bool *is_carried = SN_ARRAY(arena, bool, paths->frame_count);
+    for (int i = 0; i < stands->count; i++)
+        for (int frame = stands->items[i].first; frame <= stands->items[i].last; frame++)
+            is_carried[frame] = true;
+    for (int index = 0; index < paths->leg_count; index++) {
+        const sn_leg_path *leg = &paths->legs[index];
+        for (int first = 0, end = 0; first < paths->frame_count; first = end = SN_MAX(end, first + 1)) {
+            double level = sole_height(leg, first);
+            while (fabs(level) < ON_THE_FLOOR && end < paths->frame_count && !is_carried[end] &&
+                   fabs(sole_height(leg, end) - level) < LEVEL)
+                end++;
+            int margin = (int)ceil(LANDING * fmin(end - 1 - first, paths->fps));
+            if (end - 1 - first >= SHORTEST * paths->fps)
+                SN_PUSH(arena, *stands, (sn_stand){index, first + margin, end - 1 - margin});
+        }
+    }
+}
+
 static sn_vec3 step_over_ground(const sn_vec3 *path, int frame, sn_vec3 ground_step) {
     sn_vec3 step = sn_v3_sub(sn_v3_sub(path[frame], path[frame - 1]), ground_step);
     return sn_v3(step.x, 0, step.z);
@@ -61,6 +87,13 @@ static sn_vec3 stillest_step(const sn_leg_path *leg, int frame, sn_vec3 ground_s
     return size > 0 ? sn_v3_add_scaled(heel, change, sn_clamp(-sn_v3_dot(heel, change) / size, 0, TOE_TIP)) : heel;
 }
 
+/* A foot that stays put for longer than any step takes shows a treadmill that has not started yet. */
+static bool is_waiting(const sn_leg_paths *paths, const sn_stand *stand) {
+    const sn_vec3 *ball = paths->legs[stand->leg].sole[SN_BALL];
+    double seconds = (stand->last - stand->first) / paths->fps;
+    return seconds > 1 && sn_v3_distance(ball[stand->first], ball[stand->last]) < seconds * SLIDING_GROUND / 2;
+}
+
 /* The ground's move in one frame: zero, unless the feet keep going one way while the body does not. */
 static sn_vec3 find_ground_step(const sn_leg_paths *paths, const sn_stands *stands) {
     static const double ONE_WAY = 0.8;
@@ -68,6 +101,7 @@ static sn_vec3 find_ground_step(const sn_leg_paths *paths, const sn_stands *stan
     double count = 0, length = 0;
     for (int i = 0; i < stands->count; i++) {
         const sn_stand *stand = &stands->items[i];
+        if (is_waiting(paths, stand)) continue;
         for (int frame = stand->first + 1; frame <= stand->last; frame++) {
             sn_vec3 step = step_over_ground(paths->legs[stand->leg].sole[SN_BALL], frame, still);
             sum = sn_v3_add(sum, step);
@@ -82,20 +116,45 @@ static sn_vec3 find_ground_step(const sn_leg_paths *paths, const sn_stands *stan
     return stays && sn_v3_length(mean) * paths->fps > SLIDING_GROUND ? mean : still;
 }
 
-sn_foot_faults sn_measure_feet(const sn_leg_paths *paths, const sn_stands *stands) {
-    sn_vec3 ground_step = find_ground_step(paths, stands);
-    sn_foot_faults faults = {.is_in_place = !sn_v3_is_zero(ground_step)};
-    for (int i = 0; i < stands->count; i++) {
-        const sn_stand *stand = &stands->items[i];
-        sn_vec3 strayed = sn_v3(0, 0, 0);
-        for (int frame = stand->first + 1; frame <= stand->last; frame++) {
-            strayed = sn_v3_add(strayed, stillest_step(&paths->legs[stand->leg], frame, ground_step));
-            faults.slide = fmax(faults.slide, sn_v3_length(strayed));
-        }
+static bool has_stiller_foot(const sn_leg_paths *paths, int leg, int frame, sn_vec3 ground_step, sn_vec3 step) {
+    for (int other = 0; other < paths->leg_count; other++)
+        if (other != leg &&
+            sn_v3_length(stillest_step(&paths->legs[other], frame, ground_step)) < sn_v3_length(step) / 2)
+            return true;
+    return false;
+}
+
+/* While another foot carries the body, a performer shuffles this one without ever lifting it enough for a step. Its
+ * heel comes up, though, which that of a foot that slides by mistake does not. */
+static void add_slide(const sn_leg_paths *paths, const sn_stand *stand, sn_vec3 ground_step, sn_fault *slide) {
+    const sn_leg_path *leg = &paths->legs[stand->leg];
+    double lowest[SN_SOLE_POINT_COUNT] = {INFINITY, INFINITY};
+    for (int frame = stand->first; frame <= stand->last; frame++)
+        for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
+            lowest[point] = fmin(lowest[point], leg->sole[point][frame].y);
+    sn_vec3 strayed = sn_v3(0, 0, 0);
+    for (int frame = stand->first + 1; frame <= stand->last; frame++) {
+        sn_vec3 step = stillest_step(leg, frame, ground_step);
+        double raised =
+            fmax(leg->sole[SN_HEEL][frame].y - lowest[SN_HEEL], leg->sole[SN_BALL][frame].y - lowest[SN_BALL]);
+        bool is_shuffle = raised > UNLOADED && has_stiller_foot(paths, stand->leg, frame, ground_step, step);
+        strayed = is_shuffle ? sn_v3(0, 0, 0) : sn_v3_add(strayed, step);
+        sn_fault_add(slide, sn_v3_length(strayed), stand->leg, frame);
     }
-    for (const sn_leg_path *leg = paths->legs; leg < paths->legs + paths->leg_count; leg++)
+}
+
+bool sn_locate_foot_faults(const sn_leg_paths *paths, const sn_stands *stands, sn_fault *slide, sn_fault *penetration) {
+    sn_vec3 ground_step = find_ground_step(paths, stands);
+    for (int i = 0; i < stands->count; i++)
+        add_slide(paths, &stands->items[i], is_waiting(paths, &stands->items[i]) ? sn_v3(0, 0, 0) : ground_step, slide);
+    for (int leg = 0; leg < paths->leg_count; leg++)
         for (int frame = 0; frame < paths->frame_count; frame++)
-            faults.penetration =
-                fmax(faults.penetration, -fmin(leg->sole[SN_HEEL][frame].y, leg->sole[SN_BALL][frame].y));
-    return faults;
+            sn_fault_add(penetration, -sole_height(&paths->legs[leg], frame), leg, frame);
+    return !sn_v3_is_zero(ground_step);
+}
+
+sn_foot_faults sn_measure_feet(const sn_leg_paths *paths, const sn_stands *stands) {
+    sn_fault slide = {0}, penetration = {0};
+    bool is_in_place = sn_locate_foot_faults(paths, stands, &slide, &penetration);
+    return (sn_foot_faults){slide.amount, penetration.amount, is_in_place};
 }

@@ -17,7 +17,7 @@ import numpy as np
 
 import mocap_file
 from measure import SINEW, run
-from mocap_file import Clip, turns
+from mocap_file import Array, Clip, turns
 
 TOLERANCE = 0.05  # seconds
 FEET = ("LeftFoot", "RightFoot")
@@ -47,7 +47,7 @@ def tilted(clip: Clip) -> Variants:
         yield made, 0
 
 
-def stair_heights(ankle: np.ndarray, frame_time: float, rise: float) -> np.ndarray:
+def stair_heights(ankle: Array, frame_time: float, rise: float) -> Array:
     """The foot changes level only while it moves fast, by how far it then goes."""
     moves = np.linalg.norm(np.gradient(ankle[:, ::2], axis=0), axis=1)
     pace = np.maximum(moves - max(0.5 * moves.max(), 150 * frame_time), 0)

@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
 
 
 @dataclass
 class Joint:
     name: str  # empty for an end site
     parent: int
-    positions: np.ndarray  # for each frame, in the parent's space
-    rotations: np.ndarray  # a matrix for each frame
-    offset: np.ndarray
+    positions: Array  # for each frame, in the parent's space
+    rotations: Array  # a matrix for each frame
+    offset: Array
 
 
 @dataclass
@@ -29,7 +32,7 @@ class Clip:
     def index(self, name: str) -> int:
         return [joint.name for joint in self.joints].index(name)
 
-    def world(self, index: int) -> tuple[np.ndarray, np.ndarray]:
+    def world(self, index: int) -> tuple[Array, Array]:
         """Positions and rotations."""
         joint = self.joints[index]
         if joint.parent < 0:
@@ -38,7 +41,7 @@ class Clip:
         return positions + np.einsum("fij,fj->fi", rotations, joint.positions), rotations @ joint.rotations
 
 
-def turns(axis: int, degrees: np.ndarray) -> np.ndarray:
+def turns(axis: int, degrees: Array) -> Array:
     a, b = (axis + 1) % 3, (axis + 2) % 3
     matrices = np.tile(np.eye(3), (len(degrees), 1, 1))
     matrices[:, a, a] = matrices[:, b, b] = np.cos(np.radians(degrees))

@@ -58,9 +58,9 @@ static void tag_leg(tagger *t, const sn_leg *leg, const sn_contact_list *contact
     const char *step_name = name_for(t, leg, SN_FOOTSTEP), *lift_name = name_for(t, leg, SN_FOOT_LIFT),
                *contact_name = name_for(t, leg, SN_FOOT_CONTACT);
     int foot = leg->joints.end, standing = contacts->count > 0 && contacts->items[0].touch <= 0;
-    sn_event_list steps = {0};
-    for (int i = standing; i < contacts->count; i++)
-        SN_PUSH(t->arena, steps, (sn_event){step_name, foot, time_in(t->take, contacts->items[i].touch)});
+    sn_event_list steps = {SN_ARRAY(t->arena, sn_event, contacts->count), contacts->count - standing};
+    for (int i = 0; i < steps.count; i++)
+        steps.items[i] = (sn_event){step_name, foot, time_in(t->take, contacts->items[standing + i].touch)};
     const sn_verdict *verdicts = sn_judge_detected(t->arena, t->take, &steps);
     for (int i = 0; i < contacts->count; i++) {
         sn_verdict verdict = i < standing ? (sn_verdict){0} : verdicts[i - standing];

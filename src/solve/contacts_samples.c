@@ -10,7 +10,7 @@
 #define FROZEN_GAP 1e-6       /* between frames that only repeat a pose */
 #define LOOP_GAP 0.01         /* between the first and last pose of a loop */
 #define LOOP_SEAM 1.25        /* frames of motion between them, in a loop that does not repeat its first pose */
-#define LOOP_JOLT 5.0 /* the most by which the hip is faster on one side of it */
+#define LOOP_JOLT 5.0         /* the most by which the hip is faster on one side of it */
 #define LOOP_MARGIN 0.5       /* holds the swing before a step at the start, and the stance after one at the end */
 #define ON_THE_SPOT_RANGE 0.3 /* a body that strays no further goes nowhere */
 #define FLOOR_BAND 0.05       /* above the lowest point of such a motion, in which a sole may be riding on the ground */

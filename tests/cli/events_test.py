@@ -92,12 +92,12 @@ class EditingTest(EventsTest):
         for time in ("0s", "0.5s", "1s"):
             self.edit("source/loop.fbx", "--add", "Beat", "--at", time)
         self.edit("source/loop.fbx", "--move", "Beat", "--at", "0.5s", "--to", "0.6s")
-        self.write("recipe.json", {"rootdir": "source", "extensions": [".fbx"], "steps": [], "output": "out/{stem}.glb"})
+        self.write("r.json", {"rootdir": "source", "extensions": [".fbx"], "steps": [], "output": "out/{stem}.glb"})
         for speed in (20, 30):
             self.write("a.bvh", bvh(speed=speed))
             self.sinew("convert", "a.bvh", "-o", "export.fbx")
             (self.folder / "export.fbx").replace(self.folder / "source/loop.fbx")
-            self.sinew("batch", "recipe.json")
+            self.sinew("batch", "r.json")
             self.assertEqual([e["time"] for e in self.events("out/loop.glb")], [0, 0.6, 1])
 
 

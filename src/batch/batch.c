@@ -69,6 +69,19 @@ static void fail_clashing_takes(sn_arena *arena, sn_clip_list *clips) {
         if (clips->items[i].state == SN_CLIP_FAILED) clips->items[i].build = (sn_build){0};
 }
 
+void sn_batch_build(sn_arena *arena, const sn_recipe *recipe, const sn_batch_settings *settings, sn_batch *batch) {
+    int worker_count = settings->worker_count == SN_NONE ? sn_core_count() : settings->worker_count;
+    sn_workers_build(arena, &recipe->plan, &batch->clips, worker_count, &settings->watcher);
+    if (sn_output_is_per_take(recipe->output)) fail_clashing_takes(arena, &batch->clips);
+    for (int i = 0; i < batch->clips.count; i++)
+        batch->counts[batch->clips.items[i].state]++;
+}
+
+json_t *sn_clip_results(sn_arena *arena, const sn_clip *clip) {
+    sn_error unread;
+    return clip->state == SN_CLIP_BUILT ? sn_json_parse(arena, sn_bytes_of_text(clip->results), &unread) : NULL;
+}
+
 bool sn_batch_run(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, sn_batch *out,
                   sn_error *err) {
     *out = (sn_batch){.notes.arena = arena};
@@ -78,11 +91,7 @@ bool sn_batch_run(sn_arena *arena, const char *recipe_path, const sn_batch_setti
     sn_record_load(arena, &recipe, &out->clips);
     if (!settings->force) mark_up_to_date(arena, &out->clips, &settings->watcher);
 
-    int worker_count = settings->worker_count == SN_NONE ? sn_core_count() : settings->worker_count;
-    sn_workers_build(arena, &recipe.plan, &out->clips, worker_count, &settings->watcher);
-    if (sn_output_is_per_take(recipe.output)) fail_clashing_takes(arena, &out->clips);
-    for (int i = 0; i < out->clips.count; i++)
-        out->counts[out->clips.items[i].state]++;
+    sn_batch_build(arena, &recipe, settings, out);
 
     sn_error unsaved;
     if (!sn_record_save(arena, &recipe, &out->clips, &unsaved))
@@ -104,6 +113,8 @@ json_t *sn_batch_to_json(sn_arena *arena, const sn_batch *batch) {
         sn_stamp_list outputs = clip->state == SN_CLIP_WAITING ? (sn_stamp_list){0} : clip->build.outputs;
         json_t *entry = json_pack("{so ss}", "input", sn_json_text(clip->input), "state", state_names[clip->state]);
         json_object_update_new(entry, sn_job_report(&outputs, &clip->notes, clip->error));
+        json_t *results = sn_clip_results(arena, clip);
+        json_object_set(entry, "results", results ? results : json_null());
         json_array_append_new(clips, entry);
     }
     return report;

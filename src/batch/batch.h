@@ -19,5 +19,11 @@ typedef struct sn_batch {
 bool sn_batch_run(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, sn_batch *out,
                   sn_error *err);
 
-/* The counts, and every clip with its state, outputs, notes and error. The arena owns the value. */
+/* Builds the batch's waiting clips, and counts them all. */
+void sn_batch_build(sn_arena *arena, const sn_recipe *recipe, const sn_batch_settings *settings, sn_batch *batch);
+
+/* A list with the result of each step, which the arena owns. NULL unless this run built the clip. */
+json_t *sn_clip_results(sn_arena *arena, const sn_clip *clip);
+
+/* The counts, and every clip with its state, outputs, notes, error and results. The arena owns the value. */
 json_t *sn_batch_to_json(sn_arena *arena, const sn_batch *batch);

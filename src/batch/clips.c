@@ -71,7 +71,7 @@ static bool check_takes_lie_apart(sn_arena *arena, const sn_recipe *recipe, cons
 }
 
 /* Letter case is ignored, as on Windows, so that a recipe is sound on every machine of a team or on none. */
-static bool check_outputs_unique(sn_arena *arena, const sn_clip_list *clips, sn_error *err) {
+bool sn_clips_check_outputs(sn_arena *arena, const sn_clip_list *clips, sn_error *err) {
     sn_map writers = {0};
     for (int i = 0; i < clips->count; i++) {
         const sn_clip *clip = &clips->items[i];
@@ -103,7 +103,7 @@ static bool list_clips(sn_arena *arena, sn_arena *scratch, const sn_recipe *reci
         const char *input = sn_path_join(arena, recipe->rootdir, sn_text_format(arena, "%s", name));
         SN_PUSH(arena, *out, (sn_clip){input, output});
     }
-    if (out->count > 0) return check_outputs_unique(scratch, out, err);
+    if (out->count > 0) return sn_clips_check_outputs(scratch, out, err);
     const sn_text_list *extensions = &recipe->extensions;
     return sn_fail(err, SN_ERR_INPUT, "there are no clips (%s) under %s",
                    sn_text_join(scratch, extensions->items, extensions->count, extensions->count),
@@ -115,5 +115,5 @@ bool sn_clips_find(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *out, 
     *out = (sn_clip_list){0};
     bool found = list_clips(arena, scratch, recipe, out, err);
     sn_arena_free(scratch);
-    return found || sn_fail_in(err, "%s", recipe->path);
+    return found || (recipe->path && sn_fail_in(err, "%s", recipe->path));
 }

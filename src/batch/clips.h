@@ -23,7 +23,8 @@ typedef struct sn_clip {
     sn_clip_state state;
     sn_build build;
     sn_notes notes;
-    const char *error; /* for SN_CLIP_FAILED; it names the file */
+    const char *results; /* for SN_CLIP_BUILT: a JSON list with that of each step */
+    const char *error;   /* for SN_CLIP_FAILED; it names the file */
 } sn_clip;
 
 typedef SN_LIST(sn_clip) sn_clip_list;
@@ -31,3 +32,6 @@ typedef SN_LIST(sn_clip) sn_clip_list;
 /* Lists them in the order of their paths, without the recipe's outputs and the files that its steps name. Fails if
  * there is none, or if two would write one output. */
 bool sn_clips_find(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *out, sn_error *err);
+
+/* Fails if two would write one output. */
+bool sn_clips_check_outputs(sn_arena *arena, const sn_clip_list *clips, sn_error *err);

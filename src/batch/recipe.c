@@ -42,9 +42,7 @@ static bool read_extensions(sn_arena *arena, const json_t *object, sn_recipe *re
 
 static bool read_output(sn_arena *arena, const json_t *object, sn_recipe *recipe, sn_error *err) {
     if (!read_path(arena, object, "output", "out/{stem}.fbx", &recipe->output, err)) return false;
-    if (sn_pattern_check(arena, recipe->output, err) && sn_plan_check_output(&recipe->plan, recipe->output, err))
-        return true;
-    return sn_fail_in(err, "\"output\"");
+    return sn_pattern_settle(arena, &recipe->plan, &recipe->output, err) || sn_fail_in(err, "\"output\"");
 }
 
 static bool check_step_files(const sn_plan *plan, sn_error *err) {

@@ -4,7 +4,7 @@
 #include "engine/plan.h"
 
 typedef struct sn_recipe {
-    const char *path, *folder; /* of the recipe's own file */
+    const char *path, *folder; /* of the recipe's own file; a delivery has only the folder */
     const char *rootdir;       /* joined to that folder; empty for the current one */
     sn_text_list extensions;   /* each with its dot */
     const char *output;        /* the pattern, relative to that folder */

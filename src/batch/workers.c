@@ -50,6 +50,12 @@ static bool keep_outcome(void *context, sn_error *err) {
         keep_stamp(job->arena, &build.inputs, outcome->inputs.list.items[i].stamp);
     for (int i = 0; i < outcome->outputs.count; i++)
         keep_stamp(job->arena, &build.outputs, outcome->outputs.items[i]);
+    sn_buffer results = {.arena = job->arena};
+    for (int i = 0; i < outcome->results.count; i++) {
+        sn_buffer_add_text(&results, i ? "," : "");
+        sn_json_write(&results, outcome->results.items[i], false);
+    }
+    clip->results = sn_text_format(job->arena, "[%s]", sn_buffer_text(&results));
     clip->build = build;
     clip->state = SN_CLIP_BUILT;
     return true;

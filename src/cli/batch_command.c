@@ -1,10 +1,6 @@
 #include "cli/command.h"
 
-#include "base/clock.h"
-#include "base/terminal.h"
 #include "cli/batch_summary.h"
-#include "cli/console.h"
-#include "cli/progress.h"
 
 typedef struct batch_options {
     int jobs;
@@ -43,26 +39,13 @@ static const sn_op about = {
 };
 
 static bool run_batch(const sn_call *call, sn_error *err) {
-    sn_arena *arena = call->arena;
     batch_options given;
     if (!sn_call_bind(call, &given, err)) return false;
-
-    sn_progress_display display = {.is_live = sn_terminal_is_live()};
-    sn_batch_settings settings = {given.jobs, given.force, sn_progress_watcher(&display)};
+    sn_batch_run_display display;
+    sn_batch_settings settings = {given.jobs, given.force, sn_watch_batch(&display)};
     sn_batch batch;
-    double started = sn_clock_seconds();
-    sn_catch_interrupts();
-    if (!sn_batch_run(arena, call->operand, &settings, &batch, err)) return false;
-    sn_progress_clear(&display);
-
-    sn_say_batch_problems(arena, &batch);
-    if (given.json && !sn_print_json(arena, sn_batch_to_json(arena, &batch), err)) return false;
-    const char *tally = sn_batch_tally(arena, &batch);
-    sn_duration_text duration = sn_duration_in_words(sn_clock_seconds() - started);
-    if (batch.counts[SN_CLIP_WAITING] > 0) return sn_fail(err, SN_ERR_CANCELLED, "stopped; %s", tally);
-    if (batch.counts[SN_CLIP_FAILED] > 0) return sn_fail(err, SN_ERR_INPUT, "%s (%s)", tally, duration.text);
-    sn_say(arena, "%s (%s)", tally, duration.text);
-    return true;
+    return sn_batch_run(call->arena, call->operand, &settings, &batch, err) &&
+           sn_end_batch(call->arena, &display, &batch, given.json, NULL, err);
 }
 
 sn_command sn_batch_command(sn_arena *arena) {

@@ -1,6 +1,8 @@
 #include "cli/batch_summary.h"
 
+#include "base/clock.h"
 #include "base/map.h"
+#include "base/terminal.h"
 #include "base/text.h"
 #include "cli/console.h"
 #include "engine/report.h"
@@ -55,7 +57,7 @@ static void say_warnings(sn_arena *arena, const warning_list *warnings) {
         sn_say(arena, "warning: and %d more; --force --json lists them all", warnings->count - MOST_WARNINGS);
 }
 
-void sn_say_batch_problems(sn_arena *arena, const sn_batch *batch) {
+static void say_problems(sn_arena *arena, const sn_batch *batch) {
     warning_list warnings = gather_warnings(arena, &batch->clips);
     say_warnings(arena, &warnings);
     for (int i = 0; i < batch->notes.list.count; i++)
@@ -67,7 +69,8 @@ void sn_say_batch_problems(sn_arena *arena, const sn_batch *batch) {
     }
 }
 
-const char *sn_batch_tally(sn_arena *arena, const sn_batch *batch) {
+/* "9 clips: 6 built, 2 up to date, 1 failed" */
+static const char *tally_of(sn_arena *arena, const sn_batch *batch) {
     static const struct {
         sn_clip_state state;
         const char *words;
@@ -82,4 +85,24 @@ const char *sn_batch_tally(sn_arena *arena, const sn_batch *batch) {
     }
     return sn_text_format(arena, "%d clip%s: %s", batch->clips.count, batch->clips.count == 1 ? "" : "s",
                           sn_text_join(arena, parts.items, parts.count, parts.count));
+}
+
+sn_batch_watcher sn_watch_batch(sn_batch_run_display *display) {
+    *display = (sn_batch_run_display){{.is_live = sn_terminal_is_live()}, sn_clock_seconds()};
+    sn_catch_interrupts();
+    return sn_progress_watcher(&display->progress);
+}
+
+bool sn_end_batch(sn_arena *arena, sn_batch_run_display *display, const sn_batch *batch, bool as_json, sn_buffer *text,
+                  sn_error *err) {
+    sn_progress_clear(&display->progress);
+    if (!as_json && text && !sn_print_text(text, err)) return false;
+    say_problems(arena, batch);
+    if (as_json && !sn_print_json(arena, sn_batch_to_json(arena, batch), err)) return false;
+    const char *tally = tally_of(arena, batch);
+    sn_duration_text duration = sn_duration_in_words(sn_clock_seconds() - display->started);
+    if (batch->counts[SN_CLIP_WAITING] > 0) return sn_fail(err, SN_ERR_CANCELLED, "stopped; %s", tally);
+    if (batch->counts[SN_CLIP_FAILED] > 0) return sn_fail(err, SN_ERR_INPUT, "%s (%s)", tally, duration.text);
+    sn_say(arena, "%s (%s)", tally, duration.text);
+    return true;
 }

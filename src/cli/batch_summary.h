@@ -1,10 +1,18 @@
-/* What a batch says when it ends. */
+/* What a batch says while it runs and when it ends. */
 #pragma once
 
 #include "batch/batch.h"
+#include "cli/progress.h"
 
-/* Each distinct warning once, up to a screenful, and then every failure. */
-void sn_say_batch_problems(sn_arena *arena, const sn_batch *batch);
+typedef struct sn_batch_run_display {
+    sn_progress_display progress;
+    double started; /* seconds */
+} sn_batch_run_display;
 
-/* "9 clips: 6 built, 2 up to date, 1 failed" */
-const char *sn_batch_tally(sn_arena *arena, const sn_batch *batch);
+/* Starts the display, and catches Ctrl-C from here on. */
+sn_batch_watcher sn_watch_batch(sn_batch_run_display *display);
+
+/* Prints the JSON report or else the `text`, which may be NULL. Says each distinct warning once, up to a screenful,
+ * every failure, and the tally. Fails unless every clip is done. */
+bool sn_end_batch(sn_arena *arena, sn_batch_run_display *display, const sn_batch *batch, bool as_json, sn_buffer *text,
+                  sn_error *err);

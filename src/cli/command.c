@@ -7,6 +7,7 @@ sn_command_list sn_commands(sn_arena *arena) {
     sn_command_list commands = {0};
     for (int i = 0; i < sn_catalog_count; i++)
         SN_PUSH(arena, commands, sn_op_command(arena, sn_catalog[i]));
+    SN_PUSH(arena, commands, sn_deliver_command(arena));
     SN_PUSH(arena, commands, sn_batch_command(arena));
     SN_PUSH(arena, commands, sn_audit_command(arena));
     SN_PUSH(arena, commands, sn_ops_command(arena));

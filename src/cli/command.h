@@ -42,5 +42,6 @@ bool sn_call_bind(const sn_call *call, void *options, sn_error *err);
 sn_command sn_op_command(sn_arena *arena, const sn_op *op);
 sn_command sn_batch_command(sn_arena *arena);
 sn_command sn_audit_command(sn_arena *arena);
+sn_command sn_deliver_command(sn_arena *arena);
 sn_command sn_ops_command(sn_arena *arena);
 sn_command sn_help_command(sn_arena *arena);

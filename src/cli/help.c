@@ -7,12 +7,12 @@
 
 enum { INDENT = 2 };
 
-static void add_options(sn_buffer *out, const sn_option_group *groups, int count) {
+static void add_options(sn_buffer *out, const sn_option_group *groups, int count, bool serves_recipes) {
     sn_table table = {.arena = out->arena, .columns = "lw"};
     for (int g = 0; g < count; g++) {
         for (int i = 0; i < groups[g].count; i++) {
             sn_table_add(&table, sn_flag_synopsis(out->arena, &groups[g].options[i]));
-            sn_table_add(&table, sn_flag_explanation(out->arena, &groups[g].options[i]));
+            sn_table_add(&table, sn_flag_explanation(out->arena, &groups[g].options[i], serves_recipes));
         }
     }
     sn_table_write(out, &table, INDENT);
@@ -48,7 +48,7 @@ void sn_help_for_command(sn_buffer *out, const sn_command *command) {
         sn_layout_wrap(out, paragraphs.items[i], 0);
     }
     if (sn_options_names(arena, &command->groups).count > 0) sn_buffer_add_text(out, "\nOptions:\n");
-    add_options(out, command->groups.items, command->groups.count);
+    add_options(out, command->groups.items, command->groups.count, command->about->run != NULL);
 
     sn_text_list examples = sn_lines_of(arena, command->about->example);
     sn_buffer_add_text(out, examples.count == 1 ? "\nExample:\n" : "\nExamples:\n");
@@ -60,11 +60,11 @@ void sn_help_for_operations(sn_buffer *out) {
     for (int i = 0; i < sn_catalog_count; i++) {
         const sn_op *op = sn_catalog[i];
         sn_buffer_format(out, "%s: %s\n", op->name, op->summary);
-        add_options(out, &(sn_option_group){op->options, op->option_count}, 1);
+        add_options(out, &(sn_option_group){op->options, op->option_count}, 1, true);
         sn_buffer_add_text(out, "\n");
     }
     sn_buffer_add_text(out, "Every operation:\n");
-    add_options(out, &sn_read_group, 1);
+    add_options(out, &sn_read_group, 1, true);
     sn_buffer_add_text(out, "\nEvery operation that saves a scene:\n");
-    add_options(out, &sn_write_group, 1);
+    add_options(out, &sn_write_group, 1, true);
 }

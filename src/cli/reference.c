@@ -17,7 +17,7 @@ static void add_cell(sn_buffer *out, const char *text) {
     }
 }
 
-static void add_options(sn_buffer *out, const sn_option_groups *groups) {
+static void add_options(sn_buffer *out, const sn_option_groups *groups, bool serves_recipes) {
     if (sn_options_names(out->arena, groups).count > 0)
         sn_buffer_add_text(out, "\n| Option | Meaning |\n| --- | --- |\n");
     for (int g = 0; g < groups->count; g++) {
@@ -26,7 +26,7 @@ static void add_options(sn_buffer *out, const sn_option_groups *groups) {
             sn_buffer_add_text(out, "| `");
             add_cell(out, sn_flag_synopsis(out->arena, option));
             sn_buffer_add_text(out, "` | ");
-            add_cell(out, sn_flag_explanation(out->arena, option));
+            add_cell(out, sn_flag_explanation(out->arena, option, serves_recipes));
             sn_buffer_add_text(out, " |\n");
         }
     }
@@ -37,7 +37,7 @@ static void add_command(sn_buffer *out, const sn_command *command) {
     sn_text_list paragraphs = sn_lines_of(out->arena, command->about->help);
     for (int i = 0; i < paragraphs.count; i++)
         sn_buffer_format(out, "\n%s\n", paragraphs.items[i]);
-    add_options(out, &command->groups);
+    add_options(out, &command->groups, command->about->run != NULL);
 
     sn_text_list examples = sn_lines_of(out->arena, command->about->example);
     sn_buffer_add_text(out, "\n```sh\n");

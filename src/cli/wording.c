@@ -33,13 +33,13 @@ const char *sn_flag_synopsis(sn_arena *arena, const sn_option *option) {
     return sn_text_format(arena, "--%s %s", option->name, value_word(arena, option));
 }
 
-const char *sn_flag_explanation(sn_arena *arena, const sn_option *option) {
+const char *sn_flag_explanation(sn_arena *arena, const sn_option *option, bool serves_recipes) {
     const char *range = sn_option_range(arena, option);
     sn_text_list facts = {0};
     if (range) SN_PUSH(arena, facts, range);
-    if (option->positional)
+    if (option->positional && serves_recipes)
         SN_PUSH(arena, facts, sn_text_format(arena, "\"%s\" in a recipe", option->name));
-    else if (sn_option_is_list(option))
+    else if (!option->positional && sn_option_is_list(option))
         SN_PUSH(arena, facts, "may be repeated");
     if (is_on_by_default(option)) SN_PUSH(arena, facts, "on by default");
     if (option->initial && option->type != SN_OPTION_FLAG)

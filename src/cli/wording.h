@@ -7,7 +7,7 @@
 const char *sn_flag_synopsis(sn_arena *arena, const sn_option *option);
 
 /* Its help, then its range and default. */
-const char *sn_flag_explanation(sn_arena *arena, const sn_option *option);
+const char *sn_flag_explanation(sn_arena *arena, const sn_option *option, bool serves_recipes);
 
 /* `sinew convert FILE -o OUT [options]` */
 const char *sn_command_synopsis(sn_arena *arena, const sn_command *command);

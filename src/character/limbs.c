@@ -19,8 +19,10 @@ static const double CROWDING_COST = 4; /* collars and pelvis bones start on the 
 static const double FINGERS_BONUS = 2.5;
 static const double ACTIVE_BONUS = 1, JOINT_BONUS = 0.5;
 static const double NAME_BONUS = 1.2, WRONG_NAME_COST = 1.5;
-static const double ARMS_BONUS = 8;  /* a body with arms, over one without */
-static const double ORDER_BONUS = 2; /* legs branch off nearer the root than arms */
+static const double ARMS_BONUS = 8;     /* a body with arms, over one without */
+static const double ORDER_BONUS = 2;    /* legs branch off nearer the root than arms */
+static const double HEIGHT_BONUS = 1;   /* of two pairs of arms, the upper is the body's own */
+static const double HIGHEST_ARMS = 0.7; /* above the legs, in their lengths; what is higher gains no more */
 static const double WORST_LEGS = -6;
 static const double AS_GOOD = 0.5; /* of another pair of legs */
 
@@ -162,7 +164,8 @@ static double arms_score(const sn_survey *survey, const sn_twin_limbs *legs, con
     double trunk = sn_v3_distance(pelvis, sn_pose_midpoint(pose, arms->twins->joints[0][0], arms->twins->joints[1][0]));
     if (trunk < legs->length / 4 || trunk > legs->length * 4) return 0;
     int deeper = tree->depth[arms->twins->branch] - tree->depth[legs->branch];
-    return ARMS_BONUS + arms->rank - SIZE_WEIGHT * log(size) + ORDER_BONUS * sn_clamp(deeper, -1, 1) -
+    return ARMS_BONUS + arms->rank - SIZE_WEIGHT * log(size) + ORDER_BONUS * sn_clamp(deeper, -1, 1) +
+           HEIGHT_BONUS * fmin(trunk / size, HIGHEST_ARMS) -
            FAR_HIPS_COST * sn_v3_distance(pelvis, pose[hips].position) / size;
 }
 

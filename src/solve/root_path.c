@@ -34,9 +34,22 @@ static const double *find_headings(sn_arena *arena, const sn_pelvis_path *pelvis
         arena, &(sn_signal_wishes){.count = count, .values = values, .weights = weights, .stiffness = stiffness});
 }
 
+static sn_vec3 on_ground(sn_vec3 point) {
+    return sn_v3(point.x, 0, point.z);
+}
+
 /* `point` moved as it takes to bring `from` to `to`. */
 static sn_vec3 carried(sn_vec3 point, sn_vec3 from, sn_vec3 to) {
     return sn_v3_add(to, sn_q_rotate(sn_q_axis_angle(sn_v3(0, 1, 0), to.y - from.y), sn_v3_sub(point, from)));
+}
+
+/* Whether the last frame leads into the first. A move may merely end in the pose that it began with. */
+static bool runs_on(const sn_pelvis_path *pelvis, const sn_vec3 *first, const sn_vec3 *last) {
+    static const double SAME_SPEED = 0.3, SAME_COURSE = 0.4; /* legs a second, and a share of the speed */
+    if (!pelvis->is_loop || last == first) return false;
+    sn_vec3 leaving = on_ground(sn_v3_sub(*last, last[-1])),
+            entering = on_ground(sn_v3_sub(carried(first[1], *first, *last), *last));
+    return sn_v3_distance(leaving, entering) < SAME_SPEED * pelvis->step + SAME_COURSE * sn_v3_length(leaving);
 }
 
 /* A loop goes on with further laps. Other motion is turned over about its ends, which a mean then leaves in place. */
@@ -48,10 +61,11 @@ static track extended(sn_arena *arena, const sn_pelvis_path *pelvis, int margin)
     for (int i = 0; i <= lap; i++)
         first[i] = sn_v3(pelvis->positions[i].x / pelvis->leg_length, headings[i],
                          pelvis->positions[i].z / pelvis->leg_length);
+    bool has_laps = runs_on(pelvis, first, last);
     for (int i = 1; i <= margin; i++) {
         if (lap == 0) {
             first[-i] = last[i] = *first;
-        } else if (pelvis->is_loop) {
+        } else if (has_laps) {
             first[-i] = carried(last[-i], *last, *first);
             last[i] = carried(first[i], *first, *last);
         } else {
@@ -73,10 +87,6 @@ static track running_mean(sn_arena *arena, track in, int radius) {
         sum = sn_v3_sub(sum, in.at[i - 2 * radius]);
     }
     return out;
-}
-
-static sn_vec3 on_ground(sn_vec3 point) {
-    return sn_v3(point.x, 0, point.z);
 }
 
 /* Leaves a small value nearly as it is, and never passes the limit. */

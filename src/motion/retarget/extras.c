@@ -1,6 +1,7 @@
 /* What the extra rules do. components.c and helpers.c choose them. */
 #include "motion/retarget/extras.h"
 
+#include "motion/retarget/layout.h"
 #include "solve/rigid_fit.h"
 
 static const double IN_HAND = 0.3, OUT_OF_REACH = 0.7; /* the actor's legs */
@@ -111,13 +112,16 @@ static void pose_carried(const sn_retarget_plan *plan, const sn_extra_rule *rule
     pose[joint].rotation = sn_q_mul(turn, plan->character->t_pose[joint].rotation);
 }
 
-static void pose_follower(const sn_retarget_plan *plan, const sn_extra_rule *rule, int joint, sn_trs *pose) {
+static void pose_follower(const sn_retarget_plan *plan, const sn_extra_rule *rule, int joint, double *rolls,
+                          sn_trs *pose) {
     sn_quat turn = sn_turn_of(plan->character, pose, rule->own_base);
     pose[joint].position = sn_v3_add(pose[rule->own_base].position, sn_q_rotate(turn, rule->offset));
+    if (rule->twist.share > 0) turn = sn_twisted_turn(plan->character, &rule->twist, pose, &rolls[joint]);
     pose[joint].rotation = sn_q_mul(turn, rule->copy.t_pose);
 }
 
-void sn_pose_extra(const sn_retarget_plan *plan, int joint, const sn_trs *actor_pose, double floor, sn_trs *pose) {
+void sn_pose_extra(const sn_retarget_plan *plan, int joint, const sn_trs *actor_pose, double floor, double *rolls,
+                   sn_trs *pose) {
     const sn_extra_rule *rule = plan->rules[joint].extra;
     switch (rule->kind) {
     case SN_EXTRA_ROTATION:
@@ -125,7 +129,7 @@ void sn_pose_extra(const sn_retarget_plan *plan, int joint, const sn_trs *actor_
         break;
     case SN_EXTRA_PARENT:
     case SN_EXTRA_RIGID: pose_carried(plan, rule, joint, actor_pose, floor, pose); break;
-    case SN_EXTRA_FOLLOW: pose_follower(plan, rule, joint, pose); break;
+    case SN_EXTRA_FOLLOW: pose_follower(plan, rule, joint, rolls, pose); break;
     case SN_EXTRA_NAMESAKE: pose_namesake(plan, rule, joint, actor_pose, pose); break;
     }
 }

@@ -21,7 +21,9 @@ sn_extra_rule sn_extra_following(const sn_retarget_plan *plan, int joint, int le
 /* The offset with which the rule leaves the joint where the T-pose has it. */
 sn_vec3 sn_extra_rest_offset(const sn_retarget_plan *plan, const sn_extra_rule *rule, int joint);
 
-/* Poses a joint that has an extra rule, and already has its place on its anchor. `floor` is the actor's. */
-void sn_pose_extra(const sn_retarget_plan *plan, int joint, const sn_trs *actor_pose, double floor, sn_trs *pose);
+/* Poses a joint that has an extra rule, and already has its place on its anchor. `floor` is the actor's, and
+ * `rolls` is as for sn_lay_out. */
+void sn_pose_extra(const sn_retarget_plan *plan, int joint, const sn_trs *actor_pose, double floor, double *rolls,
+                   sn_trs *pose);
 
 enum { SN_MOST_RIGID_SOURCES = 64 };

@@ -165,7 +165,33 @@ static void note_lost_props(search *s, const bool *is_eligible, sn_notes *notes)
     }
 }
 
+/* 3ds Max's Biped hangs a bone's twist joints beside it, from its parent, and moves them by a rule of its own. */
+static void plan_twists_beside(sn_retarget_plan *plan, int bone, int end, bool is_upper) {
+    const sn_hierarchy *tree = &plan->to.tree;
+    for (int top = tree->first_child[tree->parent[bone]]; top != SN_NONE; top = tree->next_sibling[top]) {
+        if (top == bone || sn_pose_distance(plan->to.rest, top, bone) > SAME_PLACE * plan->character->leg_length)
+            continue;
+        sn_name_hint hint = sn_name_hint_of(plan->to.scene->nodes.items[top].name);
+        bool is_of_upper_bone = hint.parts == SN_PART_UPPER_ARM || hint.parts == SN_PART_THIGH;
+        if (!hint.is_twist || (!is_upper && is_of_upper_bone)) continue;
+        for (int i = 0; i < tree->size[top]; i++) {
+            int joint = tree->order[tree->place[top] + i];
+            sn_extra_rule rule = sn_extra_following(plan, joint, bone, false);
+            rule.twist =
+                sn_plan_twist(plan->character, bone, end, is_upper, sn_along_bone(plan->to.rest, bone, end, joint));
+            if (!plan->rules[joint].extra) give(plan, joint, rule);
+        }
+    }
+}
+
 void sn_plan_helpers(sn_retarget_plan *plan, sn_notes *notes) {
+    const sn_joint_map *map = &plan->character->joints;
+    for (int i = 0; i < 4 && map->body == SN_HUMANOID; i++) {
+        const sn_limb *limb = i < 2 ? &map->arms[i] : &map->legs[i - 2];
+        if (limb->upper == SN_NONE) continue;
+        plan_twists_beside(plan, limb->upper, limb->middle, true);
+        plan_twists_beside(plan, limb->middle, limb->end, false);
+    }
     if (plan->settings->without_helpers) return;
     bool *is_eligible = find_outsiders(&plan->from, plan->arena);
     for (int node = 0; node < plan->from.tree.count; node++)

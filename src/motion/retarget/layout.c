@@ -14,15 +14,13 @@ void sn_copy_turns(const sn_retarget_plan *plan, sn_int_list nodes, const sn_trs
     }
 }
 
-static sn_quat twisted(const sn_character *character, const sn_twist_rule *rule, const sn_trs *pose, int joint,
-                       double *roll) {
+sn_quat sn_twisted_turn(const sn_character *character, const sn_twist_rule *rule, const sn_trs *pose, double *roll) {
     sn_quat bone = sn_turn_of(character, pose, rule->bone);
     double angle = sn_q_twist_angle(sn_q_relative(bone, sn_turn_of(character, pose, rule->neighbour)), rule->axis);
     *roll += remainder(angle - *roll, 2 * SN_PI);
     /* No limb rolls a whole turn: a count that far off comes from the bone swinging past its own reverse. */
     if (fabs(*roll) > 1.75 * SN_PI) *roll = angle;
-    return sn_q_mul(sn_q_mul(bone, sn_q_axis_angle(rule->axis, *roll * rule->share)),
-                    character->t_pose[joint].rotation);
+    return sn_q_mul(bone, sn_q_axis_angle(rule->axis, *roll * rule->share));
 }
 
 void sn_lay_out(const sn_retarget_plan *plan, sn_int_list nodes, double *rolls, sn_trs *pose) {
@@ -36,6 +34,7 @@ void sn_lay_out(const sn_retarget_plan *plan, sn_int_list nodes, double *rolls, 
         pose[node].position = sn_v3_add(anchor->position, sn_q_rotate(anchor->rotation, rule->local_position));
         if (rule->drive == SN_DRIVE_FOLLOW) pose[node].rotation = sn_q_mul(anchor->rotation, rule->local_rotation);
         if (rule->drive == SN_DRIVE_TWIST)
-            pose[node].rotation = twisted(character, &rule->twist, pose, node, &rolls[node]);
+            pose[node].rotation = sn_q_mul(sn_twisted_turn(character, &rule->twist, pose, &rolls[node]),
+                                           character->t_pose[node].rotation);
     }
 }

@@ -67,17 +67,20 @@ static void plan_trunk(sn_retarget_plan *p) {
 }
 
 /* The roll at a bone's far end comes in along it; the roll at its near end is taken back, so the skin there stays. */
-static void plan_twists(sn_retarget_plan *p, const sn_int_list *twists, int bone, int end, int neighbour) {
-    const sn_trs *t_pose = p->character->t_pose;
-    sn_vec3 axis = sn_pose_direction(t_pose, bone, end);
+sn_twist_rule sn_plan_twist(const sn_character *character, int bone, int end, bool is_upper, double along) {
+    along = sn_clamp(along, 0, 1);
+    return (sn_twist_rule){.bone = bone,
+                           .neighbour = is_upper ? character->anchors[bone] : end,
+                           .axis = sn_pose_direction(character->t_pose, bone, end),
+                           .share = is_upper ? 1 - along : along};
+}
+
+static void plan_twists(sn_retarget_plan *p, const sn_int_list *twists, int bone, int end, bool is_upper) {
     for (int i = 0; i < twists->count; i++) {
         int joint = twists->items[i];
-        double along = sn_v3_dot(sn_v3_sub(t_pose[joint].position, t_pose[bone].position), axis) /
-                       sn_pose_distance(t_pose, bone, end);
-        along = sn_clamp(along, 0, 1);
         p->rules[joint].drive = SN_DRIVE_TWIST;
-        p->rules[joint].twist = (sn_twist_rule){
-            .bone = bone, .neighbour = neighbour, .axis = axis, .share = neighbour == end ? along : 1 - along};
+        p->rules[joint].twist =
+            sn_plan_twist(p->character, bone, end, is_upper, sn_along_bone(p->character->t_pose, bone, end, joint));
     }
 }
 
@@ -112,8 +115,8 @@ static void plan_limb(sn_retarget_plan *p, const sn_limb *to, const sn_limb *fro
     copy(p, to->middle, from->middle)->aim_at = from->end;
     copy(p, to->end, from->end);
     copy(p, to->toe, from->toe);
-    plan_twists(p, &to->upper_twists, to->upper, to->middle, p->character->anchors[to->upper]);
-    plan_twists(p, &to->lower_twists, to->middle, to->end, to->end);
+    plan_twists(p, &to->upper_twists, to->upper, to->middle, true);
+    plan_twists(p, &to->lower_twists, to->middle, to->end, false);
     for (int finger = 0; finger < SN_FINGER_COUNT && !p->settings->without_fingers; finger++) {
         const sn_int_list *sources = finger_to_copy(from, finger);
         if (sources) plan_finger(p, &to->fingers[finger], sources, finger == 0);
@@ -227,19 +230,22 @@ static double choose_grip_scale(const sn_character *actor, const sn_character *c
 }
 
 /* Travel is scaled by the ratio of the legs. An animal goes only as far as its relatively shortest pair can stride. */
-static const sn_character *measured_by_shortest_leg(sn_arena *arena, const sn_character *actor, const sn_character *character) {
+static const sn_character *measured_by_shortest_leg(sn_arena *arena, const sn_character *actor,
+                                                    const sn_character *character) {
     if (actor->joints.body != SN_ANIMAL) return actor;
     sn_character *measured = SN_COPY(arena, sn_character, actor, 1);
     for (int leg = 2; leg < character->legs.count; leg++) {
         const sn_leg *own = &character->legs.items[leg], *theirs = find_leg(actor, own->name);
-        if (theirs) measured->leg_length = fmax(measured->leg_length, theirs->length * character->leg_length / own->length);
+        if (theirs)
+            measured->leg_length = fmax(measured->leg_length, theirs->length * character->leg_length / own->length);
     }
     return measured;
 }
 
 sn_retarget_plan sn_plan_retarget(sn_arena *arena, sn_skeleton from, sn_skeleton to,
                                   const sn_retarget_settings *settings) {
-    const sn_character *character = to.character, *actor = from.character = measured_by_shortest_leg(arena, from.character, character);
+    const sn_character *character = to.character,
+                       *actor = from.character = measured_by_shortest_leg(arena, from.character, character);
     int actor_count = from.tree.count;
     sn_retarget_plan p = {.arena = arena,
                           .from = from,

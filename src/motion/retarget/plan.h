@@ -35,6 +35,7 @@ typedef enum sn_extra_kind {
 typedef struct sn_extra_rule {
     sn_extra_kind kind;
     sn_copy_rule copy;
+    sn_twist_rule twist; /* a follower's, if its share is not 0 */
     sn_int_list sources;
     int base, own_base; /* the actor's joint that places are measured from, and the character's; or both SN_NONE */
     bool is_loose;      /* it leaves its place on its anchor */
@@ -68,6 +69,9 @@ sn_retarget_plan sn_plan_retarget(sn_arena *arena, sn_skeleton from, sn_skeleton
 /* The rule for link `index` of `count`, which spreads the bend of a chain of the actor's that rises from `base`. */
 sn_copy_rule sn_plan_chain_link(sn_retarget_plan *plan, int joint, int index, int count, int base,
                                 const sn_int_list *sources);
+
+/* The rule for a twist joint at `along` (0 to 1) of the bone from `bone` to `end`. */
+sn_twist_rule sn_plan_twist(const sn_character *character, int bone, int end, bool is_upper, double along);
 
 /* The turn that a copying joint takes from a pose of the actor. */
 sn_quat sn_copied_turn(const sn_character *actor, const sn_copy_rule *rule, const sn_trs *actor_pose);

@@ -56,13 +56,14 @@ static void pose_late_nodes(const job *j) {
     const sn_retarget_plan *plan = j->plan;
     sn_int_list nodes = list_late_nodes(j);
     double *rolls = SN_ARRAY(j->arena, double, plan->to.tree.count);
+    double *extra_rolls = SN_ARRAY(j->arena, double, plan->to.tree.count);
     for (int frame = 0; frame < j->body.poses.frames.count; frame++) {
         sn_trs *pose = sn_poses_frame(&j->body.poses, frame);
         for (int *node = nodes.items; node && node < nodes.items + nodes.count; node++) {
             if (*node != plan->to.root && plan->to.tree.parent[*node] != SN_NONE)
                 sn_lay_out(j->drivers[*node], (sn_int_list){node, 1, 1}, rolls, pose);
             if (extra_of(j, *node))
-                sn_pose_extra(plan, *node, sn_poses_frame(&j->acting.poses, frame), j->body.floor, pose);
+                sn_pose_extra(plan, *node, sn_poses_frame(&j->acting.poses, frame), j->body.floor, extra_rolls, pose);
         }
     }
 }

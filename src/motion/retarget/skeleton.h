@@ -30,3 +30,9 @@ static inline sn_quat sn_facing_turn(const sn_character *body) {
 static inline sn_quat sn_turn_of(const sn_character *body, const sn_trs *pose, int joint) {
     return sn_q_mul(pose[joint].rotation, sn_q_inverse(body->t_pose[joint].rotation));
 }
+
+/* How far a joint lies along the bone from `bone` to `end`: 0 at the one, and 1 at the other. */
+static inline double sn_along_bone(const sn_trs *pose, int bone, int end, int joint) {
+    sn_vec3 span = sn_v3_sub(pose[end].position, pose[bone].position);
+    return sn_v3_dot(sn_v3_sub(pose[joint].position, pose[bone].position), span) / sn_v3_dot(span, span);
+}

@@ -109,6 +109,28 @@ static void feet_hold_while_the_hips_sway(void **state) {
     for (int frame = 0; frame <= 30; frame++)
         assert_v3_near(joint_at(&out, frame, "LeftFoot")->position, sn_v3(build.hip_width / 2, build.ankle_height, 0),
                        0.002);
+    assert_near(out.report.slide, 0, 0.002);
+    assert_near(out.report.penetration, 0, 0.002);
+}
+
+static void slide_that_the_actor_has_is_reported_at_the_characters_size(void **state) {
+    sn_scene *source = make_humanoid(*state, adult_build());
+    key_ramp(source, "Hips", SN_CHANNEL_TRANSLATION, sn_v3(0, 0.96, 0), sn_v3(0.05, 0.96, 0));
+    outcome out = retarget(*state, source, make_humanoid(*state, dwarf_build()));
+    /* The middle three fifths of the one contact count. */
+    assert_near(out.report.slide, 0.05 * 0.7 * 0.6, 0.003);
+    assert_near(out.report.input_slide, out.report.slide, 0.001);
+}
+
+static void an_a_pose_is_lifted_to_a_level_arm_and_stays_the_rest_pose(void **state) {
+    sn_scene *source = make_humanoid(*state, adult_build());
+    key_ramp(source, "Head", SN_CHANNEL_EULER, sn_v3(0, 0, 0), sn_v3(0, 0, 0));
+    const sn_scene *target = make_humanoid(*state, dwarf_build());
+    outcome out = retarget(*state, source, target);
+    assert_v3_near(sn_v3_direction(joint_at(&out, 0, "LeftArm")->position, joint_at(&out, 0, "LeftHand")->position),
+                   sn_v3(1, 0, 0), 1e-6);
+    const sn_trs *before = sn_rest_pose(*state, target), *after = sn_rest_pose(*state, out.scene);
+    assert_memory_equal(after, before, sizeof(sn_trs) * target->nodes.count);
 }
 
 static void the_floor_is_found_wherever_the_file_has_it(void **state) {
@@ -137,6 +159,20 @@ static void roll_is_shared_with_no_pop_at_half_a_turn(void **state) {
             assert_q_near(joint_at(&out, frame, "LeftForeArmRoll")->rotation, sn_q_axis_angle(sn_v3(1, 0, 0), roll / 2),
                           1e-6);
         }
+    }
+}
+
+static void twist_joints_beside_their_bone_bend_and_roll_with_it(void **state) {
+    sn_scene *source = make_humanoid(*state, adult_build()), *target = make_humanoid(*state, adult_build());
+    key_ramp(source, "LeftForeArm", SN_CHANNEL_EULER, sn_v3(0, -90, 0), sn_v3(0, -90, 0));
+    key_ramp(source, "LeftHand", SN_CHANNEL_EULER, sn_v3(0, 0, 0), sn_v3(200, 0, 0));
+    add_joint_under(target, "L ForeTwist", "LeftArm", sn_v3(0.53 * 0.55, 0, 0));
+    add_joint_under(target, "L ForeTwist1", "L ForeTwist", sn_v3(0.47 * 0.55 / 2, 0, 0));
+    outcome out = retarget(*state, source, target);
+    for (int frame = 0; frame <= 30; frame++) {
+        sn_quat half_roll = sn_q_axis_angle(sn_v3(1, 0, 0), 100 * SN_RADIANS * frame / 30);
+        assert_q_near(joint_at(&out, frame, "L ForeTwist1")->rotation,
+                      sn_q_mul(joint_at(&out, frame, "LeftForeArm")->rotation, half_roll), 1e-6);
     }
 }
 
@@ -171,6 +207,16 @@ static void fingers_curl_as_the_actors(void **state) {
     int middle = joint_named(target, "RightHandRing2");
     assert_v3_near(sn_pose_direction(sn_poses_frame(&out.after, 0), middle, middle + 1), sn_v3(-1, 0, 0), 1e-6);
     assert_v3_near(sn_pose_direction(sn_poses_frame(&out.after, 30), middle, middle + 1), sn_v3(0, -1, 0), 1e-6);
+}
+
+static void fingers_can_be_left_as_they_were_bound(void **state) {
+    body_build build = adult_build();
+    build.has_fingers = true;
+    sn_scene *source = make_humanoid(*state, build);
+    key_ramp(source, "RightHandRing2", SN_CHANNEL_EULER, sn_v3(0, 0, 0), sn_v3(0, 0, 90));
+    outcome out =
+        retarget_with(*state, source, make_humanoid(*state, build), (sn_retarget_settings){.without_fingers = true});
+    assert_q_near(joint_at(&out, 30, "RightHandRing2")->rotation, sn_q_identity(), 1e-6);
 }
 
 static void joints_that_the_actor_lacks_keep_their_pose(void **state) {
@@ -250,8 +296,12 @@ int main(void) {
         arena_test(a_zero_pose_that_does_not_stand_gives_nearly_the_same),
         arena_test(planted_feet_stay_put_on_the_floor),
         arena_test(feet_hold_while_the_hips_sway),
+        arena_test(slide_that_the_actor_has_is_reported_at_the_characters_size),
+        arena_test(an_a_pose_is_lifted_to_a_level_arm_and_stays_the_rest_pose),
+        arena_test(fingers_can_be_left_as_they_were_bound),
         arena_test(the_floor_is_found_wherever_the_file_has_it),
         arena_test(roll_is_shared_with_no_pop_at_half_a_turn),
+        arena_test(twist_joints_beside_their_bone_bend_and_roll_with_it),
         arena_test(one_spine_joint_bends_four_evenly),
         arena_test(fingers_curl_as_the_actors),
         arena_test(joints_that_the_actor_lacks_keep_their_pose),

@@ -15,6 +15,9 @@ ROUNDS = 3
 # A command line for each tool, where @ is the sample project's folder. It also holds hero.fbx: the mannequin, walking.
 TOOLS = [
     "retarget @/mocap/walk.bvh --to @/mannequin.fbx -o @/out.fbx",
+    "combine @/mocap/walk.bvh @/mocap/run.bvh --to @/four_arms.glb -o @/out.glb",
+    "deliver @/mocap --to @/mannequin.fbx -o @/delivery",
+    "add-joints @/hero.fbx --aim aim --attach weapon=right_hand -o @/out.fbx",
     "footsteps @/hero.fbx",
     "events @/hero.fbx --add Shout --at end -o @/out.fbx",
     "quality @/hero.fbx",

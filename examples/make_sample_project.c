@@ -1,4 +1,5 @@
-/* Writes a small project to try sinew on: a character, three clips on another skeleton, and a recipe. */
+/* Writes a small project to try sinew on: a character, three clips on another skeleton, and a recipe. A second recipe
+ * drives a four-armed character with two of the clips at once. */
 #include "base/limits.h"
 #include "base/path.h"
 #include "formats/document.h"
@@ -27,6 +28,17 @@ static const char RECIPE[] = "{\n"
                              "  \"output\": \"out/{stem}.fbx\"\n"
                              "}\n";
 
+static const char FOUR_ARMS_RECIPE[] =
+    "{\n"
+    "  \"rootdir\": \"mocap\",\n"
+    "  \"extensions\": [\".bvh\"],\n"
+    "  \"steps\": [\n"
+    "    {\"op\": \"combine\", \"with\": \"mocap/run.bvh\", \"offset\": \"6\", \"to\": \"four_arms.glb\"},\n"
+    "    {\"op\": \"preview\"}\n"
+    "  ],\n"
+    "  \"output\": \"out/{rig}_{stem}.glb\"\n"
+    "}\n";
+
 typedef struct project {
     sn_arena *arena;
     const char *folder;
@@ -44,12 +56,15 @@ static bool write_project(void *context, sn_error *err) {
     project *p = context;
     sn_scene *mannequin = sample_mannequin(p->arena);
     if (!add_scene(p, "mannequin.fbx", mannequin, err) || !add_scene(p, "mannequin.glb", mannequin, err)) return false;
+    if (!add_scene(p, "four_arms.glb", sample_four_armed_mannequin(p->arena), err)) return false;
     for (int i = 0; i < SN_COUNT(CLIPS); i++) {
         int frame_count = p->frame_count ? p->frame_count : CLIPS[i].frame_count;
         if (!add_scene(p, CLIPS[i].path, sample_actor(p->arena, CLIPS[i].motion, FPS, frame_count).scene, err))
             return false;
     }
     SN_PUSH(p->arena, p->files, (sn_file){sn_path_join(p->arena, p->folder, "recipe.json"), sn_bytes_of_text(RECIPE)});
+    SN_PUSH(p->arena, p->files,
+            (sn_file){sn_path_join(p->arena, p->folder, "four_arms.json"), sn_bytes_of_text(FOUR_ARMS_RECIPE)});
     return sn_files_write(p->arena, p->files.items, p->files.count, err);
 }
 

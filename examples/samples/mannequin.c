@@ -3,6 +3,7 @@
 #include "samples/samples.h"
 
 static const double ARM_DROP = 48; /* degrees below level */
+static const sn_vec3 TO_SECOND_PAIR = {{-1.5, -21, 0}};
 
 static const sn_material MATERIALS[MATERIAL_COUNT] = {
     [MATERIAL_SHELL] = {.name = "shell", .color = {{0.8, 0.79, 0.76}}, .opacity = 1, .roughness = 0.4},
@@ -16,6 +17,7 @@ typedef struct assembly {
     sample_mesh_builder mesh;
     SN_LIST(sn_skin_joint) joints; /* one for each node so far */
     int nodes[JOINT_COUNT];        /* of the middle, and of the side being built */
+    bool is_second_pair;           /* of arms, which is being built */
 } assembly;
 
 /* From the drawing board to the A-pose. */
@@ -26,6 +28,7 @@ static sn_affine placement(const assembly *a, design_region region, bool left) {
         drop.rotation = sn_q_axis_angle(sn_v3(0, 0, 1), -ARM_DROP * SN_RADIANS);
         drop.position = sn_v3_sub(shoulder, sn_q_rotate(drop.rotation, shoulder));
     }
+    if (a->is_second_pair) drop.position = sn_v3_add(drop.position, TO_SECOND_PAIR);
     mirror.scale.x = left ? 1 : -1;
     sn_affine dropping = sn_affine_from_trs(&drop), mirroring = sn_affine_from_trs(&mirror);
     return sn_affine_mul(&mirroring, &dropping);
@@ -48,7 +51,9 @@ static void add_joint(assembly *a, int id, bool left) {
     sn_arena *arena = a->scene->arena;
     const char *suffix = joint->region == REGION_MIDDLE ? "" : left ? "_l" : "_r";
     int parent = joint->parent == SN_NONE ? SN_NONE : a->nodes[joint->parent];
-    int node = sn_scene_add_node(a->scene, sn_text_format(arena, "%s%s", joint->name, suffix), parent, SN_NODE_JOINT);
+    int node = sn_scene_add_node(
+        a->scene, sn_text_format(arena, "%s%s%s", a->is_second_pair ? "second_" : "", joint->name, suffix), parent,
+        SN_NODE_JOINT);
     sn_affine world = joint_world(a, joint, left);
     sn_affine local = parent == SN_NONE ? world : sn_affine_mul(&a->joints.items[parent].inverse_bind, &world);
     sn_transform *transform = &a->scene->nodes.items[node].transform;
@@ -69,11 +74,23 @@ static void add_side(assembly *a, bool left) {
     }
 }
 
-sn_scene *sample_mannequin(sn_arena *arena) {
+static void add_second_arm(assembly *a, bool left) {
+    a->is_second_pair = true;
+    for (int id = JOINT_CLAVICLE; id < JOINT_COUNT; id++)
+        add_joint(a, id, left);
+    sn_affine place = placement(a, REGION_ARM, left);
+    for (int i = 0; i < a->design.parts.count; i++)
+        if (a->design.parts.items[i].region == REGION_ARM)
+            sample_add_loft(&a->mesh, &a->design.parts.items[i].loft, &place, a->nodes);
+}
+
+static sn_scene *assemble(sn_arena *arena, bool has_four_arms) {
     assembly a = {.scene = sn_scene_new(arena), .design = sample_mannequin_design(arena), .mesh = {.arena = arena}};
     a.scene->space = sn_space_y_up(0.01);
     add_side(&a, true);
     add_side(&a, false);
+    for (int side = 0; has_four_arms && side < 2; side++)
+        add_second_arm(&a, side == 0);
 
     sn_skin *skin = SN_NEW(arena, sn_skin);
     *skin = (sn_skin){.joint_count = a.joints.count, .joints = a.joints.items};
@@ -84,4 +101,12 @@ sn_scene *sample_mannequin(sn_arena *arena) {
     for (int i = 0; i < MATERIAL_COUNT; i++)
         SN_PUSH(arena, body->materials, &MATERIALS[i]);
     return a.scene;
+}
+
+sn_scene *sample_mannequin(sn_arena *arena) {
+    return assemble(arena, false);
+}
+
+sn_scene *sample_four_armed_mannequin(sn_arena *arena) {
+    return assemble(arena, true);
 }

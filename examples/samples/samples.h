@@ -6,6 +6,9 @@
 /* A skinned game character in an A-pose, with bone-aligned joint axes, twist joints and fingers. Centimetres, Y up. */
 sn_scene *sample_mannequin(sn_arena *arena);
 
+/* The same with a second pair of arms on its chest, whose joints' names start with `second_`. */
+sn_scene *sample_four_armed_mannequin(sn_arena *arena);
+
 typedef enum sample_motion { SAMPLE_WALK, SAMPLE_RUN, SAMPLE_TURN } sample_motion;
 
 typedef struct sample_step {

@@ -53,6 +53,7 @@ class PipelineTest(ProgramTest):
         self.assertEqual([self.result("batch", "recipe.json")["built"] for _ in range(2)], [3, 0])
 
     def test_the_character_is_not_taken_as_a_clip(self):
+        (self.folder / "four_arms.glb").unlink()
         (self.folder / "mannequin.fbx").unlink()
         self.recipe(rootdir=".", extensions=["bvh", "glb"])
         for _ in range(2):

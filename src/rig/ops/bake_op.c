@@ -11,7 +11,7 @@
 enum { MOST_NAMES = 12 };
 
 typedef struct options {
-    const char *from, *onto, *namespace;
+    const char *from, *onto, *namespace, *mesh;
     sn_text_list takes, rigs, settings;
     double fps;
     bool keep_controls;
@@ -49,6 +49,7 @@ static const sn_option option_list[] = {
      .type = SN_OPTION_FLAG,
      .offset = offsetof(options, keep_controls),
      .help = "Leave the controls in the file, to go on animating."},
+    SN_RIG_MESH_OPTION(options, mesh),
     SN_RIG_SET_OPTION(options, settings),
     SN_RIG_FILES_OPTION(options, rigs),
 };
@@ -81,7 +82,8 @@ static bool add_own_takes(sn_step *step, const sn_puppet *puppet, sn_text_list w
 static bool open_own_takes(sn_step *step, const options *o, sn_troupe *troupe, sn_error *err) {
     sn_rig_request request = {step->rig_input, o->settings};
     const sn_rig *rig = sn_step_load_rig(step, &request, err);
-    if (!rig || (o->onto && !take_over(step, o->onto, err))) return false;
+    if (!rig || !sn_step_choose_meshes(step, o->mesh, &request, err) || (o->onto && !take_over(step, o->onto, err)))
+        return false;
     sn_scene *scene = step->document->scene;
     scene->takes.count = 0;
     if (!isnan(o->fps)) scene->rate = sn_rate_from_typed(o->fps);
@@ -115,9 +117,9 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     const options *o = given;
     bool plays_own_takes = step->rig_input && !o->from;
     if (!step->rig_input && o->from) return sn_fail(err, SN_ERR_USAGE, "with --from, the input must be a rig");
-    if (!plays_own_takes && (o->onto || o->namespace))
+    if (!plays_own_takes && (o->onto || o->namespace || o->mesh))
         return sn_fail(err, SN_ERR_USAGE,
-                       "--onto and --namespace are for a rig's own takes, not for a file with controls");
+                       "--onto, --namespace and --mesh are for a rig's own takes, not for a file with controls");
     sn_troupe troupe = {0};
     if (!(plays_own_takes ? open_own_takes : open_controls)(step, o, &troupe, err)) return false;
     sn_scene *scene = step->document->scene;

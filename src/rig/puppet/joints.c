@@ -213,8 +213,7 @@ bool sn_puppet_bind(sn_scene *scene, const sn_rig *rig, const sn_rig_request *re
     if (found) {
         fit_joints(scratch, out, find_turn(scratch, out, sn_rest_pose(scratch, scene), notes));
         add_missing_joints(scratch, out);
-        sn_puppet_add_meshes(out);
-        found = sn_hierarchy_check(scratch, scene, err);
+        found = sn_hierarchy_check(scratch, scene, err) && sn_puppet_add_meshes(out, notes, err);
     }
     sn_arena_free(scratch);
     return found;

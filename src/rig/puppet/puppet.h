@@ -41,8 +41,8 @@ typedef struct sn_puppet {
 bool sn_puppet_bind(sn_scene *scene, const sn_rig *rig, const sn_rig_request *request, const char *prefix,
                     bool keeps_apart, sn_notes *notes, sn_puppet *out, sn_error *err);
 
-/* Adds a skinned node for each of the rig's meshes whose joints are all new. */
-void sn_puppet_add_meshes(const sn_puppet *puppet);
+/* Adds a skinned node for each of the rig's meshes whose joints are all new, or else for each of the request's. */
+bool sn_puppet_add_meshes(const sn_puppet *puppet, sn_notes *notes, sn_error *err);
 
 /* Finds the controls under `group`, and adds those that it lacks. With SN_NONE it makes the group too. */
 bool sn_puppet_bind_controls(sn_puppet *puppet, int group, sn_error *err);

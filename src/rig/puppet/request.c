@@ -100,3 +100,9 @@ bool sn_rig_request_from_text(sn_arena *arena, const char *text, sn_rig_request 
     }
     return read_fittings(arena, json_object_get(record, "sockets"), out, err);
 }
+
+bool sn_step_choose_meshes(sn_step *step, const char *path, sn_rig_request *request, sn_error *err) {
+    const sn_document *document = path ? step->host->open(step->host->self, path, err) : NULL;
+    if (document) request->meshes = document->scene;
+    return document || !path;
+}

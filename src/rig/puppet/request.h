@@ -8,7 +8,19 @@ typedef struct sn_rig_request {
     const char *name;      /* a stock rig's, or a file's path */
     sn_text_list settings; /* NAME=VALUE */
     SN_LIST(sn_rig_fitting) fittings;
+    const struct sn_scene *meshes; /* a user's, in place of the rig's own; or NULL. It is not remembered */
 } sn_rig_request;
+
+/* The entry for `--mesh` in a list of options. The field is a const char *. */
+#define SN_RIG_MESH_OPTION(options_type, field)                                                                        \
+    {                                                                                                                  \
+        .name = "mesh", .type = SN_OPTION_FILE, .offset = offsetof(options_type, field), .unit = "FILE",               \
+        .help = "Drive this file's meshes in place of the rig's own. They are skinned like those, unless they have "   \
+                "weights on joints with the rig's names."                                                              \
+    }
+
+/* Sets the request's meshes from that option, which may be NULL. */
+bool sn_step_choose_meshes(sn_step *step, const char *path, sn_rig_request *request, sn_error *err);
 
 /* Whether it is a stock rig's name or a rig file's path. */
 bool sn_names_a_rig(const char *name);

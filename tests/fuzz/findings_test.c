@@ -83,6 +83,13 @@ static void the_root_is_part_of_nothing(void **state) {
     assert_saving(*state, document, "saved");
 }
 
+static void only_the_first_header_states_the_version(void **state) {
+    const char *heads = "FBXHeaderExtension: { FBXVersion: 7400 } FBXHeaderExtension: { FBXVersion: 6100 }";
+    const char *model = "Model: 1, \"Model::a\", \"Null\" { FBXHeaderExtension: { FBXVersion: 6100 } }";
+    sn_source source = fbx_open(*state, fbx_text(*state, heads, model, "C: \"OO\",1,0"));
+    assert_string_equal(source.scene->nodes.items[0].name, "a");
+}
+
 static const char *as_ascii_with_record(sn_arena *arena, const char *name, sn_fbx_values values) {
     sn_source source = fbx_open(arena, fbx_rig_text(arena));
     sn_fbx_tree tree = fbx_file(&source)->tree;
@@ -111,6 +118,7 @@ int main(void) {
         arena_test(an_unused_number_that_is_not_finite_is_replaced_once_it_counts),
         arena_test(a_mesh_with_a_morph_and_no_points_is_saved),
         arena_test(the_root_is_part_of_nothing),
+        arena_test(only_the_first_header_states_the_version),
         arena_test(records_that_ascii_cannot_spell_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

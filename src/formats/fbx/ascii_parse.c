@@ -15,6 +15,7 @@ typedef struct parser {
     sn_arena *arena, *scratch;
     const char *start, *at, *end; /* a zero stands at the end, and no token takes it */
     int version;
+    bool has_stated_version;
     int64_t key_version;                    /* of the last curve */
     SN_LIST(const sn_fbx_record *) pending; /* the children so far of each open record */
     SN_LIST(sn_fbx_value) values;           /* of the record at hand */
@@ -201,8 +202,11 @@ static bool parse_record(parser *in, sn_bytes parent, int depth) {
     record->has_block = take_mark(in, '{');
     if (record->has_block && !parse_children(in, record, depth + 1)) return false;
     record->text = (sn_bytes){(const uint8_t *)start, (size_t)(in->at - start)};
-    if (sn_fbx_spells(record->name, "FBXVersion") && sn_fbx_spells(parent, "FBXHeaderExtension"))
+    if (!in->has_stated_version && depth == 1 && sn_fbx_spells(record->name, "FBXVersion") &&
+        sn_fbx_spells(parent, "FBXHeaderExtension")) {
         in->version = (int)SN_MIN(SN_MAX(sn_fbx_value_at(record, 0).integer, 0), LARGEST_VERSION);
+        in->has_stated_version = true;
+    }
     if (sn_fbx_spells(record->name, "KeyVer")) in->key_version = sn_fbx_value_at(record, 0).integer;
     SN_PUSH(in->scratch, in->pending, record);
     return true;

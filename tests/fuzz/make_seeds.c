@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "formats/document.h"
+#include "rig/stock.h"
 #include "samples/samples.h"
 #include "support/check.h"
 #include "support/fbx_files.h"
@@ -110,6 +111,8 @@ int main(int argc, char **argv) {
     add_seed(&all, "obj", sn_bytes_of_text(OBJ_WITH_MTL));
     sn_document *actor = sn_document_wrap(arena, sample_actor(arena, SAMPLE_WALK, 30, 2).scene);
     add_saved(&all, "bvh", actor, "seed.bvh", SN_ENCODING_KEEP, SN_NONE);
+    for (int i = 0; i < sn_stock_file_count; i++)
+        add_seed(&all, "rig", sn_stock_files[i].text);
     add_text_seeds(&all);
     sn_error err;
     assert_ok(sn_files_write(arena, all.files.items, all.files.count, &err), err);

@@ -23,6 +23,18 @@ typedef struct pass {
     int count;
 } pass;
 
+/* Exporters leave scales such as (1, 1.00001, 1), which would put all the joints below on the slow path of matrices. */
+static const sn_transform *with_even_scale(sn_arena *arena, const sn_transform *transform) {
+    static const double ROUNDING = 3e-5; /* 0.03 mm in a metre */
+    sn_vec3 scale = transform->scale;
+    double mean = (scale.x + scale.y + scale.z) / 3;
+    if (sn_v3_is_even(scale) || !(sn_v3_distance(scale, sn_v3(mean, mean, mean)) < ROUNDING * fabs(mean)))
+        return transform;
+    sn_transform *even = SN_COPY(arena, sn_transform, transform, 1);
+    even->scale = sn_v3(mean, mean, mean);
+    return even;
+}
+
 static pass plan_pass(sn_arena *arena, const sn_scene *scene, const sn_take *take, const bool *wanted) {
     sn_hierarchy tree = sn_hierarchy_of(arena, scene);
     bool *needed = SN_ARRAY(arena, bool, tree.count);
@@ -46,6 +58,7 @@ static pass plan_pass(sn_arena *arena, const sn_scene *scene, const sn_take *tak
         step *added = &plan.steps[plan.count++];
         added->node = node;
         added->driver = sn_driver_of(scene, &mixer, node);
+        added->driver.transform = with_even_scale(arena, added->driver.transform);
         added->parent = tree.parent[node] == SN_NONE ? world : placements[tree.parent[node]];
         placements[node] = &added->placement;
     }

@@ -33,6 +33,7 @@ sn_extra_rule sn_extra_following(const sn_retarget_plan *plan, int joint, int le
                            .base = SN_NONE,
                            .own_base = leader,
                            .is_loose = true,
+                           .is_snapped = snaps,
                            .offset = sn_q_unrotate(turn, offset)};
 }
 

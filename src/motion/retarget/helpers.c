@@ -119,6 +119,12 @@ static bool plan_outsider(search *s, int index, bool is_carried) {
     return node->kind == SN_NODE_JOINT && follow(plan, index, coinciding_joint(plan, index), false);
 }
 
+/* What hangs from a follower needs no keys to follow the same joint. */
+static bool is_same_ride(const sn_extra_rule *above, const sn_extra_rule *rule) {
+    return above && above->kind == SN_EXTRA_FOLLOW && rule->kind == SN_EXTRA_FOLLOW &&
+           above->own_base == rule->own_base && !above->is_snapped && !rule->is_snapped;
+}
+
 /* Marks the nodes that have a role or hold one that has, since those must stay as the body's rules leave them. The
  * bones of a palm hold only fingers, which keep their own turns. */
 static const bool *find_taken(const sn_retarget_plan *plan) {
@@ -199,17 +205,19 @@ void sn_plan_helpers(sn_retarget_plan *plan, sn_notes *notes) {
     search s = {plan, sn_find_namesakes(plan->arena, plan->to.scene, plan->from.scene, is_eligible), NULL};
     const sn_hierarchy *tree = &plan->to.tree;
     const bool *is_taken = find_taken(plan), *is_outsider = find_outsiders(&plan->to, plan->arena);
-    bool *is_carried = SN_ARRAY(plan->arena, bool, tree->count);
+    const sn_extra_rule **carriers = SN_ARRAY(plan->arena, const sn_extra_rule *, tree->count); /* at or above a node */
     for (int place = 0; place < tree->count; place++) {
         int index = tree->order[place], parent = tree->parent[index];
         const sn_node *node = &plan->to.scene->nodes.items[index];
-        is_carried[index] = plan->rules[index].extra || (parent != SN_NONE && is_carried[parent]);
+        carriers[index] = plan->rules[index].extra || parent == SN_NONE ? plan->rules[index].extra : carriers[parent];
         if (is_taken[index] || plan->rules[index].extra || node->mesh || node->camera || node->kind == SN_NODE_TIP)
             continue;
-        if (is_outsider[index])
-            is_carried[index] |= plan_outsider(&s, index, is_carried[index]);
-        else if (sn_is_on_body(&plan->to, index))
-            copy_namesake(&s, index);
+        if (sn_is_on_body(&plan->to, index)) copy_namesake(&s, index);
+        if (!is_outsider[index] || !plan_outsider(&s, index, carriers[index] != NULL)) continue;
+        if (is_same_ride(carriers[index], plan->rules[index].extra))
+            plan->rules[index].extra = NULL;
+        else
+            carriers[index] = plan->rules[index].extra;
     }
     note_lost_props(&s, is_eligible, notes);
 }

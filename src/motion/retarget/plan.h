@@ -39,6 +39,7 @@ typedef struct sn_extra_rule {
     sn_int_list sources;
     int base, own_base; /* the actor's joint that places are measured from, and the character's; or both SN_NONE */
     bool is_loose;      /* it leaves its place on its anchor */
+    bool is_snapped;    /* a follower that lies right on its leader, though it rests elsewhere */
     sn_vec3 offset;     /* metres, in the T-pose */
 } sn_extra_rule;
 

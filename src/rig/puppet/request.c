@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "formats/document.h"
 #include "rig/stock.h"
 
 #include <string.h>

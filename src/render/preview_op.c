@@ -6,12 +6,14 @@
 #include "motion/cast.h"
 #include "render/contact_sheet.h"
 #include "render/trail.h"
+#include "rig/puppet/show.h"
 
 typedef struct preview_options {
     const char *take, *focus;
+    sn_text_list rigs;
     double start, end;
     int frames, columns, size, view;
-    bool skeleton, fixed_view;
+    bool skeleton, fixed_view, controls;
 } preview_options;
 
 /* In the order of sn_angle. */
@@ -69,6 +71,12 @@ static const sn_option OPTIONS[] = {
      .type = SN_OPTION_FLAG,
      .offset = offsetof(preview_options, skeleton),
      .help = "Draw the bones over the skin."},
+    {.name = "controls",
+     .type = SN_OPTION_FLAG,
+     .offset = offsetof(preview_options, controls),
+     .initial = "true",
+     .help = "Draw the controls of the file's rigs."},
+    SN_RIG_FILES_OPTION(preview_options, rigs),
     {.name = "focus",
      .type = SN_OPTION_TEXT,
      .offset = offsetof(preview_options, focus),
@@ -168,8 +176,21 @@ static void report(json_t *result, const sn_sheet *sheet, const sn_figure *figur
     json_object_set_new(result, "floor", sn_json_number(sheet->framing.floor_height));
 }
 
-static bool run_preview(sn_step *step, const void *given, sn_error *err) {
+/* A DCC that edits controls leaves the joints as they were, so the rigs are run first. */
+static sn_troupe run_rigs(sn_step *step, sn_text_list files, const sn_take *take) {
+    sn_troupe troupe;
+    sn_error cause;
+    if (sn_step_open_troupe(step, files, (sn_text_list){0}, &troupe, &cause) &&
+        (!take || sn_troupe_show(&troupe, (sn_take *)take, SN_SHOW_JOINTS | SN_SHOW_FRAMES, step->notes, &cause)))
+        return troupe;
+    sn_notes_add(step->notes, SN_NOTE_WARNING, "drawn without its rig: %s", cause.message);
+    return (sn_troupe){0};
+}
+
+static bool run_preview(sn_step *whole, const void *given, sn_error *err) {
     const preview_options *options = given;
+    sn_step own = *whole, *step = &own;
+    own.document = sn_document_clone(whole->arena, whole->document);
     const sn_scene *scene = step->document->scene;
     sn_arena *arena = step->arena;
     const sn_take *take;
@@ -179,8 +200,10 @@ static bool run_preview(sn_step *step, const void *given, sn_error *err) {
     int focus = options->focus ? sn_scene_find_node(arena, scene, options->focus, err) : SN_NONE;
     if (options->focus && focus == SN_NONE) return false;
 
+    sn_troupe troupe = run_rigs(step, options->rigs, take);
     sn_figure figure = sn_figure_new(arena, scene, take, find_character(step));
     sn_subject subject = sn_subject_new(arena, figure, options->skeleton, step->notes);
+    if (options->controls) subject.troupe = troupe;
     sn_sheet sheet = {.frames = spread_frames(arena, range, options->frames, scene->rate),
                       .start = sn_frame_to_ticks(scene->rate, range.first),
                       .stop = sn_frame_to_ticks(scene->rate, range.last),
@@ -198,7 +221,7 @@ static bool run_preview(sn_step *step, const void *given, sn_error *err) {
     sn_image image;
     if (!sn_sheet_draw(arena, &sheet, &subject, step->host, &image, err)) return false;
     report(step->result, &sheet, &figure, &image);
-    return sn_image_to_png(arena, &image, &step->product, err);
+    return sn_image_to_png(arena, &image, &whole->product, err);
 }
 
 const sn_op sn_preview_op = {

@@ -72,4 +72,5 @@ void sn_subject_add_to_stage(sn_arena *arena, const sn_subject *subject, sn_stag
     if (subject->shows_bones)
         sn_bones_add_facets(arena, &subject->bones, &subject->figure, subject->size,
                             subject->has_body ? &stage->overlay : &stage->solids);
+    sn_controls_add_facets(arena, &subject->troupe, &subject->figure, subject->size, &stage->overlay);
 }

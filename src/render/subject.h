@@ -3,6 +3,7 @@
 
 #include "render/bones.h"
 #include "render/bounds.h"
+#include "render/controls.h"
 #include "render/stage.h"
 #include "render/surfaces.h"
 
@@ -10,6 +11,7 @@ typedef struct sn_subject {
     sn_figure figure;
     sn_surfaces surfaces;
     sn_bones bones;
+    sn_troupe troupe; /* whose controls are drawn over it */
     bool has_body, shows_bones;
     double size; /* about its height; above 0 */
 } sn_subject;

@@ -50,7 +50,7 @@ typedef struct sn_rig_node {
     int locks;
     const char *shape, *role; /* a socket's role is one of a character file */
     double size;
-    sn_vec3 color;
+    sn_vec3 color, axis;     /* a ring lies about its axis, and an arrow along it */
     int walk[SN_WALK_COUNT]; /* nodes, or SN_NONE */
 } sn_rig_node;
 

@@ -14,7 +14,8 @@ typedef struct drift {
 
 struct sn_sampler {
     const sn_scene *scene;
-    const int *order;
+    const int *order; /* of the nodes to work out */
+    int count;
     sn_mixer mixer;
     sn_driver *drivers;
     sn_placement world, *placements;
@@ -27,6 +28,7 @@ sn_sampler *sn_sampler_new(sn_arena *arena, const sn_scene *scene, const sn_take
     sn_sampler *sampler = SN_NEW(arena, sn_sampler);
     sampler->scene = scene;
     sampler->order = sn_hierarchy_of(arena, scene).order;
+    sampler->count = count;
     if (take) sampler->mixer = sn_mixer_of(arena, take);
     sampler->drivers = SN_ARRAY_UNSET(arena, sn_driver, count);
     for (int node = 0; node < count; node++)
@@ -34,6 +36,21 @@ sn_sampler *sn_sampler_new(sn_arena *arena, const sn_scene *scene, const sn_take
     sampler->world = sn_placement_of_world(&unchanged);
     sampler->placements = SN_ARRAY_UNSET(arena, sn_placement, count);
     sampler->drifts = SN_ARRAY_UNSET(arena, drift, count);
+    return sampler;
+}
+
+sn_sampler *sn_sampler_of_some(sn_arena *arena, const sn_scene *scene, const sn_take *take, const bool *wanted) {
+    sn_sampler *sampler = sn_sampler_new(arena, scene, take);
+    bool *needed = SN_COPY(arena, bool, wanted, sampler->count);
+    int *order = SN_ARRAY_UNSET(arena, int, sampler->count), first = sampler->count;
+    for (int step = sampler->count - 1; step >= 0; step--) {
+        int node = sampler->order[step], parent = scene->nodes.items[node].parent;
+        if (!needed[node]) continue;
+        order[--first] = node;
+        if (parent != SN_NONE) needed[parent] = true;
+    }
+    sampler->order = order + first;
+    sampler->count -= first;
     return sampler;
 }
 
@@ -51,7 +68,7 @@ static sn_trs place(sn_sampler *sampler, sn_ticks time, int node) {
 }
 
 void sn_sampler_world(sn_sampler *sampler, sn_ticks time, sn_affine *world) {
-    for (int step = 0; step < sampler->scene->nodes.count; step++) {
+    for (int step = 0; step < sampler->count; step++) {
         int node = sampler->order[step];
         place(sampler, time, node);
         world[node] = sn_placement_matrix(&sampler->placements[node]);
@@ -93,7 +110,7 @@ static double make_plain(sn_sampler *sampler, int node, sn_trs *local) {
 
 double sn_sampler_local(sn_sampler *sampler, sn_ticks time, sn_trs *local) {
     double worst_shear = 0;
-    for (int step = 0; step < sampler->scene->nodes.count; step++) {
+    for (int step = 0; step < sampler->count; step++) {
         int node = sampler->order[step];
         local[node] = place(sampler, time, node);
         double shear = make_plain(sampler, node, &local[node]);

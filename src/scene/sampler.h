@@ -8,6 +8,9 @@ typedef struct sn_sampler sn_sampler;
 /* With no take it gives the rest pose at any time. It is stale once the scene or the take is edited. */
 sn_sampler *sn_sampler_new(sn_arena *arena, const sn_scene *scene, const sn_take *take);
 
+/* One that works out the matrices of the `wanted` nodes and their ancestors, and leaves the others unset. */
+sn_sampler *sn_sampler_of_some(sn_arena *arena, const sn_scene *scene, const sn_take *take, const bool *wanted);
+
 /* Each node's world matrix, without its geometric transform. */
 void sn_sampler_world(sn_sampler *sampler, sn_ticks time, sn_affine *world);
 

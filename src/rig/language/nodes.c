@@ -303,6 +303,12 @@ static int locks_of(sn_compiler *c, const sn_draft_node *draft) {
     return locks;
 }
 
+static sn_vec3 vector_field(sn_compiler *c, const sn_draft_node *draft, const char *field, sn_vec3 fallback) {
+    sn_value value = sn_field_value(c, draft->declaration, field);
+    if (value.type != SN_VALUE_NONE) value = sn_convert(c, place_of(draft, field), value, SN_VALUE_VECTOR);
+    return value.type == SN_VALUE_VECTOR ? *(const sn_vec3 *)(c->slots.items + value.slot) : fallback;
+}
+
 static void describe_control(sn_compiler *c, sn_draft_node *draft, sn_rig_node *node) {
     static const char *const orders[] = {[SN_XYZ] = "xyz",
                                          [SN_XZY] = "xzy",
@@ -315,16 +321,15 @@ static void describe_control(sn_compiler *c, sn_draft_node *draft, sn_rig_node *
     static const char *const directions[SN_WALK_COUNT] = {"up", "down", "left", "right"};
     const sn_declaration *declaration = draft->declaration;
     sn_value order = sn_field_value(c, declaration, "order"), shape = sn_field_value(c, declaration, "shape");
-    sn_value color = sn_field_value(c, declaration, "color"), match = sn_field_value(c, declaration, "match");
+    sn_value match = sn_field_value(c, declaration, "match");
     if (order.type != SN_VALUE_NONE)
         node->order = (sn_euler_order)sn_known_choice(c, place_of(draft, "order"), order, orders);
     node->shape = shapes[shape.type == SN_VALUE_NONE ? 0 : sn_known_choice(c, place_of(draft, "shape"), shape, shapes)];
     node->size = sn_field_number(c, declaration, "size", USUAL_SIZE);
     node->role = sn_field_text(c, declaration, "role", NULL);
     node->locks = locks_of(c, draft);
-    node->color = sn_v3(1, 0.8, 0.1);
-    if (color.type != SN_VALUE_NONE) color = sn_convert(c, place_of(draft, "color"), color, SN_VALUE_VECTOR);
-    if (color.type == SN_VALUE_VECTOR) node->color = *(const sn_vec3 *)(c->slots.items + color.slot);
+    node->color = vector_field(c, draft, "color", sn_v3(1, 0.8, 0.1));
+    node->axis = vector_field(c, draft, "axis", sn_v3(0, 1, 0));
     if (match.type != SN_VALUE_NONE) node->match = sn_convert(c, place_of(draft, "match"), match, SN_VALUE_MATRIX).slot;
     for (int i = 0; i < SN_WALK_COUNT; i++)
         node->walk[i] = linked_node(c, place_of(draft, directions[i]), sn_field_value(c, declaration, directions[i]));
@@ -370,7 +375,7 @@ static void check_ancestors(sn_compiler *c, sn_declaration *declaration) {
 
 #define CONTROL_FIELDS                                                                                                 \
     "parent", "at", "offset", "name", "spaces", "space_names", "match", "order", "lock", "shape", "size", "color",     \
-        "up", "down", "left", "right"
+        "axis", "up", "down", "left", "right"
 static const char *const joint_fields[] = {"parent", "at", "offset", "name", NULL},
                          *const control_fields[] = {CONTROL_FIELDS, NULL},
                          *const socket_fields[] = {"role", CONTROL_FIELDS, NULL};

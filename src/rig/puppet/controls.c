@@ -189,8 +189,11 @@ bool sn_puppet_bind_controls(sn_puppet *puppet, int group, sn_error *err) {
     sn_scene *scene = puppet->scene;
     if (group == SN_NONE) {
         const char *stem = sn_path_stem(scene->arena, puppet->request.name);
-        group = sn_scene_add_node(scene, sn_text_format(scene->arena, "%s%s_controls", puppet->prefix, stem), SN_NONE,
-                                  SN_NODE_PLAIN);
+        const char *name = sn_text_format(scene->arena, "%s%s_controls", puppet->prefix, stem);
+        for (int node = 0; node < scene->nodes.count; node++)
+            if (sn_text_equal(scene->nodes.items[node].name, name) && scene->nodes.items[node].kind == SN_NODE_PLAIN)
+                group = node;
+        if (group == SN_NONE) group = sn_scene_add_node(scene, name, SN_NONE, SN_NODE_PLAIN);
     }
     puppet->group = group;
     sn_property record = {SN_RIG_PROPERTY, SN_PROPERTY_TEXT,

@@ -28,7 +28,11 @@ static void read_angles(sn_player *player, int control, sn_ticks time) {
 
 sn_player sn_player_new(sn_arena *arena, const sn_puppet *puppet, const sn_take *take) {
     const sn_scene *scene = puppet->scene;
-    sn_player player = {puppet, take, sn_rig_state_new(arena, puppet->rig), sn_sampler_new(arena, scene, take)};
+    bool *is_anchor = SN_ARRAY(arena, bool, scene->nodes.count);
+    for (int i = 0; i < puppet->rig->nodes.count; i++)
+        if (puppet->parts[i].anchor != SN_NONE) is_anchor[puppet->parts[i].anchor] = true;
+    sn_player player = {puppet, take, sn_rig_state_new(arena, puppet->rig),
+                        sn_sampler_of_some(arena, scene, take, is_anchor)};
     player.stored = SN_ARRAY(arena, sn_trs, puppet->rig->nodes.count);
     player.keyed = SN_ARRAY(arena, unsigned char, scene->nodes.count);
     for (int layer = 0; take && layer < take->layers.count; layer++)

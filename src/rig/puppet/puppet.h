@@ -44,7 +44,7 @@ bool sn_puppet_bind(sn_scene *scene, const sn_rig *rig, const sn_rig_request *re
 /* Adds a skinned node for each of the rig's meshes whose joints are all new, or else for each of the request's. */
 bool sn_puppet_add_meshes(const sn_puppet *puppet, sn_notes *notes, sn_error *err);
 
-/* Finds the controls under `group`, and adds those that it lacks. With SN_NONE it makes the group too. */
+/* Finds the controls under `group`, and adds those that it lacks. With SN_NONE it finds or makes the group. */
 bool sn_puppet_bind_controls(sn_puppet *puppet, int group, sn_error *err);
 
 /* Gives a socket an anchor under `joint`, which lies at the socket's rest when the joint has `pose`, as in a pose

@@ -160,6 +160,25 @@ bool sn_puppet_show(const sn_puppet *puppet, sn_take *take, int what, sn_notes *
     return is_shown || sn_fail_in(err, "take \"%s\"", take->name);
 }
 
+void sn_puppet_show_rest(const sn_puppet *puppet) {
+    sn_scene *scene = puppet->scene;
+    sn_arena *scratch = sn_arena_child(scene->arena);
+    sn_player player = sn_player_new(scratch, puppet, NULL);
+    sn_trs *pose = SN_ARRAY(scratch, sn_trs, scene->nodes.count);
+    unsigned char *channels = SN_ARRAY(scratch, unsigned char, scene->nodes.count);
+    sn_player_seek(&player, 0);
+    sn_rig_evaluate(&player.state);
+    for (int i = 0; i < puppet->rig->nodes.count; i++) {
+        if (puppet->rig->nodes.items[i].kind != SN_RIG_JOINT) continue;
+        sn_affine unfit = sn_affine_inverse(&puppet->parts[i].fit),
+                  world = sn_affine_mul(sn_rig_world(&player.state, i), &unfit);
+        pose[puppet->parts[i].node] = sn_affine_to_trs(&world);
+        channels[puppet->parts[i].node] = SN_COMMIT_ALL;
+    }
+    sn_rest_pose_commit(scene, pose, channels);
+    sn_arena_free(scratch);
+}
+
 sn_take *sn_puppet_add_take(const sn_puppet *puppet, const sn_rig_take *source, sn_error *err) {
     sn_scene *scene = puppet->scene;
     sn_ticks stop =

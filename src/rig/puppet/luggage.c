@@ -1,0 +1,55 @@
+#include "rig/puppet/luggage.h"
+
+#include "base/map.h"
+#include "base/text.h"
+#include "scene/convert.h"
+
+/* What has an `origin` is copied once, without it: that number belongs to the other file. */
+typedef struct copies {
+    sn_arena *arena;
+    sn_map places;
+    SN_LIST(void *) made;
+} copies;
+
+static void *copy_once(copies *all, const void *thing, size_t size, size_t origin_offset) {
+    if (!thing) return NULL;
+    if (sn_map_get_pointer(&all->places, thing) == SN_NONE) {
+        char *copy = sn_alloc_copy(all->arena, thing, 1, size);
+        *(int *)(copy + origin_offset) = 0;
+        sn_map_put_pointer(all->arena, &all->places, thing, all->made.count);
+        SN_PUSH(all->arena, all->made, copy);
+    }
+    return all->made.items[sn_map_get_pointer(&all->places, thing)];
+}
+
+static const sn_skin *shifted_skin(sn_arena *arena, const sn_skin *skin, int shift) {
+    sn_skin_joint *joints = SN_COPY(arena, sn_skin_joint, skin->joints, skin->joint_count);
+    for (int i = 0; i < skin->joint_count; i++)
+        joints[i].node += shift;
+    return SN_COPY(arena, sn_skin, (&(sn_skin){.joint_count = skin->joint_count, .joints = joints}), 1);
+}
+
+void sn_hang_scene(sn_scene *scene, const sn_scene *other, int parent, const char *prefix, sn_notes *notes) {
+    sn_scene *source = sn_scene_clone(scene->arena, other);
+    for (int take = 0; take < source->takes.count; take++)
+        if (sn_take_has_tracks(&source->takes.items[take]))
+            sn_notes_add(notes, SN_NOTE_DROPPED, "the prop's own takes");
+    source->takes.count = 0;
+    sn_scene_convert_space(source, &scene->space);
+    copies all = {scene->arena};
+    int shift = scene->nodes.count;
+    for (int index = 0; index < source->nodes.count; index++) {
+        sn_node node = source->nodes.items[index];
+        node.name = sn_text_format(scene->arena, "%s%s", prefix, sn_name_without_namespace(node.name));
+        node.origin = 0;
+        node.parent = node.parent == SN_NONE ? parent : node.parent + shift;
+        node.camera = NULL;
+        node.unread = SN_UNREAD_NOTHING;
+        node.mesh = copy_once(&all, node.mesh, sizeof(sn_mesh), offsetof(sn_mesh, origin));
+        if (node.skin) node.skin = shifted_skin(scene->arena, node.skin, shift);
+        for (int slot = 0; slot < node.materials.count; slot++)
+            node.materials.items[slot] =
+                copy_once(&all, node.materials.items[slot], sizeof(sn_material), offsetof(sn_material, origin));
+        SN_PUSH(scene->arena, scene->nodes, node);
+    }
+}

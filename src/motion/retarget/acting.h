@@ -7,7 +7,7 @@
 typedef struct sn_acting {
     sn_poses poses; /* of the plan's sources */
     double step;    /* seconds between frames */
-    bool is_loop;
+    int lap;        /* the frames after which a loop repeats, whether or not the take holds the repeated one; or 0 */
     /* For whatever looks ahead and back. A loop has `margin` frames of further laps at each end, so that what is made
      * from it is a loop too. These frames have no times. */
     sn_poses laps;

@@ -4,11 +4,11 @@
 #include "motion/retarget/layout.h"
 #include "solve/two_bone.h"
 
-/* Lengths are in the actor's legs, and times are seconds. */
-static const double TOUCHING = 0.2, WIDEST_GRIP = 0.8;
-static const double CLEAR_OF_TRUNK = 0.25; /* hands that hang at the sides are steady too, with the body between them */
-static const double HANGING = 0.8; /* the cosine within which arms hang, however the trunk leans */
-static const double WINDOW = 0.15, STEADY_DISTANCE = 0.03, STEADY_PLACE = 0.08;
+/* Lengths are in the actor's arms, and times are seconds. */
+static const double TOUCHING = 0.32, WIDEST_GRIP = 1.3;
+static const double CLEAR_OF_TRUNK = 0.4; /* hands that hang at the sides are steady too, with the body between them */
+static const double HANGING = 0.8;        /* the cosine within which arms hang, however the trunk leans */
+static const double WINDOW = 0.15, STEADY_DISTANCE = 0.05, STEADY_PLACE = 0.13;
 static const double SHORTEST_GRIP = 0.4, LONGEST_SLIP = 0.3, EASING = 0.3;
 static const double STRAIGHTENING = 0.9;   /* the share of its bend that an elbow may give up */
 static const double STRAIGHT_ELBOW = 0.25; /* the sine of the bend below which the upper arm's own axis leads */
@@ -19,13 +19,13 @@ static sn_vec3 left_hand_from_right(const sn_limb arms[2], const sn_trs *pose) {
     return sn_v3_sub(pose[arms[SN_LEFT].end].position, pose[arms[SN_RIGHT].end].position);
 }
 
-static bool is_steady(const sn_limb arms[2], const sn_trs *before, const sn_trs *after) {
+static bool is_steady(const sn_limb arms[2], const sn_trs *before, const sn_trs *after, double arm) {
     sn_vec3 was = left_hand_from_right(arms, before), now = left_hand_from_right(arms, after);
-    if (fabs(sn_v3_length(was) - sn_v3_length(now)) > STEADY_DISTANCE) return false;
+    if (fabs(sn_v3_length(was) - sn_v3_length(now)) > STEADY_DISTANCE * arm) return false;
     for (int side = 0; side < 2; side++) {
         int hand = arms[side].end;
         if (sn_v3_distance(sn_q_unrotate(before[hand].rotation, was), sn_q_unrotate(after[hand].rotation, now)) <
-            STEADY_PLACE)
+            STEADY_PLACE * arm)
             return true;
     }
     return false;
@@ -33,15 +33,17 @@ static bool is_steady(const sn_limb arms[2], const sn_trs *before, const sn_trs 
 
 static bool looks_held(const sn_joint_map *map, const sn_poses *poses, int frame, int window) {
     const sn_trs *pose = sn_poses_frame(poses, frame);
-    double distance = sn_v3_length(left_hand_from_right(map->arms, pose));
-    if (distance < TOUCHING || distance > WIDEST_GRIP) return distance < TOUCHING;
+    double arm = sn_limb_length(pose, map->arms), distance = sn_v3_length(left_hand_from_right(map->arms, pose));
+    if (distance < TOUCHING * arm || distance > WIDEST_GRIP * arm) return distance < TOUCHING * arm;
     sn_vec3 pelvis = sn_limbs_centre(pose, map->legs), shoulders = sn_limbs_centre(pose, map->arms);
     sn_vec3 between = sn_v3_sub(sn_pose_midpoint(pose, map->arms[SN_LEFT].end, map->arms[SN_RIGHT].end), shoulders);
     sn_vec3 up = sn_v3_direction(pelvis, shoulders);
-    bool is_clear = sn_v3_length(sn_v3_reject(between, up)) > CLEAR_OF_TRUNK || sn_v3_dot(between, up) > CLEAR_OF_TRUNK;
-    bool hang = distance > sn_pose_distance(pose, map->arms[SN_LEFT].upper, map->arms[SN_RIGHT].upper) && sn_v3_unit(between).y < -HANGING;
-    return is_clear && !hang && is_steady(map->arms, sn_poses_frame(poses, SN_MAX(frame - window, 0)),
-                                 sn_poses_frame(poses, SN_MIN(frame + window, poses->frames.count - 1)));
+    bool is_clear = fmax(sn_v3_length(sn_v3_reject(between, up)), sn_v3_dot(between, up)) > CLEAR_OF_TRUNK * arm;
+    bool hang = distance > sn_pose_distance(pose, map->arms[SN_LEFT].upper, map->arms[SN_RIGHT].upper) &&
+                sn_v3_unit(between).y < -HANGING;
+    return is_clear && !hang &&
+           is_steady(map->arms, sn_poses_frame(poses, SN_MAX(frame - window, 0)),
+                     sn_poses_frame(poses, SN_MIN(frame + window, poses->frames.count - 1)), arm);
 }
 
 static sn_frame_spans spans_of(sn_arena *arena, const bool *held, int count, int longest_gap) {
@@ -76,13 +78,12 @@ static void mark_found(sn_arena *arena, const sn_retarget_plan *plan, const sn_a
             mark(held, spans.items[i].first, spans.items[i].last);
 }
 
-/* The laps at a loop's ends repeat it, and its two end frames are one. */
 static void repeat_over_laps(const sn_acting *acting, bool *held) {
-    int lap = acting->poses.frames.count - 1, first = acting->margin, last = first + lap;
-    held[first] = held[last] = held[first] || held[last];
+    int first = acting->margin, last = first + acting->poses.frames.count - 1;
+    if (first + acting->lap == last) held[first] = held[last] = held[first] || held[last];
     for (int i = 1; i <= acting->margin; i++) {
-        held[first - i] = held[last - i];
-        held[last + i] = held[first + i];
+        held[first - i] = held[first - i + acting->lap];
+        held[last + i] = held[last + i - acting->lap];
     }
 }
 
@@ -106,7 +107,7 @@ sn_grips sn_find_grips(sn_arena *arena, const sn_retarget_plan *plan, const sn_a
     if (!plan->settings->without_finding_grips) mark_found(arena, plan, acting, held);
     for (int i = 0; i < given.count; i++)
         mark(held + acting->margin, given.items[i].first, given.items[i].last);
-    if (acting->is_loop) repeat_over_laps(acting, held);
+    if (acting->lap > 0) repeat_over_laps(acting, held);
     grips.spans = spans_of(arena, held + acting->margin, acting->poses.frames.count, 0);
     if (grips.spans.count > 0)
         grips.weights = eased(arena, held, acting->laps.frames.count, acting->step) + acting->margin;

@@ -1,8 +1,8 @@
 #include "motion/retarget/plan.h"
 
 #include "base/text.h"
+#include "character/anatomy.h"
 #include "character/joint_map.h"
-#include "character/survey.h"
 
 enum { FEWEST_PHALANGES = 2 }; /* a finger with fewer stands for the whole hand's curl, and is mostly noise */
 
@@ -226,6 +226,9 @@ static void need_landmarks(sn_retarget_plan *p) {
 static double choose_grip_scale(const sn_character *actor, const sn_character *character) {
     static const double LIKE_SIZE = 1.5;
     double ratio = character->leg_length / actor->leg_length;
+    if (sn_has_both_arms(&actor->joints) && sn_has_both_arms(&character->joints))
+        ratio = sn_limb_length(character->t_pose, character->joints.arms) /
+                sn_limb_length(actor->t_pose, actor->joints.arms);
     return ratio < LIKE_SIZE && ratio > 1 / LIKE_SIZE ? 1 : ratio;
 }
 

@@ -1,5 +1,6 @@
 #include "motion/retarget/travel.h"
 
+#include "character/anatomy.h"
 #include "motion/root.h"
 
 static const double NEAR_HOME = 0.35; /* legs */
@@ -29,17 +30,25 @@ static void copy_carrier(const sn_retarget_plan *plan, const sn_acting *acting, 
     }
 }
 
+/* From under the pelvis to under the middle of the body, which on an animal lies between its pairs of legs. */
+static sn_vec3 to_middle(const sn_character *character) {
+    const sn_joint_map *map = &character->joints;
+    if (map->body != SN_ANIMAL || !sn_has_both_arms(map)) return sn_v3(0, 0, 0);
+    return sn_v3(
+        0, 0, (sn_limbs_centre(character->t_pose, map->arms).z - sn_limbs_centre(character->t_pose, map->legs).z) / 2);
+}
+
 /* The root's place on the path. A game's clip starts about where the character rests, often in a stance that is
  * turned a little, and its root should start exactly there. */
 static sn_trs seat_on_path(const sn_retarget_plan *plan, const sn_root *start) {
     const sn_trs *rest = &plan->to.rest[plan->to.root], *t_pose = &plan->character->t_pose[plan->to.root];
     sn_quat turn = sn_root_turn(start);
-    sn_vec3 to_rest = sn_v3_sub(rest->position, start->position);
-    bool starts_at_home = hypot(to_rest.x, to_rest.z) < NEAR_HOME * plan->character->leg_length &&
+    sn_vec3 middle = to_middle(plan->character),
+            to_rest = sn_q_unrotate(turn, sn_v3_sub(rest->position, start->position));
+    bool starts_at_home = hypot(to_rest.x, to_rest.z - middle.z) < NEAR_HOME * plan->character->leg_length + middle.z &&
                           sn_q_angle(turn, sn_facing_turn(plan->character)) < FACING_HOME;
-    if (starts_at_home)
-        return (sn_trs){.position = sn_q_unrotate(turn, to_rest), .rotation = sn_q_relative(turn, rest->rotation)};
-    return (sn_trs){.position = sn_v3(0, rest->position.y, 0), .rotation = t_pose->rotation};
+    if (starts_at_home) return (sn_trs){.position = to_rest, .rotation = sn_q_relative(turn, rest->rotation)};
+    return (sn_trs){.position = sn_v3(0, rest->position.y, middle.z), .rotation = t_pose->rotation};
 }
 
 static void follow_path(sn_arena *arena, const sn_retarget_plan *plan, const sn_acting *acting, const sn_poses *poses) {

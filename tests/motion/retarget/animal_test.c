@@ -83,6 +83,16 @@ static void a_long_tail_lies_on_the_ground(void **state) {
     assert_true(joint_at(&out, 30, "Tail3")->position.y < 0.1);
 }
 
+static void the_root_lies_between_the_pairs_of_legs(void **state) {
+    sn_scene *source = make_dog(*state), *target = make_dog(*state);
+    key_ramp(source, "Hips", SN_CHANNEL_TRANSLATION, sn_v3(4, 0.62, 0), sn_v3(4, 0.62, 2));
+    add_above_hips(target, "root", SN_NODE_JOINT);
+    outcome out = retarget(*state, source, target);
+    sn_vec3 middle =
+        sn_v3_lerp(joint_at(&out, 20, "LeftThigh")->position, joint_at(&out, 20, "RightArm")->position, 0.5);
+    assert_v3_near(joint_at(&out, 20, "root")->position, sn_v3(4, 0, middle.z), 0.005);
+}
+
 static void six_legs_walk_too(void **state) {
     const char *const feet[] = {"LeftClaw1", "RightClaw2", "LeftClaw3", "RightClaw1", "LeftClaw2", "RightClaw3"};
     sn_scene *source = make_bug(*state, 3), *target = make_bug(*state, 3);
@@ -98,11 +108,9 @@ static void six_legs_walk_too(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        arena_test(paws_stay_planted_under_a_longer_back),
-        arena_test(the_hock_bends_back_and_the_knee_forward),
-        arena_test(the_head_and_the_tail_turn_as_the_actors),
-        arena_test(a_long_tail_lies_on_the_ground),
-        arena_test(six_legs_walk_too),
+        arena_test(paws_stay_planted_under_a_longer_back),    arena_test(the_hock_bends_back_and_the_knee_forward),
+        arena_test(the_head_and_the_tail_turn_as_the_actors), arena_test(a_long_tail_lies_on_the_ground),
+        arena_test(the_root_lies_between_the_pairs_of_legs),  arena_test(six_legs_walk_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,7 +51,7 @@ static void a_giant_holds_a_giants_rifle(void **state) {
     sn_scene *target = long_armed(*state);
     target->space.metres_per_unit = 3;
     outcome out = retarget(*state, swinging_arms(*state, ON_A_RIFLE, ON_A_RIFLE), target);
-    assert_near(hands_apart(&out, 10), 0.9, 1e-3);
+    assert_near(hands_apart(&out, 10), 0.3 * 3 * 1.2, 1e-3);
 }
 
 static void hands_that_hang_spread_or_pass_hold_nothing(void **state) {

@@ -111,6 +111,20 @@ static void a_loop_stays_a_loop(void **state) {
     assert_false(retarget(*state, sample_actor(*state, SAMPLE_TURN, 30, 50).scene, target).report.is_loop);
 }
 
+static void a_loop_without_its_repeated_frame_comes_out_the_same(void **state) {
+    body_build build = adult_build();
+    build.leg = 0.5;
+    build.hip_width = 0.3;
+    const sn_scene *target = make_humanoid(*state, build);
+    sn_scene *source = one_stride(*state);
+    outcome want = retarget(*state, source, target);
+    source->takes.items[0].stop -= sn_frame_to_ticks(source->rate, 1);
+    outcome got = retarget(*state, source, target);
+    assert_true(got.report.is_loop);
+    for (int i = 0; i < got.after.frames.count * got.after.node_count; i++)
+        assert_v3_near(got.after.world[i].position, want.after.world[i].position, 0.002);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(the_root_gets_one_path_wherever_the_source_keeps_it),
@@ -118,6 +132,7 @@ int main(void) {
         arena_test(a_stance_that_is_turned_leaves_the_root_at_rest),
         arena_test(a_container_and_a_centre_of_mass_are_no_roots),
         arena_test(a_loop_stays_a_loop),
+        arena_test(a_loop_without_its_repeated_frame_comes_out_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

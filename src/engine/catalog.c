@@ -50,6 +50,7 @@ const sn_op *const sn_catalog[] = {
     &sn_rig_place_op,
     &sn_rig_attach_op,
     &sn_rig_detach_op,
+    &sn_rig_bake_wind_op,
     &sn_rig_export_op,
     &sn_quality_op,
     &sn_preview_op,

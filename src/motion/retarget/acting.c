@@ -38,7 +38,7 @@ static sn_trs hips_after_end(const sn_retarget_plan *plan, const sn_poses *poses
 
 /* Whether the first frame, put after the last, jolts no hand or foot more than the take itself does. */
 static bool leads_into_start(const sn_retarget_plan *plan, const sn_poses *poses, const sn_trs *next) {
-    static const double MOST_JOLT = 0.2, LEEWAY = 1.25; /* legs; a factor */
+    static const double MOST_JOLT = 0.5, LEEWAY = 1.25; /* legs; a factor */
     const sn_joint_map *map = &plan->actor->joints;
     const int ends[] = {map->legs[SN_LEFT].end, map->legs[SN_RIGHT].end, map->arms[SN_LEFT].end,
                         map->arms[SN_RIGHT].end};

@@ -14,6 +14,8 @@ static const double FLAT_PITCH = 0.3, STEEP_PITCH = 0.6;  /* sines */
 static const double SAME_FLOOR = 0.05, OTHER_LEVEL = 0.1; /* capture drift, or a real step */
 static const double LEAST_STANDING = 0.1, AIRBORNE = 0.3;
 static const double SWING_SETTLING = 0.08, PLANTED_SETTLING = 30, GROUND_SETTLING = 0.05;
+static const double SKIDDING =
+    0.15; /* of the way from the one to the other: feet that shuffle must keep up with a turn */
 
 typedef struct foot {
     const sn_foot_sample *samples;
@@ -107,7 +109,7 @@ static sn_vec3 pivot_step(const sn_foot_sample *before, const sn_foot_sample *no
 }
 
 /* Moves the goals, which hold the wished-for ankles, as little as it takes to keep a planted foot in place. A foot
- * that skids along the ground is held sideways too, so that it skids no further than the actor's. */
+ * that skids along the ground is held sideways too, loosely, so that it skids about as far as the actor's. */
 static void hold_while_planted(sn_arena *arena, const foot *f, int count, double step, sn_foot_goal *goals) {
     double *stiffness = SN_ARRAY_UNSET(arena, double, count), *values = SN_ARRAY_UNSET(arena, double, count),
            *steps = SN_ARRAY(arena, double, count);
@@ -115,7 +117,7 @@ static void hold_while_planted(sn_arena *arena, const foot *f, int count, double
     for (int axis = 0; axis < 3; axis++) {
         for (int i = 0; i < count; i++) {
             double hold = axis == 1 ? planted(f, i) : goals[i].support;
-            double frames = SWING_SETTLING / step * exp(range * hold);
+            double frames = SWING_SETTLING / step * exp(range * fmax(planted(f, i), SKIDDING * hold));
             stiffness[i] = frames * frames;
             values[i] = goals[i].ankle.at[axis] - f->samples[i].ankle.at[axis];
             if (i == 0) continue;

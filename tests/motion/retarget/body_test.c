@@ -133,6 +133,19 @@ static void an_a_pose_is_lifted_to_a_level_arm_and_stays_the_rest_pose(void **st
     assert_memory_equal(after, before, sizeof(sn_trs) * target->nodes.count);
 }
 
+static void feet_that_shuffle_round_stay_under_their_hips(void **state) {
+    sn_scene *source = make_humanoid(*state, adult_build());
+    key_ramp(source, "Hips", SN_CHANNEL_TRANSLATION, sn_v3(0, 0.96, 0), sn_v3(0, 0.96, 1));
+    key_ramp(source, "Hips", SN_CHANNEL_EULER, sn_v3(0, 0, 0), sn_v3(0, 180, 0));
+    key_ramp(source, "LeftArm", SN_CHANNEL_EULER, sn_v3(0, 0, 0), sn_v3(0, 0, -60));
+    outcome out = retarget(*state, source, make_humanoid(*state, dwarf_build()));
+    for (int frame = 0; frame <= 30; frame += 30) {
+        sn_vec3 leg =
+            sn_v3_sub(joint_at(&out, frame, "LeftFoot")->position, joint_at(&out, frame, "LeftUpLeg")->position);
+        assert_near(hypot(leg.x, leg.z), 0, 0.05);
+    }
+}
+
 static void the_floor_is_found_wherever_the_file_has_it(void **state) {
     sn_scene *source = sample_actor(*state, SAMPLE_WALK, 30, 90).scene;
     const sn_scene *target = make_humanoid(*state, dwarf_build());
@@ -299,6 +312,7 @@ int main(void) {
         arena_test(slide_that_the_actor_has_is_reported_at_the_characters_size),
         arena_test(an_a_pose_is_lifted_to_a_level_arm_and_stays_the_rest_pose),
         arena_test(fingers_can_be_left_as_they_were_bound),
+        arena_test(feet_that_shuffle_round_stay_under_their_hips),
         arena_test(the_floor_is_found_wherever_the_file_has_it),
         arena_test(roll_is_shared_with_no_pop_at_half_a_turn),
         arena_test(twist_joints_beside_their_bone_bend_and_roll_with_it),

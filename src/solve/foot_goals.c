@@ -73,13 +73,13 @@ static double height_at_weight(const level *levels, int count, double weight) {
 
 /* The floor is the middle of the lowest level that the feet stand on. A cycle on the spot never stands, so there it
  * is where the feet get down to; a clip that stays high in the air keeps the floor that its file has. */
-static double find_floor(sn_arena *arena, const foot *feet, int foot_count, int count, double step) {
+static double find_floor(sn_arena *arena, const foot *feet, int foot_count, int first, int count, double step) {
     static const double OUTLIERS = 0.03, LOW_SHARE = 0.1;
     int total = foot_count * count;
     level *levels = SN_ARRAY_UNSET(arena, level, total);
     for (int i = 0; i < total; i++)
-        levels[i] =
-            (level){feet[i % foot_count].sole[i / foot_count], feet[i % foot_count].standing[i / foot_count] * step};
+        levels[i] = (level){feet[i % foot_count].sole[first + i / foot_count],
+                            feet[i % foot_count].standing[first + i / foot_count] * step};
     qsort(levels, (size_t)total, sizeof *levels, by_height);
 
     double standing = weight_below(levels, total, INFINITY), low = levels[(int)(LOW_SHARE * total)].height;
@@ -148,13 +148,13 @@ static void place_foot(sn_arena *arena, const foot *f, int count, double step, d
         goals[i].clearance = fmax(goals[i].ankle.y + f->samples[i].to_ball.y - ground[i], 0);
 }
 
-double sn_find_foot_goals(sn_arena *arena, const sn_foot_sample *const *samples, int foot_count, int count, double step,
-                          sn_foot_goal *const *goals) {
+double sn_find_foot_goals(sn_arena *arena, const sn_foot_sample *const *samples, int foot_count, int count, int margin,
+                          double step, sn_foot_goal *const *goals) {
     sn_arena *scratch = sn_arena_child(arena);
     foot *feet = SN_ARRAY_UNSET(scratch, foot, foot_count);
     for (int i = 0; i < foot_count; i++)
         feet[i] = observe(scratch, samples[i], count, step);
-    double floor = find_floor(scratch, feet, foot_count, count, step);
+    double floor = find_floor(scratch, feet, foot_count, margin, count - 2 * margin, step);
     for (int i = 0; i < foot_count; i++)
         place_foot(scratch, &feet[i], count, step, floor, goals[i]);
     sn_arena_free(scratch);

@@ -17,6 +17,7 @@ typedef struct sn_foot_goal {
     double clearance; /* of the ball over the ground beneath it, which may be a step or a slope */
 } sn_foot_goal;
 
-/* Fills each foot's goals for `count` frames, `step` seconds apart, and returns the height of the actor's floor. */
-double sn_find_foot_goals(sn_arena *arena, const sn_foot_sample *const *samples, int foot_count, int count, double step,
-                          sn_foot_goal *const *goals);
+/* Fills each foot's goals for `count` frames, `step` seconds apart, and returns the height of the actor's floor.
+ * The `margin` frames at each end have no say in that: they are further laps of a loop, which may climb. */
+double sn_find_foot_goals(sn_arena *arena, const sn_foot_sample *const *samples, int foot_count, int count, int margin,
+                          double step, sn_foot_goal *const *goals);

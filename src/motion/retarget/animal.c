@@ -102,7 +102,8 @@ static void find_goals(walker *w) {
         samples[i] = sample_paw(w, &w->paws.items[i]);
         goals[i] = w->paws.items[i].goals;
     }
-    w->floor = sn_find_foot_goals(w->arena, samples, w->paws.count, w->poses.frames.count, w->acting->step, goals);
+    w->floor = sn_find_foot_goals(w->arena, samples, w->paws.count, w->poses.frames.count, w->acting->margin,
+                                  w->acting->step, goals);
 }
 
 static double longest_reach(const sn_trs *pose, const sn_limb *leg) {

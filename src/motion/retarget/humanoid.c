@@ -106,7 +106,8 @@ static void add_drops(const sn_retarget_plan *plan, const sn_poses *poses, const
     }
 }
 
-static leg_goals find_goals(sn_arena *arena, const sn_retarget_plan *plan, const sn_poses *actor_poses, double step) {
+static leg_goals find_goals(sn_arena *arena, const sn_retarget_plan *plan, const sn_poses *actor_poses, int margin,
+                            double step) {
     int count = actor_poses->frames.count;
     leg_goals goals = {
         .pelvis = SN_ARRAY_UNSET(arena, sn_vec3, count),
@@ -118,7 +119,7 @@ static leg_goals find_goals(sn_arena *arena, const sn_retarget_plan *plan, const
         goals.pelvis_turns[frame] = pelvis_turn(plan, sn_poses_frame(actor_poses, frame), width_ratio);
     const sn_foot_sample *const samples[2] = {sample_foot(arena, plan, actor_poses, goals.pelvis_turns, SN_LEFT),
                                               sample_foot(arena, plan, actor_poses, goals.pelvis_turns, SN_RIGHT)};
-    double floor = sn_find_foot_goals(arena, samples, 2, count, step, goals.feet);
+    double floor = sn_find_foot_goals(arena, samples, 2, count, margin, step, goals.feet);
     goals.floor = floor;
 
     double lift = standing_height(plan->character) - standing_height(plan->actor) - floor;
@@ -195,7 +196,7 @@ static void reach_goals(const sn_retarget_plan *plan, const leg_goals *goals, in
 }
 
 sn_posed_body sn_pose_humanoid(sn_arena *arena, const sn_retarget_plan *plan, const sn_acting *acting) {
-    leg_goals goals = find_goals(arena, plan, &acting->laps, acting->step);
+    leg_goals goals = find_goals(arena, plan, &acting->laps, acting->margin, acting->step);
     sn_poses poses = sn_unset_poses(arena, plan, acting->poses.frames);
     sn_int_list nodes = sn_body_nodes(&plan->to);
     double *rolls = SN_ARRAY(arena, double, poses.node_count);

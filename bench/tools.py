@@ -22,6 +22,7 @@ TOOLS = [
     "events @/hero.fbx --add Shout --at end -o @/out.fbx",
     "quality @/hero.fbx",
     "audit @/mocap -o @/audit.html",
+    "freeze @/hero.fbx --at start,end -o @/out.fbx",
     "trim @/hero.fbx --range 10..end -o @/out.fbx",
     "resample @/hero.fbx --fps 60 -o @/out.fbx",
     "euler-filter @/hero.fbx -o @/out.fbx",

@@ -8,6 +8,7 @@
 #include "motion/conform_op.h"
 #include "motion/events/events_op.h"
 #include "motion/footsteps_op.h"
+#include "motion/freeze/freeze.h"
 #include "motion/humanik_op.h"
 #include "motion/quality/quality.h"
 #include "motion/retarget/ops.h"
@@ -53,6 +54,7 @@ const sn_op *const sn_catalog[] = {
     &sn_rig_bake_wind_op,
     &sn_rig_export_op,
     &sn_quality_op,
+    &sn_freeze_op,
     &sn_preview_op,
 };
 /* clang-format on */

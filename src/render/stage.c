@@ -6,6 +6,7 @@
 #include "render/shadow.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 /* Screen colours. */
 static const sn_vec3 FLOOR = {{0.345, 0.373, 0.427}};
@@ -90,6 +91,57 @@ static void draw_layer(const sn_raster *raster, const sn_view *view, const sn_fa
     }
 }
 
+typedef struct placed_ghost {
+    const sn_ghost *ghost;
+    double depth;
+} placed_ghost;
+
+static int furthest_first(const void *a, const void *b) {
+    const placed_ghost *first = a, *second = b;
+    if (first->depth != second->depth) return first->depth < second->depth ? 1 : -1;
+    return (first->ghost > second->ghost) - (first->ghost < second->ghost);
+}
+
+static void blend_ghost(sn_arena *arena, const frame *f, const sn_ghost *ghost, const sn_raster *scene,
+                        const sn_image *image) {
+    sn_raster raster = sn_raster_new(arena, scene->width, scene->height);
+    draw_layer(&raster, f->view, &ghost->facets, 0);
+    for (int y = 0; y < raster.height; y++) {
+        for (int x = 0; x < raster.width; x++) {
+            const sn_sample *own = sn_raster_pixel(&raster, x, y), *behind = sn_raster_pixel(scene, x, y);
+            int cover = 0, id = SN_NONE;
+            for (int i = 0; i < SN_SAMPLES; i++) {
+                if (own[i].id == SN_NONE || (behind[i].id >= f->first_solid && behind[i].nearness > own[i].nearness))
+                    continue;
+                id = own[i].id;
+                cover++;
+            }
+            if (cover == 0) continue;
+            sn_vec3 color = shade_solid(f, sn_view_ray(f->view, x + 0.5, y + 0.5), &ghost->facets.items[id]);
+            uint8_t *pixel = sn_image_pixel(image, x, y);
+            sn_pixel_store(pixel, sn_v3_lerp(sn_pixel_load(pixel), color, ghost->opacity * cover / SN_SAMPLES));
+        }
+    }
+}
+
+static void blend_ghosts(sn_arena *arena, const frame *f, const sn_raster *scene, const sn_image *image) {
+    int count = f->stage->ghosts.count;
+    placed_ghost *placed = SN_ARRAY(arena, placed_ghost, count);
+    for (int i = 0; i < count; i++) {
+        const sn_facets *facets = &f->stage->ghosts.items[i].facets;
+        double sum = 0;
+        for (int k = 0; k < facets->count; k++)
+            sum += sn_view_local(f->view, sn_v3_load(facets->items[k].points[0])).z;
+        placed[i] = (placed_ghost){&f->stage->ghosts.items[i], isfinite(sum) ? sum / SN_MAX(facets->count, 1) : 0};
+    }
+    qsort(placed, (size_t)count, sizeof *placed, furthest_first);
+    for (int i = 0; i < count; i++) {
+        sn_arena *scratch = sn_arena_child(arena);
+        blend_ghost(scratch, f, placed[i].ghost, scene, image);
+        sn_arena_free(scratch);
+    }
+}
+
 void sn_stage_render(sn_arena *arena, const sn_stage *stage, const sn_view *view, const sn_image *image) {
     assert(image->width == view->width && image->height == view->height);
     sn_arena *scratch = sn_arena_child(arena);
@@ -109,5 +161,6 @@ void sn_stage_render(sn_arena *arena, const sn_stage *stage, const sn_view *view
         for (int x = 0; x < view->width; x++, ray = sn_v3_add(ray, step))
             sn_pixel_store(sn_image_pixel(image, x, y), shade_pixel(&f, ray, sn_raster_pixel(&raster, x, y)));
     }
+    blend_ghosts(scratch, &f, &raster, image);
     sn_arena_free(scratch);
 }

@@ -6,7 +6,8 @@ static const double SMALLEST_SIZE = 1e-6; /* metres; anything smaller is drawn a
 
 static bool is_framed(const sn_subject *subject, const sn_surface *surface) {
     bool scenery_counts = !subject->has_body && subject->bones.count == 0;
-    return (surface->is_body || scenery_counts) && sn_surface_is_visible(surface, &subject->figure);
+    return (surface->is_pose ? subject->frames_poses : surface->is_body || scenery_counts) &&
+           sn_surface_is_visible(surface, &subject->figure);
 }
 
 static void add_outline_point(sn_arena *arena, sn_outline *outline, sn_vec3 point) {
@@ -62,13 +63,32 @@ sn_subject sn_subject_new(sn_arena *arena, sn_figure figure, bool wants_bones, s
     sn_outline outline = sn_subject_outline(arena, &subject);
     double size = sn_bounds_longest_side(&outline.bounds);
     subject.size = size > SMALLEST_SIZE ? size : 1;
+    subject.frames_poses = true;
     return subject;
 }
 
+/* At its own frame a pose lies exactly on the body, and the two would flicker through each other. */
+static void add_pose(sn_arena *arena, const sn_subject *subject, const sn_surface *surface, sn_stage *stage) {
+    static const double SHRINKING = 0.001; /* of the subject's size */
+    if (surface->opacity < 1) SN_PUSH(arena, stage->ghosts, (sn_ghost){.opacity = surface->opacity});
+    sn_facets *facets = surface->opacity < 1 ? &SN_LAST(stage->ghosts)->facets : &stage->solids;
+    int first = facets->count;
+    sn_surface_add_facets(arena, surface, &subject->figure, facets);
+    for (sn_facet *facet = facets->items + first; facet < facets->items + facets->count; facet++)
+        for (int k = 0; k < 3; k++)
+            sn_v3_store(facet->points[k], sn_v3_add_scaled(sn_v3_load(facet->points[k]), sn_v3_load(facet->normals[k]),
+                                                           -SHRINKING * subject->size));
+}
+
 void sn_subject_add_to_stage(sn_arena *arena, const sn_subject *subject, sn_stage *stage) {
-    for (int i = 0; i < subject->surfaces.count; i++)
-        if (sn_surface_is_visible(&subject->surfaces.items[i], &subject->figure))
-            sn_surface_add_facets(arena, &subject->surfaces.items[i], &subject->figure, &stage->solids);
+    for (int i = 0; i < subject->surfaces.count; i++) {
+        const sn_surface *surface = &subject->surfaces.items[i];
+        if (!sn_surface_is_visible(surface, &subject->figure)) continue;
+        if (surface->is_pose)
+            add_pose(arena, subject, surface, stage);
+        else
+            sn_surface_add_facets(arena, surface, &subject->figure, &stage->solids);
+    }
     if (subject->shows_bones)
         sn_bones_add_facets(arena, &subject->bones, &subject->figure, subject->size,
                             subject->has_body ? &stage->overlay : &stage->solids);

@@ -13,7 +13,8 @@ typedef struct sn_subject {
     sn_bones bones;
     sn_troupe troupe; /* whose controls are drawn over it */
     bool has_body, shows_bones;
-    double size; /* about its height; above 0 */
+    bool frames_poses; /* the outline takes in frozen poses, which the size does not */
+    double size;       /* about its height; above 0 */
 } sn_subject;
 
 /* Bones are shown if asked for, or if no visible mesh moves with them. */

@@ -1,6 +1,7 @@
 #include "render/surfaces.h"
 
 #include "base/map.h"
+#include "motion/freeze/freeze.h"
 #include "render/texture.h"
 #include "scene/normals.h"
 #include "scene/skinning.h"
@@ -67,9 +68,11 @@ sn_surfaces sn_surfaces_of(sn_arena *arena, const sn_figure *figure, sn_notes *n
         for (int slot = 0; slot < node->materials.count; slot++)
             finishes[slot] = finish_of(&shelf, node->materials.items[slot], node->mesh);
         finishes[node->materials.count] = CLAY;
+        bool is_pose = sn_is_pose_instance(node);
+        const sn_material *material = is_pose && node->materials.count > 0 ? node->materials.items[0] : NULL;
         SN_PUSH(arena, surfaces,
-                (sn_surface){index, is_body(scene, index), node->skin && sn_normals_are_stale(node->mesh),
-                             triangle_count, triangles, finishes});
+                (sn_surface){index, is_body(scene, index), node->skin && sn_normals_are_stale(node->mesh), is_pose,
+                             material ? material->opacity : 1, triangle_count, triangles, finishes});
     }
     return surfaces;
 }

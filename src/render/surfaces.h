@@ -8,6 +8,8 @@ typedef struct sn_surface {
     int node;
     bool is_body; /* skinned, or carried by a joint; the rest is scenery */
     bool has_stale_normals;
+    bool is_pose;   /* a frozen copy of a body */
+    double opacity; /* below 1 only for a pose: files state nonsense for other materials too often */
     int triangle_count;
     const sn_triangle *triangles;
     const sn_finish *finishes; /* one for each of the node's materials, and a last one for faces with none */

@@ -52,6 +52,21 @@ static void the_overlay_shows_through_solids_and_marks_do_not(void **state) {
     assert_true(is_mostly(color_at(&image, 22, 56), 2));
 }
 
+static void ghosts_tint_what_is_behind_them_and_hide_behind_solids(void **state) {
+    sn_stage stage = {.reach = 3, .grid_step = 1};
+    add_square(*state, &stage.solids, sn_v3(0, 1, 0), sn_v3(0.5, 0, 0), sn_v3(0, 0.5, 0), &GREEN);
+    sn_image bare = render(*state, &stage);
+    SN_PUSH(*state, stage.ghosts, (sn_ghost){.opacity = 1});
+    add_square(*state, &stage.ghosts.items[0].facets, sn_v3(0, 1, 1), sn_v3(0.1, 0, 0), sn_v3(0, 0.1, 0), &BLUE);
+    add_square(*state, &stage.ghosts.items[0].facets, sn_v3(0, 1, -1), sn_v3(2, 0, 0), sn_v3(0, 0.5, 0), &BLUE);
+    sn_image solid = render(*state, &stage);
+    stage.ghosts.items[0].opacity = 0.25;
+    sn_image faint = render(*state, &stage);
+    assert_true(is_mostly(color_at(&solid, 40, 40), 2) && is_mostly(color_at(&solid, 20, 40), 2));
+    assert_v3_near(color_at(&faint, 40, 40), sn_v3_lerp(color_at(&bare, 40, 40), color_at(&solid, 40, 40), 0.25), 0.01);
+    assert_v3_near(color_at(&solid, 47, 40), color_at(&bare, 47, 40), 0);
+}
+
 static void a_shadow_falls_away_from_the_light_and_pales_with_height(void **state) {
     sn_facets facets = {0};
     add_square(*state, &facets, sn_v3(0, 3, 1), sn_v3(0.3, 0, 0), sn_v3(0, 0, 0.3), &GREEN);
@@ -95,6 +110,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(a_wall_is_smoothed_at_its_edge_and_red_under_the_floor),
         arena_test(the_overlay_shows_through_solids_and_marks_do_not),
+        arena_test(ghosts_tint_what_is_behind_them_and_hide_behind_solids),
         arena_test(a_shadow_falls_away_from_the_light_and_pales_with_height),
         arena_test(shading_finds_the_point_and_texel_that_a_ray_meets),
         cmocka_unit_test(both_sides_of_a_facet_are_lit_alike),

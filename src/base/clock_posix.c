@@ -17,3 +17,9 @@ int64_t sn_clock_file_time(void) {
     timespec_get(&now, TIME_UTC);
     return (int64_t)now.tv_sec * NANOSECONDS_PER_SECOND + now.tv_nsec;
 }
+
+void sn_clock_sleep(double seconds) {
+    if (!(seconds > 0 && seconds < INT32_MAX)) return;
+    time_t whole = (time_t)seconds;
+    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * NANOSECONDS_PER_SECOND)}, NULL);
+}

@@ -9,3 +9,13 @@ bool sn_terminal_is_live(void);
 /* From here on, Ctrl-C and a request to terminate only make sn_interrupted true. The third one ends the process. */
 void sn_catch_interrupts(void);
 bool sn_interrupted(void);
+
+/* Start one zeroed. */
+typedef struct sn_terminal_input {
+    char line[128];
+    int length;
+    bool is_closed;
+} sn_terminal_input;
+
+/* The next whole line of standard input without its spaces, or NULL if none has been typed. It never waits. */
+const char *sn_terminal_line(sn_terminal_input *input);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -34,4 +35,22 @@ bool sn_terminal_is_live(void) {
 
 bool sn_interrupted(void) {
     return interrupts > 0;
+}
+
+const char *sn_terminal_line(sn_terminal_input *input) {
+    /* A job in the background that reads the terminal is stopped. */
+    if (isatty(STDIN_FILENO) && tcgetpgrp(STDIN_FILENO) != getpgrp()) return NULL;
+    for (size_t i = 0; i < sizeof input->line && !input->is_closed; i++) {
+        char letter = 0;
+        if (poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, 0) <= 0) break;
+        input->is_closed = read(STDIN_FILENO, &letter, 1) != 1;
+        if (letter == '\n') {
+            input->line[input->length] = 0;
+            input->length = 0;
+            return input->line;
+        }
+        if ((unsigned char)letter > ' ' && input->length + 1 < (int)sizeof input->line)
+            input->line[input->length++] = letter;
+    }
+    return NULL;
 }

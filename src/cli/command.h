@@ -7,7 +7,7 @@ typedef struct sn_call sn_call;
 
 typedef struct sn_command {
     const sn_op *about;  /* for the program's own commands, only the words and the options */
-    const char *operand; /* the word that stands for it in help */
+    const char *operand; /* the word that stands for it in help; NULL if it takes none */
     bool operand_optional;
     bool operand_is_name; /* of a command, so it may be two words */
     sn_option_groups groups;
@@ -43,5 +43,7 @@ sn_command sn_op_command(sn_arena *arena, const sn_op *op);
 sn_command sn_batch_command(sn_arena *arena);
 sn_command sn_audit_command(sn_arena *arena);
 sn_command sn_deliver_command(sn_arena *arena);
+sn_command sn_record_command(sn_arena *arena);
+sn_command sn_stream_command(sn_arena *arena);
 sn_command sn_ops_command(sn_arena *arena);
 sn_command sn_help_command(sn_arena *arena);

@@ -71,6 +71,9 @@ static bool read_flag(flag_reader *reader, const char *word, sn_error *err) {
 
 static bool read_operand(flag_reader *reader, const char *word, sn_error *err) {
     sn_call *call = reader->call;
+    if (!call->command->operand)
+        return sn_fail(err, SN_ERR_USAGE, "%s takes only options, but was given \"%s\"", call->command->about->name,
+                       word);
     const sn_option *further = sn_options_positional(&call->command->groups);
     if (call->operand && further)
         return add_value(reader->values, further, word) ||

@@ -50,8 +50,8 @@ const char *sn_flag_explanation(sn_arena *arena, const sn_option *option, bool s
 
 const char *sn_command_synopsis(sn_arena *arena, const sn_command *command) {
     sn_buffer line = {.arena = arena};
-    sn_buffer_format(&line, command->operand_optional ? "sinew %s [%s]" : "sinew %s %s", command->about->name,
-                     command->operand);
+    sn_buffer_format(&line, "sinew %s", command->about->name);
+    if (command->operand) sn_buffer_format(&line, command->operand_optional ? " [%s]" : " %s", command->operand);
     bool has_more = false;
     /* The output is in the first group, and reads best last. */
     for (int g = command->groups.count - 1; g >= 0; g--) {

@@ -132,9 +132,10 @@ class AuditTest(ProgramTest):
         self.assertEqual(takes["a_fast.fbx"]["rate"], "is 60 fps, not 30 fps")
 
     def test_compares_with_a_reference(self):
-        self.sinew("retarget", "clips/walk.bvh", "--to", "project/mannequin.fbx", "--skeleton-only", "-o", "clips/h.fbx")
+        rig = "project/mannequin.fbx"
+        self.sinew("retarget", "clips/walk.bvh", "--to", rig, "--skeleton-only", "-o", "clips/h.fbx")
         self.assertEqual(self.flags(), {"h.fbx": ["skeleton"]})
-        self.assertEqual(set(self.flags("--reference", "project/mannequin.fbx")), {"run.bvh", "turn.bvh", "walk.bvh"})
+        self.assertEqual(set(self.flags("--reference", rig)), {"run.bvh", "turn.bvh", "walk.bvh"})
         self.add("neck.bvh", re.sub(r"(JOINT Head\s+{\s+OFFSET \S+) \S+", r"\1 30", str(self.walk())))
         self.assertEqual(self.flags("--skip", "*.fbx"), {})
         takes = self.audit("--only", "n*", "--reference", "clips/run.bvh")
@@ -198,7 +199,8 @@ class AuditTest(ProgramTest):
         self.assertEqual(alone, {key: audited[key] for key in alone})
         self.assertIn("! ground penetration", self.sinew("quality", "clips/sunk.bvh").stdout)
         steps = [{"op": "quality", "max-penetration": 20}]
-        self.write("recipe.json", {"rootdir": "clips", "extensions": ["bvh"], "steps": steps, "output": "out/{stem}.fbx"})
+        recipe = {"rootdir": "clips", "extensions": ["bvh"], "steps": steps, "output": "out/{stem}.fbx"}
+        self.write("recipe.json", recipe)
         self.assertIn("ground penetration", self.sinew("batch", "recipe.json", status=1).stderr)
         self.assertEqual({name.split(".")[0] for name in self.files("out")}, {"run", "turn", "walk"})
         self.assertEqual(json.loads(self.read("out/run.quality.json"))["takes"][0]["flags"], [])

@@ -181,7 +181,7 @@ bool sn_retarget_take(const sn_retarget_plan *plan, const sn_take *take, sn_driv
     for (int i = 0; i < parts.count; i++)
         sn_pose_part(scratch, &parts.items[i], step, poses);
     pose_late_nodes(&j);
-    *report = (sn_retarget_report){j.acting.lap > 0, grips.spans};
+    *report = (sn_retarget_report){j.acting.lap > 0, grips.spans, .floor = j.body.floor};
     measure_feet(&j, report);
     SN_UNSHARE(scene->arena, report->grips);
 

@@ -12,6 +12,7 @@ typedef struct sn_retarget_report {
     /* Metres. The input's slide is at the character's size, and in the same stands. */
     double slide, input_slide, penetration;
     bool is_in_place;
+    double floor; /* the height that was taken for the actor's, in its legs */
 } sn_retarget_report;
 
 /* Adds the actor's take, with its name, timing and events, to `scene`: the character's, or a clone of that. */

@@ -58,3 +58,11 @@ double sn_q_twist_angle(sn_quat q, sn_vec3 unit_axis) {
     q = sn_q_nearest(q, sn_q_identity());
     return 2 * atan2(sn_v3_dot(vector_part(q), unit_axis), fabs(q.w));
 }
+
+sn_vec3 sn_q_to_turn(sn_quat q) {
+    return sn_v3_scale(sn_v3_unit(vector_part(q)), 2 * atan2(sn_v3_length(vector_part(q)), q.w));
+}
+
+sn_quat sn_q_from_turn(sn_vec3 turn) {
+    return sn_q_axis_angle(sn_v3_unit(turn), sn_v3_length(turn));
+}

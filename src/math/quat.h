@@ -65,3 +65,7 @@ sn_quat sn_q_between_frames(sn_vec3 from, sn_vec3 from_side, sn_vec3 to, sn_vec3
 
 /* The angle of the twist about a unit axis in q = swing * twist, from -pi to pi. */
 double sn_q_twist_angle(sn_quat q, sn_vec3 unit_axis);
+
+/* A rotation as its axis times its angle, and back. The sign of `q` counts: the angle runs from 0 to 2 pi. */
+sn_vec3 sn_q_to_turn(sn_quat q);
+sn_quat sn_q_from_turn(sn_vec3 turn);

@@ -24,3 +24,15 @@ bool sn_step_characterize_posed(sn_step *step, const sn_document *document, cons
     if (pose) sn_error_locate(err, "with the pose of %s", pose_path);
     return corrections ? sn_fail_in(err, "%s", map_path) : false;
 }
+
+bool sn_step_find_character(sn_step *step, const char *map_path, const sn_character **out, sn_error *err) {
+    sn_character *character = SN_NEW(step->arena, sn_character);
+    const char *path = step->document->path;
+    *out = sn_step_characterize(step, step->document, map_path, character, err) ? character : NULL;
+    if (*out) return true;
+    if (map_path || err->status != SN_ERR_INPUT) return false;
+    sn_bytes beside = {NULL, 0};
+    return !path || (step->host->read(step->host->self, sn_path_with_suffix(step->arena, path, SN_CHARACTER_SUFFIX),
+                                      false, &beside, err) &&
+                     !beside.data);
+}

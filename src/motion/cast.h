@@ -14,3 +14,13 @@ bool sn_step_characterize(sn_step *step, const sn_document *document, const char
 /* Likewise, with the neutral pose taken from the file at `pose_path` unless that is NULL. */
 bool sn_step_characterize_posed(sn_step *step, const sn_document *document, const char *map_path, const char *pose_path,
                                 sn_character *out, sn_error *err);
+
+/* For tools that also work on what is no body: `*out` is then NULL. A character file that does not fit still fails. */
+bool sn_step_find_character(sn_step *step, const char *map_path, const sn_character **out, sn_error *err);
+
+/* The entry for `--map` in a list of options. */
+#define SN_MAP_OPTION(options_type, field)                                                                             \
+    {                                                                                                                  \
+        .name = "map", .type = SN_OPTION_FILE, .offset = offsetof(options_type, field), .unit = "FILE",                \
+        .help = "A character file for the clip's skeleton, in place of the one beside it."                             \
+    }

@@ -8,7 +8,7 @@
 int sn_find_joint(sn_arena *arena, const sn_scene *scene, const sn_character *character, const char *name,
                   sn_error *err) {
     int node = sn_scene_find_node(arena, scene, name, err);
-    if (node != SN_NONE) return node;
+    if (node != SN_NONE || !character) return node;
     if (sn_text_equal_folded(name, "chest")) return sn_joint_map_chest(&character->joints);
     const json_t *roles = sn_json_own(arena, sn_joint_map_to_json(arena, scene, &character->joints));
     const char *label = json_string_value(json_object_get(roles, sn_text_lower(arena, name)));

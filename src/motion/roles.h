@@ -4,7 +4,7 @@
 #include "character/character.h"
 
 /* As sn_scene_find_node. A name that no node has may be a role that one joint plays, such as `right_hand`, or `chest`.
- */
+ * `character` may be NULL. */
 int sn_find_joint(sn_arena *arena, const sn_scene *scene, const sn_character *character, const char *name,
                   sn_error *err);
 

@@ -33,8 +33,8 @@ static bool only_steps(const sn_track *track) {
     return has_steps;
 }
 
-bool sn_baking_is_stepped(const sn_baking *baking, const sn_mix *mix) {
-    return sn_track_is_discrete(baking->scene, mix->track) || (sn_mix_is_single(mix) && only_steps(mix->track));
+bool sn_mix_is_stepped(const sn_scene *scene, const sn_mix *mix) {
+    return sn_track_is_discrete(scene, mix->track) || (sn_mix_is_single(mix) && only_steps(mix->track));
 }
 
 static const sn_segment *steps_of(sn_baking *baking) {
@@ -71,5 +71,5 @@ void sn_bake_property(sn_baking *baking, const sn_mix *mix) {
             sn_keying_set(&keying, frame, value.at);
         }
     }
-    sn_baking_add(baking, keying.track, sn_baking_is_stepped(baking, mix));
+    sn_baking_add(baking, keying.track, sn_mix_is_stepped(baking->scene, mix));
 }

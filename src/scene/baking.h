@@ -22,7 +22,7 @@ bool sn_bake_take(sn_scene *scene, sn_take *take, bool (*work)(sn_baking *baking
                   void *context, sn_error *err);
 
 /* Whether the property only ever jumps, and has to be baked that way. */
-bool sn_baking_is_stepped(const sn_baking *baking, const sn_mix *mix);
+bool sn_mix_is_stepped(const sn_scene *scene, const sn_mix *mix);
 
 /* Adds the track to the layer, with holds between its keys if it is stepped. */
 void sn_baking_add(sn_baking *baking, sn_track track, bool stepped);

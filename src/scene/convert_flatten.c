@@ -110,7 +110,7 @@ static plain_channel_list channels_to_bake(const sn_baking *baking, const bool *
             const sn_mix *mix = sn_mixer_find(&baking->mixer, node, channel, 0);
             bool derived = entangled[node] || is_derived(baking, node, channel);
             if (mix ? !needs_baking(baking, mix, entangled) : !derived) continue;
-            bool stepped = !derived && sn_baking_is_stepped(baking, mix);
+            bool stepped = !derived && sn_mix_is_stepped(baking->scene, mix);
             SN_PUSH(baking->scratch, list, (plain_channel){node, channel, .had_track = mix, .stepped = stepped});
         }
     }

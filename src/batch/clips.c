@@ -99,6 +99,7 @@ static bool list_clips(sn_arena *arena, sn_arena *scratch, const sn_recipe *reci
         if (!has_extension(recipe, name)) continue;
         const char *real = sn_path_join(scratch, places.rootdir, name);
         if (sn_map_get_text(&excluded, real) != SN_NONE || is_in_output_folder(recipe, &places, real)) continue;
+        if (sn_map_get_text(&excluded, sn_path_folder(scratch, real)) != SN_NONE) continue; /* a step takes it whole */
         const char *output = sn_path_join(arena, recipe->folder, sn_pattern_expand(arena, recipe->output, name));
         const char *input = sn_path_join(arena, recipe->rootdir, sn_text_format(arena, "%s", name));
         SN_PUSH(arena, *out, (sn_clip){input, output});

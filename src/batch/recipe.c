@@ -49,7 +49,7 @@ static bool check_step_files(const sn_plan *plan, sn_error *err) {
     for (int i = 0; i < plan->files.count; i++) {
         const sn_step_file *file = &plan->files.items[i];
         sn_file_info info;
-        if (!sn_file_stat(file->path, &info) || info.is_folder)
+        if (!sn_file_stat(file->path, &info) || (info.is_folder && !file->may_be_folder))
             return sn_fail(err, SN_ERR_INPUT, "step %d (%s): there is no file %s", file->step + 1,
                            plan->steps.items[file->step].op->name, file->path);
     }

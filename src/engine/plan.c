@@ -18,7 +18,8 @@ static bool add_step(sn_arena *arena, sn_plan *plan, const sn_op *op, const sn_a
     for (int i = 0; i < op->option_count; i++) {
         sn_text_list paths = sn_option_files(arena, &op->options[i], options);
         for (int p = 0; p < paths.count; p++)
-            SN_PUSH(arena, plan->files, (sn_step_file){paths.items[p], plan->steps.count});
+            SN_PUSH(arena, plan->files,
+                    (sn_step_file){paths.items[p], plan->steps.count, op->options[i].may_be_folder});
     }
     SN_PUSH(arena, plan->steps, (sn_planned_step){op, options});
     return true;

@@ -12,6 +12,7 @@ typedef struct sn_planned_step {
 typedef struct sn_step_file {
     const char *path;
     int step;
+    bool may_be_folder;
 } sn_step_file;
 
 typedef struct sn_plan {

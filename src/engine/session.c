@@ -68,6 +68,7 @@ static bool host_list(void *self, const char *path, sn_text_list *files, sn_erro
         return true;
     }
     if (!sn_folder_list(arena, path, false, &names, err)) return false;
+    if (path != run->job->input) SN_PUSH(arena, run->outcome->inputs.list, (sn_input){sn_stamp_folder(arena, path)});
     int earlier = files->count;
     for (int i = 0; i < names.count; i++) {
         const char *file = sn_path_join(arena, path, names.items[i]), *output = run->job->output;

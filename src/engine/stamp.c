@@ -1,7 +1,9 @@
 #include "engine/stamp.h"
 
 #include "base/clock.h"
+#include "formats/document.h"
 
+#include <string.h>
 #include <xxhash.h>
 
 /* File times are as coarse as two seconds, so a younger file can change again and keep its time. */
@@ -27,6 +29,20 @@ bool sn_stamp_read(sn_arena *arena, const char *path, sn_bytes *content, sn_stam
     return true;
 }
 
+sn_stamp sn_stamp_folder(sn_arena *arena, const char *path) {
+    sn_arena *scratch = sn_arena_child(arena);
+    sn_text_list names = {0};
+    sn_buffer listing = {.arena = scratch};
+    sn_error unreadable;
+    sn_stamp stamp = {path, sn_folder_list(scratch, path, false, &names, &unreadable)};
+    for (int i = 0; i < names.count; i++)
+        if (sn_path_may_hold_takes(names.items[i])) sn_buffer_add(&listing, names.items[i], strlen(names.items[i]) + 1);
+    stamp.size = sn_buffer_bytes(&listing).size;
+    stamp.hash = sn_hash(sn_buffer_bytes(&listing));
+    sn_arena_free(scratch);
+    return stamp;
+}
+
 sn_stamp sn_stamp_written(const sn_file *file) {
     sn_file_info info;
     int64_t modified_ns = sn_file_stat(file->path, &info) ? info.modified_ns : 0;
@@ -36,6 +52,7 @@ sn_stamp sn_stamp_written(const sn_file *file) {
 sn_stamp sn_stamp_again(sn_arena *arena, const sn_stamp *earlier) {
     sn_file_info info;
     if (!sn_file_stat(earlier->path, &info)) return (sn_stamp){.path = earlier->path};
+    if (info.is_folder) return sn_stamp_folder(arena, earlier->path);
     if (earlier->modified_ns != 0 && info.modified_ns == earlier->modified_ns && info.size == earlier->size)
         return *earlier;
 

@@ -17,6 +17,9 @@ uint64_t sn_hash(sn_bytes bytes);
 /* Reads a file and stamps it. On failure the stamp says that it was not found. */
 bool sn_stamp_read(sn_arena *arena, const char *path, sn_bytes *content, sn_stamp *stamp, sn_error *err);
 
+/* A folder's content is the names of the scene files in it. */
+sn_stamp sn_stamp_folder(sn_arena *arena, const char *path);
+
 /* For a file that has just been saved. */
 sn_stamp sn_stamp_written(const sn_file *file);
 

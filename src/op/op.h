@@ -30,8 +30,9 @@ typedef struct sn_option {
     const char *name; /* the flag without its dashes, and the key in a recipe step */
     sn_option_type type;
     bool required;
-    bool positional; /* of one FILE or FILES option: on the command line it takes the words after the input */
-    size_t offset;   /* of its field in the operation's options struct */
+    bool positional;    /* of one FILE or FILES option: on the command line it takes the words after the input */
+    bool may_be_folder; /* of a FILES option whose operation has the host list its paths */
+    size_t offset;      /* of its field in the operation's options struct */
     const char *help;
     const char *unit;           /* such as "frames"; for text and files, the word that stands for the value in help */
     const char *initial;        /* the default, as a user would type it, or NULL */

@@ -10,23 +10,21 @@
 #include "scene/convert.h"
 #include "takes/bake.h"
 #include "takes/each_take.h"
+#include "takes/merge.h"
 #include "takes/summary.h"
 #include "takes/transfer.h"
 
 #define UNIT_SLIP 1.25 /* a skeleton that is this many times too large or small was read in the wrong units */
 
-typedef struct options {
-    sn_text_list more, takes;
-    const char *into;
-    bool name_by_file, partial;
-} options;
+typedef sn_merge_options options;
 
 static const sn_option option_list[] = {
     {.name = "with",
      .type = SN_OPTION_FILES,
      .positional = true,
+     .may_be_folder = true,
      .offset = offsetof(options, more),
-     .help = "The files whose takes to add. On the command line a folder stands for the files in it."},
+     .help = "The files whose takes to add. A folder stands for the files in it."},
     {.name = "take",
      .type = SN_OPTION_TEXTS,
      .offset = offsetof(options, takes),
@@ -208,12 +206,13 @@ static void start_with_own_takes(merging *work) {
         SN_PUSH(work->step->arena, work->sources, (provenance){document->path, filled.count == 1});
 }
 
-static bool run(sn_step *step, const void *given, sn_error *err) {
-    const options *o = given;
+bool sn_add_takes_of_file(sn_step *step, const char *path, sn_error *err) {
+    return add_file(&(merging){.step = step, .given = &(options){.into = NULL}}, path, err);
+}
+
+bool sn_merge_files(sn_step *step, const sn_merge_options *o, sn_text_list files, sn_error *err) {
     sn_scene *scene = step->document->scene;
     merging work = {step, o, SN_ARRAY(step->arena, bool, o->takes.count)};
-    sn_text_list files;
-    if (!list_files(step, o, &files, err)) return false;
     start_with_own_takes(&work);
     for (int i = 0; i < files.count; i++)
         if (!step->host->progress(step->host->self, (double)i / files.count, err) ||
@@ -232,6 +231,11 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
                                json_pack("{so sb}", "file", sn_json_text(source->path), "baked", source->is_baked));
     }
     return true;
+}
+
+static bool run(sn_step *step, const void *given, sn_error *err) {
+    sn_text_list files;
+    return list_files(step, given, &files, err) && sn_merge_files(step, given, files, err);
 }
 
 const sn_op sn_merge_op = {

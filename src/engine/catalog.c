@@ -5,11 +5,14 @@
 #include "engine/info_op.h"
 #include "engine/sample_op.h"
 #include "motion/characterize_op.h"
+#include "motion/cleanup/ops.h"
 #include "motion/conform_op.h"
 #include "motion/events/events_op.h"
 #include "motion/footsteps_op.h"
 #include "motion/freeze/freeze.h"
+#include "motion/hinge/hinge_op.h"
 #include "motion/humanik_op.h"
+#include "motion/mirror/mirror_op.h"
 #include "motion/quality/quality.h"
 #include "motion/retarget/ops.h"
 #include "render/preview_op.h"
@@ -25,6 +28,7 @@ const sn_op *const sn_catalog[] = {
     &sn_conform_op,
     &sn_takes_op,
     &sn_merge_op,
+    &sn_import_xsens_op,
     &sn_export_op,
     &sn_trim_op,
     &sn_shift_op,
@@ -41,6 +45,13 @@ const sn_op *const sn_catalog[] = {
     &sn_combine_op,
     &sn_add_joints_op,
     &sn_footsteps_op,
+    &sn_mirror_op,
+    &sn_hinge_op,
+    &sn_root_motion_op,
+    &sn_pin_op,
+    &sn_smooth_op,
+    &sn_loop_op,
+    &sn_join_op,
     &sn_events_op,
     &sn_rig_info_op,
     &sn_rig_build_op,

@@ -179,7 +179,7 @@ static double largest_step(double step) {
 /* A change of way takes the joint off its path unless the limb is straight. That is only worth it if the limb nearly
  * is, and would otherwise stay rolled over for long. */
 static double cost_of_step(const ways *from, int from_way, const ways *to, int to_way, double step) {
-    static const double FLIP = 6, NEARLY_STRAIGHT = 0.08; /* the second is a slack */
+    static const double FLIP = 25, NEARLY_STRAIGHT = 0.08; /* the second is a slack */
     double change =
         fabs(beyond(remainder(to->rolls[to_way] - from->rolls[from_way], 2 * SN_PI), from->slack + to->slack));
     double bend = fmax(NEARLY_STRAIGHT / fmax(to->slack, 1e-6), 1);

@@ -9,8 +9,8 @@
 #include "takes/summary.h"
 #include "takes/timing.h"
 
-#define LEAST_JUMP (15 * SN_RADIANS)
-#define SUDDEN 4 /* times the largest of the steps that follow */
+#define LEAST_JUMP (45 * SN_RADIANS)
+#define SUDDEN 4 /* times the largest of the frames that follow */
 
 enum { FRAMES_JUDGED = 6 };
 
@@ -59,14 +59,15 @@ static sn_text_list without_doubles(sn_step *step, sn_text_list files) {
     return kept;
 }
 
-/* The largest turn of any joint from one time to another. */
-static double largest_turn(const sn_scene *scene, sn_sampler *sampler, sn_ticks from, sn_ticks to) {
-    double largest = 0;
+/* How far all joints together are, at one time, from where the two frames after it would lead back to. */
+static double surprise(const sn_scene *scene, sn_sampler *sampler, sn_ticks time, sn_ticks step) {
+    double sum = 0;
     for (int node = 0; node < scene->nodes.count; node++) {
-        sn_quat before = sn_sampler_rotation(sampler, from, node);
-        largest = fmax(largest, sn_q_angle(before, sn_sampler_rotation(sampler, to, node)));
+        sn_quat own = sn_sampler_rotation(sampler, time, node), next = sn_sampler_rotation(sampler, time + step, node);
+        sum +=
+            sn_q_angle(own, sn_q_mul(next, sn_q_relative(sn_sampler_rotation(sampler, time + 2 * step, node), next)));
     }
-    return largest;
+    return sum;
 }
 
 /* The time between a take's first two keys, since trials need not share the file's rate. 0 if there are too few. */
@@ -86,9 +87,9 @@ static bool drop_reference_frame(sn_scene *scene, sn_take *take) {
     if (step == 0 || take->stop - take->start < FRAMES_JUDGED * step) return false;
     sn_arena *scratch = sn_arena_child(scene->arena);
     sn_sampler *sampler = sn_sampler_new(scratch, scene, take);
-    double jump = largest_turn(scene, sampler, take->start, take->start + step), usual = 0;
-    for (int frame = 1; frame < FRAMES_JUDGED; frame++)
-        usual = fmax(usual, largest_turn(scene, sampler, take->start + frame * step, take->start + (frame + 1) * step));
+    double jump = surprise(scene, sampler, take->start, step), usual = 0;
+    for (int frame = 1; frame + 2 <= FRAMES_JUDGED; frame++)
+        usual = fmax(usual, surprise(scene, sampler, take->start + frame * step, step));
     sn_arena_free(scratch);
     if (jump < LEAST_JUMP || jump < SUDDEN * usual) return false;
     sn_take_trim(scene->arena, take, (sn_span){take->start + step, take->stop});

@@ -48,6 +48,7 @@ bench: all
 	@python3 bench/formats.py
 	@python3 bench/growth.py
 	@python3 bench/tools.py
+	@python3 bench/audit.py
 
 clean:
 	rm -rf build demo

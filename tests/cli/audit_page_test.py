@@ -1,0 +1,52 @@
+"""The audit's page in a browser: a script that is added to it uses the table as a person would."""
+
+import html
+import json
+import os
+import re
+
+from faulty_clips import Clip
+from harness import BUILD, ProgramTest
+
+USE = """<script>
+const seen = {}, all = selector => [...document.querySelectorAll(selector)];
+const files = () => all('tr.take td:nth-child(2) b').map(node => node.textContent);
+const press = (selector, words) => all(selector).find(node => node.textContent.startsWith(words)).click();
+const type = value => Object.assign(all('[type=search]')[0], {value}).dispatchEvent(new Event('input'));
+seen.first = files();
+seen.plots = all('figure svg').length;
+press('nav button', 'Next');
+seen.second = files();
+press('.card', 'ground penetration');
+seen.sunk = files();
+press('.card', 'ground penetration');
+press('th button', 'Take');
+type('CLEAN 10');
+seen.found = files();
+seen.images = all('img').length;
+document.title = JSON.stringify(seen);
+</script>"""
+
+
+class PageTest(ProgramTest):
+    def test_pages_filters_and_sorts(self):
+        self.run_program(BUILD / "make_sample_project", ".", 20)
+        walk, popping = self.read("mocap/walk.bvh").decode(), "<img src=x>.bvh"
+        for number in range(102):
+            self.write(f"clips/clean{number:03}.bvh", walk)
+        for depth in (6, 9):
+            self.write(f"clips/sunk{depth}.bvh", str(Clip(walk).sunk(depth)))
+        self.write(f"clips/{popping}", str(Clip(walk).teleported(10, 90)))
+        self.sinew("audit", "clips", "-o", "audit.html")
+        page = self.write("used.html", self.read("audit.html").decode() + USE)
+
+        offline = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync",
+                   "--host-resolver-rules=MAP * ~NOTFOUND"]
+        options = ["--headless", "--disable-gpu", "--no-first-run", f"--user-data-dir={self.folder / 'browser'}"]
+        as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
+        dom = self.run_program("chromium", *options, *offline, *as_root, "--dump-dom", page.as_uri()).stdout
+        seen = json.loads(html.unescape(re.search("<title>(.*?)</title>", dom)[1]))
+        self.assertEqual(seen["first"][:3], [popping, "sunk9.bvh", "sunk6.bvh"])
+        self.assertEqual((len(seen["first"]), len(seen["second"]), seen["plots"], seen["images"]), (100, 5, 3, 0))
+        self.assertEqual(seen["sunk"], ["sunk9.bvh", "sunk6.bvh"])
+        self.assertEqual(seen["found"], ["clean010.bvh", "clean100.bvh", "clean101.bvh"])

@@ -4,6 +4,7 @@
 #include "formats/fbx/record_edit.h"
 #include "support/bvh_text.h"
 #include "support/fbx_files.h"
+#include "support/gltf_files.h"
 #include "support/scenes.h"
 
 static sn_document *opened(sn_arena *arena, sn_bytes bytes) {
@@ -90,6 +91,15 @@ static void only_the_first_header_states_the_version(void **state) {
     assert_string_equal(source.scene->nodes.items[0].name, "a");
 }
 
+static void mending_weights_uses_no_joint_that_the_skin_lacks(void **state) {
+    const gltf_array arrays[] = {GLTF_TRIANGLE, GLTF_BYTES("VEC4", 0, 0, 0, 0, 0, 0, 0, 0, 9, 0, 0, 0),
+                                 GLTF_FLOATS("VEC4", 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0)};
+    const char *fields = "'nodes':[{},{'mesh':0,'skin':0}],'skins':[{'joints':[0]}],"
+                         "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}]";
+    gltf_file file = gltf_open(*state, gltf_compose(*state, fields, arrays, SN_COUNT(arrays)));
+    assert_int_equal(gltf_save(*state, &file, "out.glb").scene->nodes.items[1].skin->joint_count, 1);
+}
+
 static const char *as_ascii_with_record(sn_arena *arena, const char *name, sn_fbx_values values) {
     sn_source source = fbx_open(arena, fbx_rig_text(arena));
     sn_fbx_tree tree = fbx_file(&source)->tree;
@@ -119,6 +129,7 @@ int main(void) {
         arena_test(a_mesh_with_a_morph_and_no_points_is_saved),
         arena_test(the_root_is_part_of_nothing),
         arena_test(only_the_first_header_states_the_version),
+        arena_test(mending_weights_uses_no_joint_that_the_skin_lacks),
         arena_test(records_that_ascii_cannot_spell_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

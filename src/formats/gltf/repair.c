@@ -7,9 +7,11 @@
 
 #include <string.h>
 
-/* Writes each set's numbers for one vertex. One without any weight is given wholly to its first joint. */
-static void normalize_vertex(const sn_gltf_accessor_list *sets, int vertex, float *const *out) {
-    double total = 0, weights[SN_GLTF_SET_SIZE] = {0};
+/* Writes each set's numbers for one vertex. One without any weight is given wholly to its first joint, if that is
+ * among the `joint_count` that the skin is known to have. */
+static void normalize_vertex(const sn_gltf_primitive *primitive, int vertex, int joint_count, float *const *out) {
+    const sn_gltf_accessor_list *sets = &primitive->weight_sets;
+    double total = 0, weights[SN_GLTF_SET_SIZE] = {0}, joints[SN_GLTF_SET_SIZE] = {0};
     for (int set = 0; set < sets->count; set++) {
         sn_gltf_element(sets->items[set], vertex, weights);
         for (int i = 0; i < SN_GLTF_SET_SIZE; i++)
@@ -20,16 +22,19 @@ static void normalize_vertex(const sn_gltf_accessor_list *sets, int vertex, floa
         for (int i = 0; i < SN_GLTF_SET_SIZE; i++)
             out[set][vertex * SN_GLTF_SET_SIZE + i] = (float)(SN_MAX(weights[i], 0) / total);
     }
-    if (total == 0) out[0][vertex * SN_GLTF_SET_SIZE] = 1;
+    sn_gltf_element(primitive->joint_sets.items[0], vertex, joints);
+    if (total == 0 && joints[0] >= 0 && joints[0] < joint_count) out[0][vertex * SN_GLTF_SET_SIZE] = 1;
 }
 
-static void replace_weights(sn_gltf_draft *draft, const sn_gltf_accessor_list *sets, const json_t *attributes) {
+static void replace_weights(sn_gltf_draft *draft, const sn_gltf_primitive *primitive, int joint_count,
+                            const json_t *attributes) {
+    const sn_gltf_accessor_list *sets = &primitive->weight_sets;
     int count = sets->items[0]->count;
     float **weights = SN_ARRAY(draft->arena, float *, sets->count);
     for (int set = 0; set < sets->count; set++)
         weights[set] = SN_ARRAY(draft->arena, float, (size_t)count *SN_GLTF_SET_SIZE);
     for (int vertex = 0; vertex < count; vertex++)
-        normalize_vertex(sets, vertex, weights);
+        normalize_vertex(primitive, vertex, joint_count, weights);
     for (int set = 0; set < sets->count; set++) {
         int accessor = sn_gltf_int(attributes, sn_text_format(draft->arena, "WEIGHTS_%d", set), SN_NONE);
         sn_gltf_floats floats = {weights[set], count, SN_GLTF_SET_SIZE, SN_GLTF_SET_SIZE};
@@ -50,7 +55,7 @@ void sn_gltf_repair_weights(sn_gltf_draft *draft, int mesh, sn_notes *notes) {
         sn_gltf_primitive primitive;
         sn_error unused; /* it opened when the file was read */
         if (mended || !sn_gltf_primitive_open(draft->arena, asset, record, &primitive, &unused)) continue;
-        replace_weights(draft, &primitive.weight_sets, attributes);
+        replace_weights(draft, &primitive, SN_MAX(asset->meshes[mesh].joints_needed, 1), attributes);
         sn_notes_add(notes, SN_NOTE_INFO, "scaled skin weights to add up to 1, as glTF requires");
     }
 }

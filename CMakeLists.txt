@@ -73,7 +73,7 @@ add_library(sinew_samples STATIC ${sample_sources})
 target_include_directories(sinew_samples PUBLIC examples)
 target_link_libraries(sinew_samples PUBLIC sinew_library)
 
-file(GLOB example_programs CONFIGURE_DEPENDS examples/*.c)
+file(GLOB example_programs CONFIGURE_DEPENDS examples/*.c bench/*.c)
 foreach(source IN LISTS example_programs)
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})

@@ -49,6 +49,7 @@ bench: all
 	@python3 bench/growth.py
 	@python3 bench/tools.py
 	@python3 bench/audit.py
+	@build/rig_speed
 
 clean:
 	rm -rf build demo

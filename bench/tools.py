@@ -31,6 +31,11 @@ TOOLS = [
     "loop @/hero.fbx --find-seam -o @/out.fbx",
     "join @/hero.fbx @/hero.fbx --find-seam 0.5s -o @/out.fbx",
     "import-xsens @/mocap -o @/out.fbx",
+    "rig apply @/hero.fbx --rig @/hero.rig -o @/controls.fbx",
+    "rig match @/controls.fbx --control arms --to ik -o @/out.fbx",
+    "rig space @/controls.fbx --control followers --to driver_root -o @/out.fbx",
+    "rig bake @/controls.fbx -o @/out.fbx",
+    "rig attach @/hero.fbx --prop grapple -o @/out.fbx",
     "trim @/hero.fbx --range 10..end -o @/out.fbx",
     "resample @/hero.fbx --fps 60 -o @/out.fbx",
     "euler-filter @/hero.fbx -o @/out.fbx",
@@ -41,6 +46,7 @@ TOOLS = [
 def prepare(folder: Path, frames: int) -> Path:
     make_sample_project(folder, frames)
     run(SINEW, "retarget", folder / "mocap/walk.bvh", "--to", folder / "mannequin.fbx", "-o", folder / "hero.fbx")
+    run(SINEW, "rig", "build", folder / "mannequin.fbx", "-o", folder / "hero.rig")
     return folder
 
 
@@ -66,7 +72,7 @@ def main() -> None:
             holds &= growth <= MOST_GROWTH
             mark = "" if growth <= MOST_GROWTH else "  MISSED"
             times = f"{short * 1000:6.0f} ms {long * 1000:6.0f} ms"
-            print(f"  {tool.split()[0]:16} {times} {growth:5.1f} times{mark}", flush=True)
+            print(f"  {tool.split(' @')[0]:16} {times} {growth:5.1f} times{mark}", flush=True)
     sys.exit(not holds)
 
 

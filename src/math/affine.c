@@ -48,6 +48,14 @@ static bool clearly_has_volume(const sn_affine *m) {
     return volume * volume > squares && isnormal(squares);
 }
 
+bool sn_affine_near(const sn_affine *a, const sn_affine *b, double tolerance) {
+    for (int column = 3; column >= 0; column--) {
+        sn_vec3 gap = column == 3 ? sn_v3_sub(a->origin, b->origin) : sn_v3_sub(a->axes[column], b->axes[column]);
+        if (!(sn_v3_dot(gap, gap) <= tolerance * tolerance)) return false;
+    }
+    return true;
+}
+
 sn_affine sn_affine_inverse(const sn_affine *m) {
     sn_vec3 stand_ins[3] = {0};
     unsigned collapsed = clearly_has_volume(m) ? 0 : orthonormal_axes(m, stand_ins);
@@ -114,15 +122,22 @@ static sn_quat rotation_of_axes(const sn_vec3 axes[3]) {
 }
 
 sn_trs sn_affine_to_trs(const sn_affine *m) {
+    const double rounding = 1e-14;
     double sign = sn_affine_determinant(m) < 0 ? -1 : 1;
     sn_trs trs = {.position = m->origin};
-    sn_affine proper = *m;
-    for (int axis = 0; axis < 3; axis++) {
-        proper.axes[axis] = sn_v3_scale(m->axes[axis], sign);
-        trs.scale.at[axis] = sign * sn_v3_length(m->axes[axis]);
-    }
     sn_vec3 axes[3];
-    orthonormal_axes(&proper, axes);
+    for (int axis = 0; axis < 3; axis++) {
+        trs.scale.at[axis] = sign * sn_v3_length(m->axes[axis]);
+        axes[axis] = sn_v3_scale(m->axes[axis], 1 / trs.scale.at[axis]);
+    }
+    /* Nearly every matrix has its axes at right angles already. An axis of no length fails this, as NaN does. */
+    double skew =
+        fabs(sn_v3_dot(axes[0], axes[1])) + fabs(sn_v3_dot(axes[1], axes[2])) + fabs(sn_v3_dot(axes[2], axes[0]));
+    if (!(skew < rounding && isfinite(trs.scale.x + trs.scale.y + trs.scale.z))) {
+        sn_affine proper = {
+            {sn_v3_scale(m->axes[0], sign), sn_v3_scale(m->axes[1], sign), sn_v3_scale(m->axes[2], sign)}};
+        orthonormal_axes(&proper, axes);
+    }
     trs.rotation = rotation_of_axes(axes);
     return trs;
 }

@@ -26,6 +26,7 @@ static inline sn_vec3 sn_affine_point(const sn_affine *m, sn_vec3 point) {
 sn_affine sn_affine_identity(void);
 sn_affine sn_affine_mul(const sn_affine *a, const sn_affine *b); /* b acts first */
 double sn_affine_determinant(const sn_affine *m);
+bool sn_affine_near(const sn_affine *a, const sn_affine *b, double tolerance); /* each column, by distance */
 
 /* An axis of no length is left without length, so the result is always finite. */
 sn_affine sn_affine_inverse(const sn_affine *m);

@@ -240,12 +240,11 @@ static sn_affine placed(const sn_affine *frame, const sn_trs *channels) {
 
 /* A control that is at its pin already keeps its channels as they are. */
 void sn_run_control(const sn_instruction *at, double *slots) {
-    enum { MATRIX_SIZE = sizeof(sn_affine) / sizeof(double) };
     static const double THERE = 1e-11;
     sn_control_input *input = (sn_control_input *)&N(1);
     sn_affine *world = (sn_affine *)(slots + at->out);
     *world = placed(&M(0), &input->channels);
-    if (input->is_pinned == 0 || is_within(slots + at->out, (const double *)&input->pin, MATRIX_SIZE, THERE)) return;
+    if (input->is_pinned == 0 || sn_affine_near(world, &input->pin, THERE)) return;
     reach_pin(input, &M(0));
     *world = placed(&M(0), &input->channels);
 }

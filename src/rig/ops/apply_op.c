@@ -7,6 +7,8 @@
 #include "rig/puppet/show.h"
 #include "takes/each_take.h"
 
+#include <string.h>
+
 enum { MOST_NAMES = 6, MILLIMETRES = 1000 };
 
 typedef struct options {
@@ -86,6 +88,7 @@ static bool apply_takes(sn_step *step, const sn_puppet *puppet, const sn_rig_sta
                         bool drives_more, sn_error *err) {
     sn_int_list takes;
     if (!sn_choose_takes_to_edit(step, (sn_text_list){0}, &takes, err)) return false;
+    bool is_partial = memchr(left_out, true, (size_t)puppet->rig->nodes.count) != NULL;
     json_t *summaries = sn_json_own(step->arena, json_array());
     for (int i = 0; i < takes.count; i++) {
         sn_take *take = &puppet->scene->takes.items[takes.items[i]];
@@ -94,10 +97,10 @@ static bool apply_takes(sn_step *step, const sn_puppet *puppet, const sn_rig_sta
             !sn_puppet_capture(puppet, state, left_out, take, &miss, err))
             return false;
         /* Joints that the controls reach exactly keep the clip's own curves. */
-        int what = SN_SHOW_FRAMES | (drives_more || miss > SN_POSE_KEPT ? SN_SHOW_JOINTS : 0);
-        if (!sn_puppet_show(puppet, take, what, step->notes, err)) return false;
+        if ((drives_more || miss > SN_POSE_KEPT) && !sn_puppet_show(puppet, take, SN_SHOW_JOINTS, step->notes, err))
+            return false;
         if (miss > SN_POSE_KEPT)
-            sn_notes_add(step->notes, SN_NOTE_WARNING,
+            sn_notes_add(step->notes, is_partial ? SN_NOTE_INFO : SN_NOTE_WARNING,
                          "take \"%s\": the rig moves joints by up to %.3g mm from the clip", take->name,
                          miss * MILLIMETRES);
         json_array_append_new(summaries,

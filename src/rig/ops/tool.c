@@ -9,8 +9,10 @@
 enum { MOST_NAMES = 8, MILLIMETRES = 1000 };
 
 static bool start_job(sn_step *step, const sn_tool_options *options, sn_take *take, sn_rekeying *job, sn_error *err) {
-    if (options->at.text && options->range.text) return sn_fail(err, SN_ERR_USAGE, "give --at or --range, not both");
-    sn_range range = options->at.text ? (sn_range){options->at.text, options->at, options->at} : options->range;
+    if (options->frame.text && options->range.text)
+        return sn_fail(err, SN_ERR_USAGE, "give --frame or --range, not both");
+    sn_range range =
+        options->frame.text ? (sn_range){options->frame.text, options->frame, options->frame} : options->range;
     *job = (sn_rekeying){take, sn_choose_layer(step->arena, take, options->layer, err)};
     return job->layer != SN_NONE && sn_range_resolve(&range, take, step->document->scene->rate, false, &job->span, err);
 }
@@ -38,9 +40,10 @@ bool sn_run_tool(sn_step *step, const sn_tool_options *options, const sn_troupe 
         sn_rekeying job;
         sn_rekeyed done = {0};
         if (!step->host->progress(step->host->self, (double)i / takes.count, err) ||
-            !start_job(step, options, take, &job, err) || !tool(self, &job, &done, err) ||
-            !sn_troupe_show(troupe, take, SN_SHOW_JOINTS | SN_SHOW_FRAMES, step->notes, err))
+            !start_job(step, options, take, &job, err) || !tool(self, &job, &done, err))
             return false;
+        bool has_moved = !keeps_pose || done.miss > SN_POSE_KEPT;
+        if (has_moved && !sn_troupe_show(troupe, take, SN_SHOW_FRAMES | SN_SHOW_JOINTS, step->notes, err)) return false;
         if (keeps_pose && done.miss > SN_POSE_KEPT)
             sn_notes_add(step->notes, SN_NOTE_WARNING,
                          "take \"%s\": the controls cannot keep the pose, which moves by up to %.3g mm", take->name,

@@ -11,7 +11,7 @@
 typedef struct sn_tool_options {
     sn_text_list takes, rigs;
     sn_range range;
-    sn_time at;
+    sn_time frame;
     const char *layer;
 } sn_tool_options;
 
@@ -20,15 +20,18 @@ typedef struct sn_tool_options {
      .type = SN_OPTION_RANGE,                                                                                          \
      .offset = offsetof(sn_tool_options, range),                                                                       \
      .help = "Only these frames, and not the whole take."},                                                            \
-        {.name = "at", .type = SN_OPTION_TIME, .offset = offsetof(sn_tool_options, at), .help = "Only this frame."},   \
+        {.name = "frame",                                                                                              \
+         .type = SN_OPTION_TIME,                                                                                       \
+         .offset = offsetof(sn_tool_options, frame),                                                                   \
+         .help = "Only this frame."},                                                                                  \
         SN_TAKE_OPTION(sn_tool_options, takes), SN_LAYER_OPTION(sn_tool_options, layer),                               \
         SN_RIG_FILES_OPTION(sn_tool_options, rigs)
 
 /* `job` has its take, layer and span. */
 typedef bool sn_tool(void *self, sn_rekeying *job, sn_rekeyed *out, sn_error *err);
 
-/* Runs the tool on each chosen take, keys joints and frames anew, and fills the result. If it `keeps_pose`, a joint
- * that moved is warned of. */
+/* Runs the tool on each chosen take, and fills the result. If it `keeps_pose`, the joints keep their curves unless they
+ * moved, which is warned of. */
 bool sn_run_tool(sn_step *step, const sn_tool_options *options, const sn_troupe *troupe, sn_tool *tool, void *self,
                  bool keeps_pose, sn_error *err);
 

@@ -1,6 +1,6 @@
 #include "rig/puppet/capture.h"
 
-#include "rig/puppet/recording.h"
+#include "rig/puppet/frames.h"
 #include "scene/sampler.h"
 
 double sn_joint_miss(const sn_affine *a, const sn_affine *b) {
@@ -44,6 +44,7 @@ bool sn_puppet_capture(const sn_puppet *puppet, const sn_rig_state *state, const
     sn_affine *world = SN_ARRAY_UNSET(scratch, sn_affine, scene->nodes.count);
     sn_affine *wanted = SN_ARRAY_UNSET(scratch, sn_affine, joints.count);
     sn_control_recorder recorder = sn_control_recorder_new(puppet, frames);
+    sn_frame_recorder frame_nodes = sn_frame_recorder_new(scratch, puppet, frames);
     for (int frame = 0; frame < frames.count; frame++) {
         sn_sampler_world(sampler, frames.times[frame], world);
         sn_rig_set_time(state, sn_ticks_to_seconds(frames.times[frame] - take->start),
@@ -58,11 +59,13 @@ bool sn_puppet_capture(const sn_puppet *puppet, const sn_rig_state *state, const
             sn_rig_pin(state, controls.items[i], sn_rig_match(state, controls.items[i]));
         sn_rig_evaluate(state);
         sn_record_controls(&recorder, frame, state);
+        sn_record_frames(&frame_nodes, frame, state);
         for (int i = 0; i < joints.count; i++)
             if (!puppet->parts[joints.items[i]].is_new)
                 *miss = fmax(*miss, sn_joint_miss(&wanted[i], sn_rig_world(state, joints.items[i])));
     }
     sn_recorder_commit(&recorder.recorder, take);
+    sn_recorder_commit(&frame_nodes.recorder, take);
     sn_arena_free(scratch);
     return true;
 }

@@ -19,6 +19,9 @@ static int axis_after(const sn_affine *change, int axis) {
 }
 
 sn_trs sn_channels_converted(const sn_affine *change, const sn_trs *channels) {
+    double unit = change->axes[0].x;
+    if (unit > 0 && change->axes[1].y == unit && change->axes[2].z == unit)
+        return (sn_trs){sn_v3_scale(channels->position, unit), channels->rotation, channels->scale};
     sn_trs out = {.rotation.w = channels->rotation.w};
     bool is_mirror = sn_affine_determinant(change) < 0;
     for (int axis = 0; axis < 3; axis++) {

@@ -34,6 +34,7 @@ sn_player sn_player_new(sn_arena *arena, const sn_puppet *puppet, const sn_take 
     sn_player player = {puppet, take, sn_rig_state_new(arena, puppet->rig),
                         sn_sampler_of_some(arena, scene, take, is_anchor)};
     player.stored = SN_ARRAY(arena, sn_trs, puppet->rig->nodes.count);
+    SN_RESERVE(arena, player.attached, puppet->rig->nodes.count);
     player.keyed = SN_ARRAY(arena, unsigned char, scene->nodes.count);
     for (int layer = 0; take && layer < take->layers.count; layer++)
         for (int i = 0; i < take->layers.items[layer].tracks.count; i++) {
@@ -48,7 +49,12 @@ sn_player sn_player_new(sn_arena *arena, const sn_puppet *puppet, const sn_take 
     return player;
 }
 
-bool sn_player_is_attached(const sn_player *player, int socket, sn_ticks time) {
+void sn_player_restore_sockets(const sn_player *player) {
+    for (int i = 0; i < player->attached.count; i++)
+        *sn_rig_channels(&player->state, player->attached.items[i]) = player->stored[player->attached.items[i]];
+}
+
+static bool is_attached(const sn_player *player, int socket, sn_ticks time) {
     const sn_puppet_part *part = &player->puppet->parts[socket];
     return part->anchor != SN_NONE &&
            sn_sampler_value(player->sampler, time, part->node, SN_CHANNEL_PROPERTY, part->attached).x >= 0.5;
@@ -62,6 +68,7 @@ void sn_player_seek(sn_player *player, sn_ticks time) {
         sn_rig_set_time(&player->state, sn_ticks_to_seconds(time - take->start),
                         sn_ticks_to_seconds(take->stop - take->start));
     if (puppet->group == SN_NONE) return;
+    player->attached.count = 0;
     if (player->world) sn_sampler_world(player->sampler, time, player->world);
     for (int i = 0; i < rig->nodes.count; i++) {
         const sn_puppet_part *part = &puppet->parts[i];
@@ -70,7 +77,8 @@ void sn_player_seek(sn_player *player, sn_ticks time) {
         *sn_rig_channels(&player->state, i) = player->stored[i];
         if (sn_rig_input(&player->state, i)->counts_turns != 0) read_angles(player, i, time);
         sn_rig_pin(&player->state, i, NULL);
-        if (!player->world || !sn_player_is_attached(player, i, time)) continue;
+        if (!player->world || !is_attached(player, i, time)) continue;
+        player->attached.items[player->attached.count++] = i;
         sn_affine pin = sn_puppet_to_rig(puppet, &player->world[part->anchor]);
         sn_rig_pin(&player->state, i, &pin);
     }

@@ -13,6 +13,7 @@ typedef struct sn_player {
     sn_sampler *sampler;
     sn_affine *world;     /* of the scene's nodes, if a socket has an anchor */
     sn_trs *stored;       /* each control's channels as the take has them, before any pin */
+    sn_int_list attached; /* the sockets that follow their anchors at present */
     unsigned char *keyed; /* for each of the scene's nodes, a bit for each sn_channel that has a track */
 } sn_player;
 
@@ -21,4 +22,5 @@ sn_player sn_player_new(sn_arena *arena, const sn_puppet *puppet, const sn_take 
 /* Sets the time and every input, pins the attached sockets and frees all other controls. It does not evaluate. */
 void sn_player_seek(sn_player *player, sn_ticks time);
 
-bool sn_player_is_attached(const sn_player *player, int socket, sn_ticks time);
+/* After an evaluation, gives the attached sockets their stored channels back, and leaves their matrices. */
+void sn_player_restore_sockets(const sn_player *player);

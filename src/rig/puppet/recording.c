@@ -23,6 +23,11 @@ int sn_recorder_add_number(sn_recorder *recorder, int node, sn_channel channel, 
     return added;
 }
 
+bool sn_recorder_transform_is_still(const sn_recorder *recorder, int first) {
+    const sn_recording *recordings = &recorder->recordings.items[first];
+    return !recordings[0].values[0] && !recordings[1].values[0] && !recordings[2].values[0];
+}
+
 static bool is_near(const sn_recording *recording, const double *values) {
     for (int part = 0; part < recording->width; part++)
         if (fabs(values[part] - recording->track.constants[part]) > recording->tolerance) return false;

@@ -22,7 +22,11 @@ typedef struct sn_recorder {
 int sn_recorder_add_transform(sn_recorder *recorder, int node);
 int sn_recorder_add_number(sn_recorder *recorder, int node, sn_channel channel, int index, bool is_stepped);
 
-/* Every frame must be set, in rising order. Values are in the scene's units and axes. */
+/* Whether it has not moved so far. */
+bool sn_recorder_transform_is_still(const sn_recorder *recorder, int first);
+
+/* Frames are set in rising order, and may be left out only while it stands still. Values are in the scene's units and
+ * axes. */
 void sn_record_transform(sn_recorder *recorder, int first, int frame, const sn_trs *transform);
 void sn_record_number(sn_recorder *recorder, int recording, int frame, double value);
 

@@ -1,7 +1,7 @@
 #include "rig/puppet/rekey.h"
 
 #include "rig/puppet/capture.h"
-#include "rig/puppet/recording.h"
+#include "rig/puppet/frames.h"
 #include "scene/keyer.h"
 
 static const double UNCHANGED = 1e-9;
@@ -13,7 +13,7 @@ void sn_hold_controls(const sn_rig_state *state) {
 
 /* The take's frames in a span, and the one before them if there is one. */
 typedef struct stretch {
-    sn_frames frames;
+    sn_frames all, frames;
     int lead; /* 1 if the first frame lies before the span */
     bool has_sequel;
 } stretch;
@@ -30,7 +30,7 @@ static bool find_stretch(const sn_scene *scene, const sn_rekeying *job, stretch 
     if (first == end)
         return sn_fail(err, SN_ERR_INPUT, "take \"%s\" has no whole frame in that range", job->take->name);
     int lead = first > 0;
-    *out = (stretch){{all.times + first - lead, end - first + lead}, lead, end < all.count};
+    *out = (stretch){all, {all.times + first - lead, end - first + lead}, lead, end < all.count};
     return true;
 }
 
@@ -80,13 +80,13 @@ static bool is_other(const double *a, const double *b, int count) {
 static void change_frame(work *w, sn_ticks time, double *miss) {
     const sn_rig_state *state = &w->player.state;
     const sn_rig *rig = state->rig;
-    sn_rig_evaluate(state);
     for (int i = 0; i < rig->nodes.count; i++)
         if (rig->nodes.items[i].kind == SN_RIG_JOINT) w->joints[i] = *sn_rig_world(state, i);
     for (int i = 0; i < rig->attributes.count; i++)
         w->attributes[i] = sn_rig_attribute_value(state, i);
     w->job->change(w->job->self, state, time);
     sn_rig_evaluate(state);
+    if (!w->job->frees_sockets) sn_player_restore_sockets(&w->player);
     for (int i = 0; i < rig->attributes.count; i++)
         w->differs[w->controls.first_attribute + i] |= w->attributes[i] != sn_rig_attribute_value(state, i);
     for (int i = 0; i < rig->nodes.count; i++) {
@@ -94,9 +94,8 @@ static void change_frame(work *w, sn_ticks time, double *miss) {
             *miss = fmax(*miss, sn_joint_miss(&w->joints[i], sn_rig_world(state, i)));
             continue;
         }
-        sn_trs *now = sn_rig_channels(state, i);
+        const sn_trs *now = sn_rig_channels(state, i);
         const sn_trs *before = &w->player.stored[i];
-        if (!w->job->frees_sockets && sn_player_is_attached(&w->player, i, time)) *now = *before;
         sn_quat turn = sn_q_nearest(now->rotation, before->rotation);
         bool *differs = &w->differs[w->controls.firsts[i]];
         differs[0] |= is_other(now->position.at, before->position.at, 3);
@@ -116,10 +115,17 @@ static bool rekey(sn_arena *arena, const sn_puppet *puppet, const sn_rekeying *j
               SN_ARRAY(arena, double, puppet->rig->attributes.count)};
     const sn_recorder *recorder = &w.controls.recorder;
     w.differs = SN_ARRAY(arena, bool, recorder->recordings.count);
-    for (int frame = 0; frame < where.frames.count; frame++) {
-        sn_player_seek(&w.player, where.frames.times[frame]);
-        if (frame >= where.lead) change_frame(&w, where.frames.times[frame], &out->miss);
-        sn_record_controls(&w.controls, frame, &w.player.state);
+    sn_frame_recorder frame_nodes = sn_frame_recorder_new(arena, puppet, where.all);
+    for (int frame = 0; frame < where.all.count; frame++) {
+        int place = frame - (int)(where.frames.times - where.all.times);
+        sn_player_seek(&w.player, where.all.times[frame]);
+        sn_rig_evaluate(&w.player.state);
+        if (place >= where.lead && place < where.frames.count)
+            change_frame(&w, where.all.times[frame], &out->miss);
+        else
+            sn_player_restore_sockets(&w.player);
+        if (place >= 0 && place < where.frames.count) sn_record_controls(&w.controls, place, &w.player.state);
+        sn_record_frames(&frame_nodes, frame, &w.player.state);
     }
     out->frame_count = where.frames.count - where.lead;
     sn_keyer *keyer = sn_keyer_new(arena, puppet->scene, job->take, job->layer);
@@ -128,6 +134,7 @@ static bool rekey(sn_arena *arena, const sn_puppet *puppet, const sn_rekeying *j
         if (!write_recording(arena, keyer, &recorder->recordings.items[i], &where, err)) return false;
         SN_PUSH(puppet->scene->arena, out->nodes, recorder->recordings.items[i].track.node);
     }
+    sn_recorder_commit(&frame_nodes.recorder, job->take);
     return true;
 }
 

@@ -21,7 +21,7 @@ typedef struct sn_rekeyed {
 } sn_rekeyed;
 
 /* Only channels that change get keys. The frames outside the span stay as they are, and the curves step at its edges,
- * since a blend of values from two spaces means nothing. Adds to `out`. */
+ * since a blend of values from two spaces means nothing. The controls' frame nodes are keyed anew. Adds to `out`. */
 bool sn_puppet_rekey(const sn_puppet *puppet, const sn_rekeying *job, sn_rekeyed *out, sn_error *err);
 
 /* Pins every control where it is. */

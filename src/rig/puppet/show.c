@@ -1,9 +1,9 @@
 #include "rig/puppet/show.h"
 
 #include "base/text.h"
+#include "rig/puppet/frames.h"
 #include "rig/puppet/player.h"
-#include "rig/puppet/recording.h"
-#include "scene/poses.h"
+#include "rig/puppet/sparing.h"
 
 #include <string.h>
 
@@ -16,7 +16,6 @@ typedef struct showing {
     sn_arena *scratch;
     sn_player player;
     sn_recorder recorder;
-    int *firsts;       /* each frame node's recordings */
     sn_affine *unfits; /* for each joint */
     sn_poses poses;
     SN_LIST(morph_target) morphs;
@@ -58,51 +57,11 @@ static void find_morphs(showing *work, sn_notes *notes) {
                          puppet->rig->morphs.items[i].name);
 }
 
-/* A socket keeps its own channels while it is attached, and its frame is shown where that makes it fit. */
-static void show_frame(showing *work, int control, int frame) {
-    const sn_rig_state *state = &work->player.state;
-    const sn_puppet_part *part = &work->puppet->parts[control];
-    sn_affine local = *sn_rig_frame(state, control);
-    if (part->anchor != SN_NONE) {
-        sn_affine channels = sn_affine_from_trs(&work->player.stored[control]), undone = sn_affine_inverse(&channels);
-        local = sn_affine_mul(sn_rig_world(state, control), &undone);
-    }
-    if (part->holder != SN_NONE) {
-        sn_affine to_holder = sn_affine_inverse(sn_rig_world(state, part->holder));
-        local = sn_affine_mul(&to_holder, &local);
-    }
-    sn_trs in_rig = sn_affine_to_trs(&local), in_scene = sn_channels_converted(&work->puppet->to_scene, &in_rig);
-    sn_record_transform(&work->recorder, work->firsts[control], frame, &in_scene);
-}
-
 static bool show_joint(showing *work, int joint, int frame, sn_error *err) {
     sn_affine world = sn_affine_mul(sn_rig_world(&work->player.state, joint), &work->unfits[joint]);
     sn_poses_frame(&work->poses, frame)[work->puppet->parts[joint].node] = sn_affine_to_trs(&world);
     return isfinite(sn_v3_dot(world.origin, world.origin) + sn_affine_determinant(&world)) ||
            sn_fail(err, SN_ERR_INPUT, "the numbers of %s grow too large", work->puppet->rig->nodes.items[joint].name);
-}
-
-static bool never_leaves(const sn_track *track, sn_vec3 rest, double tolerance) {
-    for (int axis = 0; axis < 3; axis++)
-        for (int key = 0; key < track->curves[axis]->key_count; key++)
-            if (fabs(track->curves[axis]->values[key] - rest.at[axis]) > tolerance) return false;
-    return true;
-}
-
-/* Most joints only turn. The tolerance is a share of the bone, since a parent may have any scale. */
-static void drop_idle_tracks(const sn_scene *scene, sn_layer *layer, const unsigned char *channels) {
-    static const double IDLE = 2e-6;
-    int kept = 0;
-    for (int i = 0; i < layer->tracks.count; i++) {
-        const sn_track *track = &layer->tracks.items[i];
-        const sn_transform *own = &scene->nodes.items[track->node].transform;
-        sn_vec3 rest = track->channel == SN_CHANNEL_SCALE ? own->scale : own->translation;
-        bool may_idle = track->channel == SN_CHANNEL_SCALE || track->channel == SN_CHANNEL_TRANSLATION;
-        double tolerance = track->channel == SN_CHANNEL_SCALE ? 0 : IDLE * sn_v3_length(rest);
-        if (!channels[track->node] || !may_idle || !never_leaves(track, rest, tolerance))
-            layer->tracks.items[kept++] = *track;
-    }
-    layer->tracks.count = kept;
 }
 
 static bool show(showing *work, sn_take *take, int what, sn_notes *notes, sn_error *err) {
@@ -111,7 +70,8 @@ static bool show(showing *work, sn_take *take, int what, sn_notes *notes, sn_err
     sn_scene *scene = puppet->scene;
     sn_frames frames = work->recorder.frames;
     unsigned char *channels = SN_ARRAY(work->scratch, unsigned char, scene->nodes.count);
-    sn_int_list joints = {0}, controls = {0};
+    sn_int_list joints = {0};
+    sn_frame_recorder frame_nodes = sn_frame_recorder_new(work->scratch, puppet, frames);
     for (int i = 0; i < rig->nodes.count; i++) {
         const sn_puppet_part *part = &puppet->parts[i];
         if (rig->nodes.items[i].kind == SN_RIG_JOINT && (what & SN_SHOW_JOINTS)) {
@@ -119,9 +79,6 @@ static bool show(showing *work, sn_take *take, int what, sn_notes *notes, sn_err
             work->unfits[i] = sn_affine_inverse(&part->fit);
             channels[part->node] = SN_COMMIT_ALL;
             work->poses.node_count = SN_MAX(work->poses.node_count, part->node + 1);
-        } else if (part->frame != SN_NONE && (what & SN_SHOW_FRAMES)) {
-            SN_PUSH(work->scratch, controls, i);
-            work->firsts[i] = sn_recorder_add_transform(&work->recorder, part->frame);
         }
     }
     work->poses.frames = frames;
@@ -132,15 +89,15 @@ static bool show(showing *work, sn_take *take, int what, sn_notes *notes, sn_err
         sn_rig_evaluate(&work->player.state);
         for (int i = 0; i < joints.count; i++)
             if (!show_joint(work, joints.items[i], frame, err)) return false;
-        for (int i = 0; i < controls.count; i++)
-            show_frame(work, controls.items[i], frame);
+        sn_player_restore_sockets(&work->player);
+        if (what & SN_SHOW_FRAMES) sn_record_frames(&frame_nodes, frame, &work->player.state);
         for (const morph_target *morph = work->morphs.items; morph < work->morphs.items + work->morphs.count; morph++)
             sn_record_number(&work->recorder, morph->recording, frame, work->player.state.slots[morph->slot]);
     }
     sn_recorder_commit(&work->recorder, take);
+    if (what & SN_SHOW_FRAMES) sn_recorder_commit(&frame_nodes.recorder, take);
     if (joints.count == 0) return true;
-    sn_poses_commit(scene, take, &work->poses, channels);
-    drop_idle_tracks(scene, &take->layers.items[0], channels);
+    sn_commit_sparingly(scene, take, &work->poses, channels);
     return true;
 }
 
@@ -153,7 +110,6 @@ bool sn_puppet_show(const sn_puppet *puppet, sn_take *take, int what, sn_notes *
                     scratch,
                     sn_player_new(scratch, puppet, take),
                     {scene, frames},
-                    SN_ARRAY(scratch, int, puppet->rig->nodes.count),
                     SN_ARRAY(scratch, sn_affine, puppet->rig->nodes.count)};
     bool is_shown = show(&work, take, what, notes, err);
     sn_arena_free(scratch);

@@ -77,7 +77,8 @@ class Glb:
     def world(self, seconds=None, take=0):
         """Each node's matrix, with every channel at its key nearest to that time; at rest for None."""
         nodes = [dict(node) for node in self.nodes]
-        for channel in [] if seconds is None else self.tree["animations"][take]["channels"]:
+        channels = [] if seconds is None else self.tree["animations"][take]["channels"]
+        for channel in [channel for channel in channels if "node" in channel["target"]]:
             sampler = self.tree["animations"][take]["samplers"][channel["sampler"]]
             key = np.argmin(abs(self.values(sampler["input"]) - seconds))
             nodes[channel["target"]["node"]][channel["target"]["path"]] = self.values(sampler["output"])[key]

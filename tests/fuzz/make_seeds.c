@@ -9,6 +9,8 @@
 #include "support/check.h"
 #include "support/fbx_files.h"
 #include "support/gltf_files.h"
+#include "support/humanoid.h"
+#include "support/rig_steps.h"
 #include "support/scenes.h"
 #include "support/text_files.h"
 
@@ -86,6 +88,12 @@ static sn_scene *every_transform(sn_arena *arena) {
     return scene;
 }
 
+static const char *small_biped(sn_arena *arena) {
+    body_build build = adult_build();
+    build.has_fingers = false;
+    return bench_with_biped(arena, make_humanoid(arena, build)).rig;
+}
+
 int main(int argc, char **argv) {
     if (argc != 2) {
         fputs("usage: make_seeds FOLDER\n", stderr);
@@ -113,6 +121,7 @@ int main(int argc, char **argv) {
     add_saved(&all, "bvh", actor, "seed.bvh", SN_ENCODING_KEEP, SN_NONE);
     for (int i = 0; i < sn_stock_file_count; i++)
         add_seed(&all, "rig", sn_stock_files[i].text);
+    add_seed(&all, "rig", sn_bytes_of_text(small_biped(arena)));
     add_text_seeds(&all);
     sn_error err;
     assert_ok(sn_files_write(arena, all.files.items, all.files.count, &err), err);

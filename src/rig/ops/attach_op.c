@@ -12,7 +12,7 @@
 
 typedef struct options {
     sn_tool_options tool;
-    const char *prop, *joint, *namespace, *character, *map;
+    const char *prop, *joint, *namespace, *character, *map, *mesh;
     sn_text_list settings;
 } options;
 
@@ -43,6 +43,7 @@ static const sn_option option_list[] = {
      .offset = offsetof(options, map),
      .unit = "FILE",
      .help = "The character file, in place of the one beside the input."},
+    SN_RIG_MESH_OPTION(options, mesh),
     SN_RIG_SET_OPTION(options, settings),
     SN_TOOL_OPTIONS,
 };
@@ -98,7 +99,7 @@ static bool add_prop(sn_step *step, const options *o, const char *prefix, sn_pup
     sn_wearer wearer;
     sn_int_list joints = {0};
     if (!sn_step_find_wearer(step, sn_prefix_from_typed(step->arena, o->character), o->map, &wearer, err) ||
-        !fit_sockets(step, &wearer, &request, &joints, err))
+        !fit_sockets(step, &wearer, &request, &joints, err) || !sn_step_choose_meshes(step, o->mesh, &request, err))
         return false;
     if (sn_text_equal(prefix,
                       sn_name_prefix(step->arena, wearer.scene->nodes.items[wearer.character.joints.hips].name)) ||
@@ -143,7 +144,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     for (int i = 0; i < troupe.count; i++)
         if (troupe.items[i].request.fittings.count > 0 && sn_text_equal(troupe.items[i].prefix, prefix))
             work.prop = &troupe.items[i];
-    if (work.prop && (o->joint || o->character || o->settings.count > 0))
+    if (work.prop && (o->joint || o->character || o->mesh || o->settings.count > 0))
         return sn_fail(err, SN_ERR_INPUT, "it holds the prop %s already; give another --namespace for a second one",
                        prefix);
     work.is_new = !work.prop;

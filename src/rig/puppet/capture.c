@@ -50,9 +50,9 @@ bool sn_puppet_capture(const sn_puppet *puppet, const sn_rig_state *state, const
         sn_rig_set_time(state, sn_ticks_to_seconds(frames.times[frame] - take->start),
                         sn_ticks_to_seconds(take->stop - take->start));
         for (int i = 0; i < joints.count; i++) {
-            const sn_puppet_part *part = &puppet->parts[joints.items[i]];
-            sn_affine fitted = sn_affine_mul(&world[part->node], &part->fit);
-            *sn_rig_world(state, joints.items[i]) = wanted[i] = sn_affine_mul(&puppet->to_rig, &fitted);
+            int joint = joints.items[i];
+            *sn_rig_world(state, joint) = wanted[i] =
+                sn_puppet_to_rig(puppet, joint, &world[puppet->parts[joint].node]);
         }
         sn_rig_find_matches(state);
         for (int i = 0; i < controls.count; i++)

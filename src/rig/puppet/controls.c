@@ -8,9 +8,24 @@
 
 #define FRAME_SUFFIX "_frame"
 #define ANCHOR_SUFFIX "_anchor"
+#define MARKER_SUFFIX "_anchor_axes"
 
-sn_affine sn_puppet_to_rig(const sn_puppet *puppet, const sn_affine *matrix) {
-    sn_affine half = sn_affine_mul(matrix, &puppet->to_scene);
+/* A conversion may relabel a joint's axes and units in any way, and the anchor's with them, but it moves no point. So
+ * the three numbers of a point with unlike ones tell what became of the anchor's axes. */
+static const sn_vec3 MARKER = {{0.01, 0.02, 0.03}};
+
+static sn_affine fit_from_marker(sn_vec3 found) {
+    sn_affine fit = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        int rank = (fabs(found.at[axis]) > fabs(found.at[(axis + 1) % 3])) +
+                   (fabs(found.at[axis]) > fabs(found.at[(axis + 2) % 3]));
+        fit.axes[rank].at[axis] = copysign(sn_v3_length(found) / sn_v3_length(MARKER), found.at[axis]);
+    }
+    return fit;
+}
+
+sn_affine sn_puppet_to_rig(const sn_puppet *puppet, int node, const sn_affine *world) {
+    sn_affine half = sn_affine_mul(world, &puppet->parts[node].fit);
     return sn_affine_mul(&puppet->to_rig, &half);
 }
 
@@ -135,7 +150,12 @@ static bool bind_control(sn_puppet *puppet, const directory *known, int control,
                               axis_after(&puppet->to_scene, sn_euler_axis(order, 1)));
     if (puppet->rig->nodes.items[control].kind == SN_RIG_SOCKET)
         part->anchor = sn_map_get_text(&known->others, name_for(puppet, control, ANCHOR_SUFFIX));
-    if (part->anchor != SN_NONE) part->attached = require_attached(puppet->scene, part->node);
+    if (part->anchor == SN_NONE) return true;
+    part->attached = require_attached(puppet->scene, part->node);
+    part->marker = sn_map_get_text(&known->others, name_for(puppet, control, MARKER_SUFFIX));
+    part->fit = part->marker == SN_NONE
+                    ? puppet->to_scene
+                    : fit_from_marker(puppet->scene->nodes.items[part->marker].transform.translation);
     return true;
 }
 
@@ -215,6 +235,10 @@ void sn_puppet_add_anchor(sn_puppet *puppet, int socket, int joint, const sn_trs
     sn_puppet_part *part = &puppet->parts[socket];
     part->anchor = sn_scene_add_node(puppet->scene, name_for(puppet, socket, ANCHOR_SUFFIX), joint, SN_NODE_PLAIN);
     part->attached = require_attached(puppet->scene, part->node);
+    part->marker =
+        sn_scene_add_node(puppet->scene, name_for(puppet, socket, MARKER_SUFFIX), part->anchor, SN_NODE_PLAIN);
+    SN_LAST(puppet->scene->nodes)->transform.translation = sn_affine_vector(&puppet->to_scene, MARKER);
+    part->fit = puppet->to_scene;
     sn_affine posed = sn_affine_from_trs(pose);
     posed = sn_affine_mul(&posed, &puppet->to_scene);
     sn_affine to_joint = sn_affine_inverse(&posed),
@@ -228,5 +252,6 @@ void sn_puppet_mark_controls(const sn_puppet *puppet, bool *marks) {
     for (const sn_puppet_part *part = puppet->parts; part < puppet->parts + puppet->rig->nodes.count; part++) {
         if (part->frame != SN_NONE) marks[part->frame] = marks[part->node] = true;
         if (part->anchor != SN_NONE) marks[part->anchor] = true;
+        if (part->marker != SN_NONE) marks[part->marker] = true;
     }
 }

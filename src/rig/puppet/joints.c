@@ -108,7 +108,7 @@ static double misfit(const sn_puppet *puppet, const sn_trs *pose, const sn_trs *
     int count = 0;
     for (int i = 0; i < puppet->rig->nodes.count; i++) {
         int node = puppet->parts[i].node, above = joint_above(puppet->rig, i);
-        if (node == SN_NONE) continue;
+        if (node == SN_NONE || puppet->rig->nodes.items[i].kind != SN_RIG_JOINT) continue;
         angle += sn_q_angle(sn_q_mul(pose[node].rotation, turn), rests[i].rotation);
         count++;
         if (above == SN_NONE || puppet->parts[above].node == SN_NONE) continue;
@@ -123,12 +123,13 @@ static double misfit(const sn_puppet *puppet, const sn_trs *pose, const sn_trs *
 }
 
 /* A file that was converted to other axes has those of its joints relabelled too, by quarter turns. */
-static sn_quat find_turn(sn_arena *arena, const sn_puppet *puppet, const sn_trs *pose, sn_notes *notes) {
+static sn_quat find_turn(sn_arena *arena, const sn_puppet *puppet, const sn_rig_state *state, sn_notes *notes) {
     enum { QUARTERS = 4, QUARTER = 90 };
     static const double CLEARLY = 1e-9;
+    const sn_trs *pose = sn_rest_pose(arena, puppet->scene);
     sn_trs *rests = SN_ARRAY_UNSET(arena, sn_trs, puppet->rig->nodes.count);
     for (int i = 0; i < puppet->rig->nodes.count; i++)
-        rests[i] = sn_affine_to_trs(&puppet->rig->nodes.items[i].rest);
+        rests[i] = sn_affine_to_trs(sn_rig_world(state, i));
     sn_quat best = sn_affine_to_trs(&puppet->to_scene).rotation;
     double least = misfit(puppet, pose, rests, best);
     for (int i = 0; i < QUARTERS * QUARTERS * QUARTERS; i++) {
@@ -151,16 +152,19 @@ static double size_of(const sn_affine *matrix) {
 }
 
 /* Whatever scale a joint has at rest in the scene counts as the one that it has in the rig. */
-static void fit_joints(sn_arena *arena, sn_puppet *puppet, sn_quat turn) {
+void sn_puppet_fit(sn_puppet *puppet, const sn_rig_state *state, sn_notes *notes) {
+    sn_arena *arena = sn_arena_child(puppet->scene->arena);
+    sn_quat turn = find_turn(arena, puppet, state, notes);
     const sn_affine *world = sn_scene_rest_world(arena, puppet->scene);
     double unit = size_of(&puppet->to_scene);
     for (int i = 0; i < puppet->rig->nodes.count; i++) {
         sn_puppet_part *part = &puppet->parts[i];
-        double ratio =
-            part->node == SN_NONE ? 1 : size_of(&puppet->rig->nodes.items[i].rest) / size_of(&world[part->node]);
+        if (puppet->rig->nodes.items[i].kind != SN_RIG_JOINT) continue;
+        double ratio = part->node == SN_NONE ? 1 : size_of(sn_rig_world(state, i)) / size_of(&world[part->node]);
         double size = unit * (isnormal(ratio) ? ratio : 1);
         part->fit = sn_affine_from_trs(&(sn_trs){.rotation = turn, .scale = sn_v3(size, size, size)});
     }
+    sn_arena_free(arena);
 }
 
 static void add_missing_joints(sn_arena *arena, sn_puppet *puppet) {
@@ -206,12 +210,13 @@ bool sn_puppet_bind(sn_scene *scene, const sn_rig *rig, const sn_rig_request *re
     out->parts = SN_ARRAY(scene->arena, sn_puppet_part, rig->nodes.count);
     out->properties = SN_ARRAY(scene->arena, int, rig->attributes.count);
     for (int i = 0; i < rig->nodes.count; i++)
-        out->parts[i] =
-            (sn_puppet_part){SN_NONE, .frame = SN_NONE, .holder = SN_NONE, .anchor = SN_NONE, .attached = SN_NONE};
+        out->parts[i] = (sn_puppet_part){SN_NONE,           .frame = SN_NONE,  .holder = SN_NONE,
+                                         .anchor = SN_NONE, .marker = SN_NONE, .attached = SN_NONE};
     sn_arena *scratch = sn_arena_child(scene->arena);
     bool found = find_joints(scratch, out, keeps_apart, err);
     if (found) {
-        fit_joints(scratch, out, find_turn(scratch, out, sn_rest_pose(scratch, scene), notes));
+        sn_rig_state at_rest = sn_rig_state_new(scratch, rig);
+        sn_puppet_fit(out, &at_rest, keeps_apart ? NULL : notes);
         add_missing_joints(scratch, out);
         found = sn_hierarchy_check(scratch, scene, err) && sn_puppet_add_meshes(out, notes, err);
     }

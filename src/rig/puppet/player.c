@@ -79,7 +79,7 @@ void sn_player_seek(sn_player *player, sn_ticks time) {
         sn_rig_pin(&player->state, i, NULL);
         if (!player->world || !is_attached(player, i, time)) continue;
         player->attached.items[player->attached.count++] = i;
-        sn_affine pin = sn_puppet_to_rig(puppet, &player->world[part->anchor]);
+        sn_affine pin = sn_puppet_to_rig(puppet, i, &player->world[part->anchor]);
         sn_rig_pin(&player->state, i, &pin);
     }
     for (int i = 0; i < rig->attributes.count; i++) {

@@ -7,6 +7,7 @@
 
 #include "base/map.h"
 #include "rig/puppet/request.h"
+#include "rig/state.h"
 #include "scene/scene.h"
 
 #define SN_RIG_PROPERTY "control_rig"   /* on the group: its sn_rig_request */
@@ -15,13 +16,14 @@
 /* What stands for one of the rig's nodes. Indices are the scene's, or SN_NONE. */
 typedef struct sn_puppet_part {
     int node;
-    /* For a joint. Its matrix in the rig is to_rig * its world matrix in the scene * fit. */
+    /* For a joint or an anchor. Its matrix in the rig is to_rig * its world matrix in the scene * fit. */
     sn_affine fit;
     bool is_new; /* the scene lacked it */
     /* For a control or socket. */
     int frame;
     int holder;   /* the rig's control under which its frame hangs */
     int anchor;   /* a node under a character's joint, for a socket to follow */
+    int marker;   /* under the anchor, whose axes it shows */
     int attached; /* among the node's properties */
 } sn_puppet_part;
 
@@ -44,6 +46,10 @@ bool sn_puppet_bind(sn_scene *scene, const sn_rig *rig, const sn_rig_request *re
 /* Adds a skinned node for each of the rig's meshes whose joints are all new, or else for each of the request's. */
 bool sn_puppet_add_meshes(const sn_puppet *puppet, sn_notes *notes, sn_error *err);
 
+/* Works out each joint's `fit`, given that the scene's rest pose is much like that of `state`. Binding does so with the
+ * rig's own rest pose. */
+void sn_puppet_fit(sn_puppet *puppet, const sn_rig_state *state, sn_notes *notes);
+
 /* Finds the controls under `group`, and adds those that it lacks. With SN_NONE it finds or makes the group. */
 bool sn_puppet_bind_controls(sn_puppet *puppet, int group, sn_error *err);
 
@@ -63,7 +69,9 @@ const char *sn_name_prefix(sn_arena *arena, const char *name);
 /* NULL if the node has none of that name. */
 const sn_property *sn_node_property(const sn_node *node, const char *name);
 
-/* A world matrix or a control's channels, between the scene's units and axes and the rig's. */
-sn_affine sn_puppet_to_rig(const sn_puppet *puppet, const sn_affine *matrix);
+/* The matrix in the rig of a joint or an anchor that has this one in the scene. */
+sn_affine sn_puppet_to_rig(const sn_puppet *puppet, int node, const sn_affine *world);
+
+/* A control's channels, between the scene's units and axes and the rig's. */
 sn_vec3 sn_angles_converted(const sn_affine *change, sn_vec3 angles);
 sn_trs sn_channels_converted(const sn_affine *change, const sn_trs *channels);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/document.h"
+#include "rig/puppet/player.h"
 #include "rig/puppet/show.h"
 #include "rig/stock.h"
 
@@ -59,6 +60,14 @@ static bool find_beside(sn_step *step, sn_rig_request *request, sn_error *err) {
     return true;
 }
 
+/* A prop rests wherever its character's rest pose puts it. */
+static void fit_prop(sn_step *step, sn_puppet *prop) {
+    sn_player player = sn_player_new(step->arena, prop, NULL);
+    sn_player_seek(&player, 0);
+    sn_rig_evaluate(&player.state);
+    sn_puppet_fit(prop, &player.state, step->notes);
+}
+
 bool sn_step_open_troupe(sn_step *step, sn_text_list files, sn_text_list settings, sn_troupe *out, sn_error *err) {
     sn_scene *scene = step->document->scene;
     memory_list memories = {0};
@@ -78,6 +87,7 @@ bool sn_step_open_troupe(sn_step *step, sn_text_list files, sn_text_list setting
             !sn_puppet_bind(scene, rig, &request, prefix, request.fittings.count > 0, step->notes, &puppet, err) ||
             !sn_puppet_bind_controls(&puppet, one->group, err))
             return false;
+        if (request.fittings.count > 0) fit_prop(step, &puppet);
         SN_PUSH(step->arena, *out, puppet);
     }
     return true;
@@ -112,7 +122,7 @@ void sn_troupe_remove_controls(const sn_troupe *troupe, sn_scene *scene) {
         if (troupe->items[i].group == SN_NONE) continue;
         sn_node *group = &scene->nodes.items[troupe->items[i].group];
         sn_property *record = (sn_property *)sn_node_property(group, SN_RIG_PROPERTY);
-        record->name = "baked_rig";
+        record->name = "baked_rig"; /* in case the group stays */
     }
     for (int index = 0; index < scene->nodes.count; index++) {
         const sn_node *node = &scene->nodes.items[index];

@@ -151,6 +151,10 @@ class CorrectionsTest(EventsTest):
         self.sinew("retime", self.CLIP, "--speed", 0.5, "-o", "slow.glb")
         self.assert_corrected("slow.glb", lambda frame: frame * 2)
 
+    def test_they_change_sides_in_a_mirror(self):
+        self.sinew("mirror", self.CLIP, "-o", "other.bvh")
+        self.assert_corrected("other.bvh", left="Right", right="Left")
+
     def test_restoring_brings_a_deleted_step_back(self):
         self.edit(self.CLIP, "--restore", "RightFootstep")
         events = self.result("footsteps", self.CLIP)["takes"][0]["events"]

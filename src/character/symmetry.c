@@ -6,8 +6,10 @@
 #include "character/stance.h"
 #include "scene/track_edit.h"
 
-#define SYMMETRIC 0.04           /* the share of their length by which bones may miss their twins' images */
-#define ON_AXIS (5 * SN_RADIANS) /* a plane this near to an axis is meant to be on it */
+#define SYMMETRIC 0.04               /* the share of their length by which bones may miss their twins' images */
+#define NO_LENGTH 1e-4               /* metres */
+#define CONVENTION (15 * SN_RADIANS) /* how far twin bones may be from mirrored axes */
+#define ON_AXIS (5 * SN_RADIANS)     /* a plane this near to an axis is meant to be on it */
 
 typedef struct study {
     sn_arena *arena;
@@ -44,6 +46,7 @@ static bool is_symmetric(const study *s, const sn_trs *pose, sn_vec3 normal) {
     double missed = 0, length = 0;
     for (int place = s->tree->place[hips] + 1; place < s->tree->place[hips] + s->tree->size[hips]; place++) {
         int node = s->tree->order[place], twin = s->twins[node], parent = s->tree->parent[node];
+        if (s->scene->nodes.items[node].kind == SN_NODE_TIP) continue; /* some files have any numbers there */
         if (twin == node || s->tree->parent[twin] != s->twins[parent]) continue;
         sn_vec3 bone = sn_v3_sub(pose[node].position, pose[parent].position);
         sn_vec3 other = sn_pose_direction(pose, s->twins[parent], twin);
@@ -141,30 +144,72 @@ static int *find_aims(const study *s) {
     return aims;
 }
 
-/* Turns one of each pair of bones to be the image of the other, with all below it. Only rotations are kept up. */
-static void even_out(study *s) {
-    const sn_hierarchy *tree = s->tree;
+/* The bone of each node along its own axes, or zero unless it and its twin both have one. */
+static const sn_vec3 *find_bones(const study *s) {
     const int *aims = find_aims(s);
+    sn_vec3 *bones = SN_ARRAY(s->arena, sn_vec3, s->tree->count);
+    for (int node = 0; node < s->tree->count; node++) {
+        int twin = s->twins[node], aim = aims[node];
+        if (twin == SN_NONE || aim == SN_NONE || aims[twin] == SN_NONE || aims[twin] != s->twins[aim]) continue;
+        double own = sn_pose_distance(s->pose, node, aim), other = sn_pose_distance(s->pose, twin, aims[twin]);
+        if (fmin(own, other) > fmax(NO_LENGTH, fmax(own, other) / 2))
+            bones[node] = sn_q_unrotate(s->pose[node].rotation, sn_pose_direction(s->pose, node, aim));
+    }
+    return bones;
+}
+
+/* Turns one of each pair of bones to be the image of the other, with all below it. Only rotations are kept up. */
+static void even_out(study *s, const sn_vec3 *bones) {
+    const sn_hierarchy *tree = s->tree;
     sn_quat *turns = SN_ARRAY_UNSET(s->arena, sn_quat, tree->count);
     for (int place = 0; place < tree->count; place++) {
-        int node = tree->order[place], twin = s->twins[node], aim = aims[node];
+        int node = tree->order[place], twin = s->twins[node];
         turns[node] = tree->parent[node] == SN_NONE ? sn_q_identity() : turns[tree->parent[node]];
-        if (twin != SN_NONE && aim != SN_NONE && tree->place[twin] <= place && aims[twin] != SN_NONE &&
-            aims[twin] == s->twins[aim]) {
-            sn_vec3 bone = sn_q_rotate(turns[node], sn_pose_direction(s->pose, node, aim));
-            sn_vec3 other = sn_q_rotate(turns[twin], sn_pose_direction(s->pose, twin, aims[twin]));
-            sn_vec3 wanted =
-                twin == node ? sn_v3_reject(bone, s->normals[node]) : sn_v3_reflect(other, s->normals[node]);
+        if (!sn_v3_is_zero(bones[node]) && tree->place[twin] <= place) {
+            sn_vec3 bone = sn_q_rotate(sn_q_mul(turns[node], s->pose[node].rotation), bones[node]),
+                    normal = s->normals[node];
+            sn_vec3 wanted = twin == node ? sn_v3_reject(bone, normal)
+                                          : sn_v3_reflect(sn_q_rotate(s->pose[twin].rotation, bones[twin]), normal);
             turns[node] = sn_q_mul(sn_q_between(bone, wanted), turns[node]);
         }
         s->pose[node].rotation = sn_q_mul(turns[node], s->pose[node].rotation);
     }
 }
 
+/* A pose that was worked out from the motion has the clip's own bias. Rigs mirror axes onto axes, so the nearest flip
+ * that does so is taken, if the bones about agree with it. */
+static sn_quat conventional(sn_quat flip, sn_vec3 bone, sn_vec3 twin_bone) {
+    sn_quat best = flip;
+    double least = INFINITY;
+    for (int x = 0; x < 6; x++) {
+        for (int y = 0; y < 6; y++) {
+            if (x % 3 == y % 3) continue;
+            sn_quat snapped =
+                sn_q_between_frames(sn_v3_axis(0), sn_v3_axis(1), sn_v3_scale(sn_v3_axis(x % 3), x < 3 ? 1 : -1),
+                                    sn_v3_scale(sn_v3_axis(y % 3), y < 3 ? 1 : -1));
+            sn_quat fit = sn_q_between(sn_q_rotate(snapped, bone), sn_v3_scale(twin_bone, -1));
+            if (sn_q_angle(fit, sn_q_identity()) > CONVENTION || sn_q_angle(snapped, flip) >= least) continue;
+            least = sn_q_angle(snapped, flip);
+            best = sn_q_mul(fit, snapped);
+        }
+    }
+    return least < SN_PI / 2 ? best : flip;
+}
+
 /* A camera or a prop rests at any angle, but has a left and a right of its own. */
-static sn_quat middle_flip(const study *s, int node) {
+static sn_quat middle_flip(const study *s, int node, bool is_estimate) {
     const sn_node *settings = &s->scene->nodes.items[node];
     sn_vec3 normal = sn_q_unrotate(s->pose[node].rotation, s->normals[node]);
+    if (is_estimate) { /* a head may look aside all through a clip, but it is symmetric about an axis across its bone */
+        int child = s->tree->first_child[node];
+        while (child != SN_NONE && s->twins[child] != child)
+            child = s->tree->next_sibling[child];
+        bool has_bone =
+            child != SN_NONE && sn_pose_distance(s->pose, node, child) > NO_LENGTH && s->tree->parent[node] != SN_NONE;
+        sn_vec3 bone =
+            has_bone ? sn_q_unrotate(s->pose[node].rotation, sn_pose_direction(s->pose, node, child)) : sn_v3(0, 0, 0);
+        normal = nearest_axis(sn_v3_reject(normal, bone));
+    }
     if (settings->camera) return half_turn(sn_q_rotate(settings->camera->aim, sn_v3(1, 0, 0)));
     return half_turn(settings->mesh && settings->kind == SN_NODE_PLAIN ? nearest_axis(normal) : normal);
 }
@@ -178,16 +223,19 @@ sn_symmetry sn_symmetry_of(sn_arena *arena, const sn_scene *scene, const sn_hier
         scratch, scene, tree, character, twins, sn_rest_pose(scratch, scene), SN_ARRAY(scratch, sn_vec3, tree->count)};
     sn_vec3 normal = choose_pose(&s);
     sn_pair_nodes_by_shape(scene, tree, s.pose, s.normals, twins);
-    even_out(&s);
+    const sn_vec3 *bones = find_bones(&s);
+    even_out(&s, bones);
+    bool is_estimate = character && character->reference == SN_REFERENCE_MOTION;
     for (int node = 0; node < tree->count; node++) {
         int twin = twins[node];
         if (!sn_is_paired(twins, node))
-            flips[node] = middle_flip(&s, node);
+            flips[node] = middle_flip(&s, node, is_estimate);
         else if (twin < node)
             flips[node] = sn_q_inverse(flips[twin]);
         else
             flips[node] =
                 sn_q_relative(sn_q_mul(half_turn(s.normals[node]), s.pose[twin].rotation), s.pose[node].rotation);
+        if (is_estimate && twin > node) flips[node] = conventional(flips[node], bones[node], bones[twin]);
     }
     sn_arena_free(scratch);
     return (sn_symmetry){twins, flips, normal};

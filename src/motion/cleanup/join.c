@@ -29,6 +29,7 @@ typedef struct assembly {
     part *parts;
     int count;
     sn_pose_edit whole;
+    double **ankle_heights; /* for each leg and frame: blended by themselves, since blended angles can sink a foot */
 } assembly;
 
 static bool mark_planted(part *own, sn_error *err) {
@@ -101,6 +102,7 @@ static double weight_of(const assembly *work, const part *own, int whole_frame) 
 static sn_value_list values_of_all(const assembly *work) {
     sn_value_list all = {0};
     sn_map seen = {0};
+    SN_RESERVE(work->arena, all, 1);
     for (const part *own = work->parts; own < work->parts + work->count; own++) {
         sn_value_list values = sn_take_values(work->arena, work->scene, &own->take);
         for (const sn_value *value = values.items; value < values.items + values.count; value++) {
@@ -210,6 +212,10 @@ static void add_poses(assembly *work, part *own, const bool *travellers) {
         sn_trs *pose = sn_poses_frame(&work->whole.after, frame + own->offset);
         double weight = weight_of(work, own, frame + own->offset);
         sn_pose_move(tree, travellers, move, sn_poses_frame(&own->edit.before, frame), moved);
+        for (int leg = 0; work->ankle_heights && leg < work->whole.character->legs.count; leg++) {
+            double *height = &work->ankle_heights[leg][frame + own->offset];
+            *height = sn_lerp(*height, moved[work->whole.character->legs.items[leg].joints.end].position.y, weight);
+        }
         for (int place = 0; place < tree->count; place++) {
             int node = tree->order[place], parent = tree->parent[node];
             earlier[node] = pose[node];
@@ -244,8 +250,11 @@ static void hold_feet(assembly *work) {
         for (int at = start_of(own) + 1; at <= start_of(own) + work->joining->overlap; at++)
             is_blended[at] = own->planted && own[-1].planted;
     const sn_reach *legs = sn_reach_for_legs(whole);
-    for (int leg = 0; leg < whole->character->legs.count; leg++)
+    for (int leg = 0; leg < whole->character->legs.count; leg++) {
+        for (int at = 0; at < whole->frames.count; at++)
+            legs[leg].goals[at].position.y = work->ankle_heights[leg][at];
         sn_plant_foot(whole, leg, planted_runs(work, leg), is_blended, STEPPING_TIME / whole->step, legs[leg].goals);
+    }
     work->joining->shortfall = sn_reach_with_legs(whole, legs, true);
 }
 
@@ -338,6 +347,9 @@ bool sn_join_takes(sn_scene *scene, sn_int_list parts, sn_joining *joining, sn_t
     layer.tracks.count = layer.tracks.capacity = 0;
     SN_PUSH(scene->arena, out->layers, layer);
     if (!sn_pose_edit_begin(&work.whole, scene, out, joining->character, err)) return false;
+    if (joining->character) work.ankle_heights = SN_ARRAY(arena, double *, joining->character->legs.count);
+    for (int leg = 0; joining->character && leg < joining->character->legs.count; leg++)
+        work.ankle_heights[leg] = SN_ARRAY(arena, double, work.whole.frames.count);
     join_values(&work);
     const bool *travellers = find_travellers(&work);
     for (part *own = work.parts; own <= last; own++) {

@@ -12,6 +12,7 @@
 #define MEANT_CLIMB 0.2  /* legs */
 
 #define STEERING_TIME 0.2 /* seconds. A change of velocity over longer would swing far out */
+#define JUST_LEFT 0.15    /* seconds */
 #define STEPPING_TIME 0.3 /* seconds */
 
 /* What a channel lacks at the last frame. Velocities are per frame. */
@@ -159,25 +160,83 @@ static void close_node(sn_pose_edit *edit, const sn_looping *looping, const sn_p
     }
 }
 
-/* A planted foot takes all of its correction while it is in the air before, and none while it stands. */
-static void keep_foot_planted(const sn_pose_edit *edit, sn_frame_runs planted, const sn_reach *leg) {
+/* The contacts of the closed loop. One in the first frame is there in the last too, even if the foot had just left.
+ * Each end is a run in any case, so that no blend reaches past it. */
+static sn_frame_runs runs_of_loop(const sn_pose_edit *edit, sn_frame_runs planted) {
     int last = edit->frames.count - 1;
-    sn_vec3 *offsets = SN_ARRAY(edit->arena, sn_vec3, last + 1);
+    bool starts_planted = planted.count > 0 && planted.items[0].first == 0;
     sn_frame_runs runs = {0};
-    if (planted.count == 0 || planted.items[0].first > 0) SN_PUSH(edit->arena, runs, (sn_frame_run){0, 0});
-    for (int i = 0; i < planted.count; i++) {
-        sn_frame_run run = planted.items[i];
-        for (int frame = run.first; frame <= run.last; frame++)
+    if (!starts_planted) SN_PUSH(edit->arena, runs, (sn_frame_run){0, 0});
+    for (int i = 0; i < planted.count; i++)
+        SN_PUSH(edit->arena, runs, planted.items[i]);
+    if (starts_planted && (last - SN_LAST(runs)->last) * edit->step < JUST_LEFT) SN_LAST(runs)->last = last;
+    if (SN_LAST(runs)->last < last) SN_PUSH(edit->arena, runs, (sn_frame_run){last, last});
+    return runs;
+}
+
+/* Before the contact at the end, a foot and its toes stand on the ground at the angles that they had. */
+static void restore_roll(const sn_pose_edit *edit, sn_frame_runs runs, int index, sn_trs *goals) {
+    const sn_limb *limb = &edit->character->legs.items[index].joints;
+    if (--runs.count == 0) return;
+    double room = edit->frames.count - 1 - SN_LAST(runs)->last;
+    const double *weights =
+        sn_run_weights(edit->arena, edit->frames.count, runs, fmin(STEPPING_TIME / edit->step, room));
+    for (int frame = 0; frame < edit->frames.count; frame++) {
+        const sn_trs *old = sn_poses_frame(&edit->before, frame);
+        sn_trs *pose = sn_poses_frame(&edit->after, frame);
+        goals[frame].rotation = sn_q_slerp(goals[frame].rotation, old[limb->end].rotation, weights[frame]);
+        if (limb->toe == SN_NONE) continue;
+        sn_quat toe = sn_q_mul(pose[limb->end].rotation, sn_pose_local(old, limb->end, limb->toe).rotation);
+        sn_quat turn =
+            sn_q_slerp(sn_q_identity(), sn_q_mul(toe, sn_q_inverse(pose[limb->toe].rotation)), weights[frame]);
+        sn_pose_carry(&edit->tree, pose, limb->toe, turn, pose[limb->toe].position);
+    }
+}
+
+/* Where a foot has only just left the ground at the end, its last print has to lie where the next lap lifts it from.
+ * Returns the way from that print, found by the frame in which the foot is posed most as it is at the end. */
+static sn_vec3 shift_of_last_print(const sn_pose_edit *edit, sn_frame_run run, const sn_reach *leg) {
+    static const double FOOT = 0.2; /* legs */
+    int last = edit->frames.count - 1;
+    sn_vec3 shift = sn_v3(0, 0, 0);
+    double least = INFINITY;
+    for (int frame = (run.first + run.last) / 2; frame <= last; frame++) {
+        const sn_trs *foot = &sn_poses_frame(&edit->before, frame)[leg->chain.end];
+        sn_vec3 way = sn_v3_sub(foot->position, leg->goals[last].position);
+        double cost =
+            fabs(way.y) + FOOT * edit->character->leg_length * sn_q_angle(foot->rotation, leg->goals[last].rotation);
+        if (cost < least) shift = way;
+        least = fmin(least, cost);
+    }
+    return shift;
+}
+
+/* A planted foot takes its correction while it is in the air before, and then moves as it did. Only the contact at the
+ * end has to change, to meet the start, and that one is kept from sliding. */
+static void keep_foot_planted(const sn_pose_edit *edit, sn_frame_runs runs, int index, bool is_in_place,
+                              const sn_reach *leg) {
+    int last = edit->frames.count - 1;
+    double stepping = STEPPING_TIME / edit->step;
+    sn_vec3 *offsets = SN_ARRAY(edit->arena, sn_vec3, last + 1);
+    for (const sn_frame_run *run = runs.items; run < runs.items + runs.count; run++) {
+        if (run->last == last && run->first > 0) continue;
+        for (int frame = run->first; frame <= run->last; frame++)
             offsets[frame] =
                 sn_v3_sub(sn_poses_frame(&edit->before, frame)[leg->chain.end].position, leg->goals[frame].position);
-        sn_vec3 from = offsets[run.last == last && run.first > 0 ? last : run.first],
-                to = run.last == last ? offsets[last] : from;
-        for (int frame = run.first; frame <= run.last; frame++)
-            offsets[frame] = sn_v3_sub(offsets[frame], sn_v3_lerp(from, to, sn_smoothstep(run.first, run.last, frame)));
-        SN_PUSH(edit->arena, runs, run);
+        bool has_just_left = !is_in_place && run->first > 0 && (last - run->last) * edit->step < JUST_LEFT;
+        sn_vec3 from = has_just_left ? shift_of_last_print(edit, *run, leg) : offsets[run->first];
+        from.y = 0;
+        sn_vec3 to = run->last == last ? offsets[last] : from;
+        for (int frame = run->first; frame <= run->last; frame++)
+            offsets[frame] = sn_v3_sub(offsets[frame], sn_v3_lerp(from, to, sn_smoothstep(0, last, frame)));
     }
-    if (SN_LAST(runs)->last < last) SN_PUSH(edit->arena, runs, (sn_frame_run){last, last});
-    sn_shift_goals(leg->goals, offsets, last + 1, runs, STEPPING_TIME / edit->step);
+    sn_shift_goals(leg->goals, offsets, last + 1, runs, stepping);
+    restore_roll(edit, runs, index, leg->goals);
+    if (is_in_place || runs.count < 2) return;
+    bool *counted = SN_ARRAY(edit->arena, bool, last + 1);
+    for (int frame = SN_LAST(runs)->first; frame < last; frame++)
+        counted[frame] = true;
+    sn_plant_foot(edit, index, runs, counted, stepping, leg->goals);
 }
 
 bool sn_close_loop(sn_pose_edit *edit, sn_looping *looping, sn_error *err) {
@@ -193,9 +252,10 @@ bool sn_close_loop(sn_pose_edit *edit, sn_looping *looping, sn_error *err) {
         close_node(edit, looping, &next, node);
     }
     if (!planted) return true;
+    bool is_in_place = sn_is_played_in_place(edit);
     const sn_reach *legs = sn_reach_for_legs(edit);
     for (int leg = 0; leg < edit->character->legs.count; leg++)
-        keep_foot_planted(edit, planted[leg], &legs[leg]);
+        keep_foot_planted(edit, runs_of_loop(edit, planted[leg]), leg, is_in_place, &legs[leg]);
     sn_reach_with_legs(edit, legs, false);
     return true;
 }

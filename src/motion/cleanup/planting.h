@@ -10,8 +10,8 @@ const sn_frame_runs *sn_find_planted_runs(const sn_pose_edit *edit, sn_error *er
 /* Whether `before` is a cycle played on the spot, whose feet are meant to slide. */
 bool sn_is_played_in_place(const sn_pose_edit *edit);
 
-/* Shifts a leg's goals to undo its slide in `after`, and returns the longest slide in metres. If `counted` is not NULL,
- * only the slide into the frames that it marks is undone, and a foot stays where the others have it. */
+/* Shifts a leg's goals to undo the slide that they give its foot, and returns the longest slide in metres. If `counted`
+ * is not NULL, only the slide into the frames that it marks is undone, and a foot stays where the others have it. */
 double sn_plant_foot(const sn_pose_edit *edit, int leg, sn_frame_runs runs, const bool *counted, double blend,
                      sn_trs *goals);
 

@@ -78,7 +78,9 @@ static sn_vec3 step_over_ground(const sn_vec3 *path, int frame, sn_vec3 ground_s
     return sn_v3(step.x, 0, step.z);
 }
 
-sn_vec3 sn_stillest_step(const sn_leg_path *leg, int frame, sn_vec3 ground_step) {
+/* A foot rolls and pivots on some point between its heel and its toes, so it slides only as far as the stillest does.
+ */
+static sn_vec3 stillest_step(const sn_leg_path *leg, int frame, sn_vec3 ground_step) {
     sn_vec3 heel = step_over_ground(leg->sole[SN_HEEL], frame, ground_step);
     sn_vec3 change = sn_v3_sub(step_over_ground(leg->sole[SN_BALL], frame, ground_step), heel);
     double size = sn_v3_dot(change, change);
@@ -117,7 +119,7 @@ static sn_vec3 find_ground_step(const sn_leg_paths *paths, const sn_stands *stan
 static bool has_stiller_foot(const sn_leg_paths *paths, int leg, int frame, sn_vec3 ground_step, sn_vec3 step) {
     for (int other = 0; other < paths->leg_count; other++)
         if (other != leg &&
-            sn_v3_length(sn_stillest_step(&paths->legs[other], frame, ground_step)) < sn_v3_length(step) / 2)
+            sn_v3_length(stillest_step(&paths->legs[other], frame, ground_step)) < sn_v3_length(step) / 2)
             return true;
     return false;
 }
@@ -132,7 +134,7 @@ static void add_slide(const sn_leg_paths *paths, const sn_stand *stand, sn_vec3 
             lowest[point] = fmin(lowest[point], leg->sole[point][frame].y);
     sn_vec3 strayed = sn_v3(0, 0, 0);
     for (int frame = stand->first + 1; frame <= stand->last; frame++) {
-        sn_vec3 step = sn_stillest_step(leg, frame, ground_step);
+        sn_vec3 step = stillest_step(leg, frame, ground_step);
         double raised =
             fmax(leg->sole[SN_HEEL][frame].y - lowest[SN_HEEL], leg->sole[SN_BALL][frame].y - lowest[SN_BALL]);
         bool is_shuffle = raised > UNLOADED && has_stiller_foot(paths, stand->leg, frame, ground_step, step);

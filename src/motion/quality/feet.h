@@ -11,10 +11,6 @@
 sn_leg_paths sn_trace_feet(sn_arena *arena, const sn_character *character, const sn_poses *poses, double leg_length,
                            double step);
 
-/* A foot's slide from the frame before, over ground that itself moves by `ground_step`. It rolls and pivots on some
- * point between its heel and its toes, so it slides only as far as the stillest does. */
-sn_vec3 sn_stillest_step(const sn_leg_path *leg, int frame, sn_vec3 ground_step);
-
 /* The middle of one contact: the frames in which the foot should be still. */
 typedef struct sn_stand {
     int leg, first, last;

@@ -1,5 +1,9 @@
 #include "math/euler.h"
 
+#include <stddef.h>
+
+const char *const sn_euler_order_names[] = {"xyz", "xzy", "yzx", "yxz", "zxy", "zyx", NULL};
+
 #include <assert.h>
 
 /* Within about this many radians of gimbal lock, the split between the outer angles is only a float's rounding. */

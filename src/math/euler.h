@@ -6,6 +6,8 @@
 /* The first letter turns first, so XYZ is Rz Ry Rx. The numbers are FBX's. */
 typedef enum sn_euler_order { SN_XYZ, SN_XZY, SN_YZX, SN_YXZ, SN_ZXY, SN_ZYX } sn_euler_order;
 
+extern const char *const sn_euler_order_names[]; /* "xyz" and so on, by those numbers; ends with NULL */
+
 /* The axis (0 to 2) that turns first, second or third (0 to 2). */
 int sn_euler_axis(sn_euler_order order, int turn);
 sn_euler_order sn_euler_order_of(int first_axis, int second_axis);

@@ -64,10 +64,6 @@ static bool is_plain_mix(const sn_baking *baking, const sn_mix *mix) {
     return true;
 }
 
-static bool is_transform_channel(sn_channel channel) {
-    return channel == SN_CHANNEL_TRANSLATION || channel == SN_CHANNEL_SCALE || sn_channel_is_rotation(channel);
-}
-
 /* Marks the nodes whose plain transform depends on a scale above them: those that do not inherit it plainly, and all
  * below those, which make up for dropped shear. */
 static const bool *find_entangled(const sn_baking *baking, const sn_hierarchy *tree) {
@@ -96,7 +92,7 @@ static bool is_derived(const sn_baking *baking, int node, sn_channel channel) {
 static bool needs_baking(const sn_baking *baking, const sn_mix *mix, const bool *entangled) {
     const sn_track *track = mix->track;
     if (!is_plain_mix(baking, mix)) return true;
-    if (!is_transform_channel(track->channel)) return false;
+    if (!sn_channel_is_transform(track->channel)) return false;
     bool is_wrapped = sn_channel_is_rotation(track->channel) &&
                       sn_transform_has_pre_or_post(&baking->scene->nodes.items[track->node].transform);
     return is_wrapped || entangled[track->node] || is_derived(baking, track->node, track->channel);
@@ -191,7 +187,7 @@ static bool flatten_take(sn_baking *baking, void *context, sn_error *err) {
         const sn_mix *mix = baking->mixer.properties.items[property];
         if (!needs_baking(baking, mix, entangled)) {
             sn_baking_add(baking, *mix->track, false);
-        } else if (!is_transform_channel(mix->track->channel)) {
+        } else if (!sn_channel_is_transform(mix->track->channel)) {
             if (!find_frames(baking, err)) return false;
             sn_bake_property(baking, mix);
         }

@@ -97,6 +97,10 @@ static inline bool sn_channel_is_rotation(sn_channel channel) {
     return channel == SN_CHANNEL_EULER || channel == SN_CHANNEL_QUATERNION;
 }
 
+static inline bool sn_channel_is_transform(sn_channel channel) {
+    return channel == SN_CHANNEL_TRANSLATION || channel == SN_CHANNEL_SCALE || sn_channel_is_rotation(channel);
+}
+
 int sn_channel_width(sn_channel channel); /* components; a custom property may use fewer */
 
 /* Tracks with equal keys drive one property. The two forms of rotation count as one. */

@@ -34,6 +34,7 @@ typedef struct sn_gltf_asset {
     sn_texture *images; /* without bytes if the picture is missing */
 
     /* What reading made of each record. By these a writer knows what is still as it was. */
+    const sn_scene *merged; /* the scene before it got back the layers in extras */
     sn_gltf_mesh *meshes;
     sn_material *materials;
     sn_camera *cameras;

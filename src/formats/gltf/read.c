@@ -1,6 +1,7 @@
 #include "formats/gltf/read.h"
 
 #include "base/limits.h"
+#include "formats/gltf/layers.h"
 #include "scene/hierarchy.h"
 
 typedef bool record_reader(sn_gltf_reader *reader, int index, sn_error *err);
@@ -54,6 +55,11 @@ static bool read_scene(sn_gltf_reader *reader, sn_error *err) {
         !sn_hierarchy_check(reader->scratch, reader->scene, err) || !sn_gltf_read_skins(reader, err) ||
         !sn_gltf_read_takes(reader, err))
         return false;
+    sn_scene *layered = sn_gltf_read_layers(reader);
+    remove_placeholders(reader);
+    asset->merged = reader->scene;
+    if (!layered) return true;
+    reader->scene = layered;
     remove_placeholders(reader);
     return true;
 }

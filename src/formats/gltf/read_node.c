@@ -15,6 +15,9 @@ static bool read_transform(const json_t *record, sn_transform *out, sn_error *er
         !sn_gltf_numbers(record, "rotation", 4, trs.rotation.at, err) ||
         !sn_gltf_numbers(record, "scale", 3, trs.scale.at, err))
         return false;
+    for (int order = 0; sn_euler_order_names[order]; order++)
+        if (sn_text_equal(json_string_value(sn_gltf_extra(record, SN_GLTF_ORDER_KEY)), sn_euler_order_names[order]))
+            out->order = (sn_euler_order)order;
     out->translation = trs.position;
     out->rotation = sn_euler_from_quat(sn_q_unit(trs.rotation), out->order, sn_v3(0, 0, 0));
     out->scale = trs.scale;

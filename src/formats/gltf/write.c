@@ -1,5 +1,6 @@
 #include "formats/gltf/write.h"
 
+#include "formats/gltf/layers.h"
 #include "formats/gltf/pack.h"
 #include "formats/gltf/repair.h"
 #include "scene/compare.h"
@@ -12,7 +13,7 @@ static void copy_source(const sn_writing *writing, const sn_gltf_asset *asset, s
         sn_gltf_add_neighbour(writing, asset->neighbours.items[i], files);
 }
 
-static sn_scene *plain_scene(sn_arena *arena, const sn_writing *writing, sn_error *err) {
+static sn_scene *canonical_scene(sn_arena *arena, const sn_writing *writing) {
     sn_scene *scene = sn_scene_clone(arena, writing->scene);
     for (int i = 0; i < scene->nodes.count; i++) {
         sn_node *node = &scene->nodes.items[i];
@@ -22,7 +23,16 @@ static sn_scene *plain_scene(sn_arena *arena, const sn_writing *writing, sn_erro
     }
     sn_space space = sn_space_y_up(1);
     if (!sn_space_equal(&scene->space, &space)) sn_scene_convert_space(scene, &space);
-    return sn_scene_flatten(scene, writing->notes, err) && sn_scene_check_range(scene, err) ? scene : NULL;
+    return scene;
+}
+
+static sn_scene *plain_scene(sn_arena *arena, const sn_scene *layered, sn_notes *notes, sn_error *err) {
+    sn_scene *scene = sn_scene_clone(arena, layered);
+    return sn_scene_flatten(scene, notes, err) && sn_scene_check_range(scene, err) ? scene : NULL;
+}
+
+static bool is_for_an_engine(sn_target target) {
+    return target == SN_TARGET_UNREAL || target == SN_TARGET_UNITY || target == SN_TARGET_GODOT;
 }
 
 static void describe_asset(sn_gltf_writer *writer, bool edited) {
@@ -48,11 +58,12 @@ static bool check_meshes(const sn_gltf_writer *writer, sn_error *err) {
 
 static bool patch_source(sn_arena *arena, const sn_writing *writing, const sn_gltf_asset *asset, bool edited,
                          sn_file_list *files, sn_error *err) {
+    const sn_scene *layered = canonical_scene(arena, writing);
     sn_gltf_writer writer = {
         .arena = arena,
         .notes = writing->notes,
-        .scene = plain_scene(arena, writing, err),
-        .before = writing->source ? writing->source->scene : sn_scene_new(arena),
+        .scene = plain_scene(arena, layered, writing->notes, err),
+        .before = writing->source ? asset->merged : sn_scene_new(arena),
         .asset = asset,
         .event_joints = {arena},
         .draft = sn_gltf_draft_of(arena, asset),
@@ -62,6 +73,7 @@ static bool patch_source(sn_arena *arena, const sn_writing *writing, const sn_gl
     sn_gltf_write_nodes(&writer);
     const bool *needs_own_joint = sn_gltf_write_meshes(&writer);
     if (!sn_gltf_write_skins(&writer, needs_own_joint, err) || !sn_gltf_write_takes(&writer, err)) return false;
+    sn_gltf_write_layers(&writer, is_for_an_engine(writing->options.target) ? NULL : layered);
     sn_gltf_write_tree(&writer);
     sn_gltf_repair_strides(&writer.draft);
     return sn_gltf_pack(&writer.draft, writing, files, err);

@@ -163,6 +163,8 @@ static void write_node(sn_gltf_writer *writer, int index, const sn_camera *camer
     if (!before || !sn_text_equal(node->name, before->name)) sn_gltf_set_name(record, node->name);
     set_transform(record, &node->transform, before ? &before->transform : NULL);
     set_properties(writer->arena, record, node, before);
+    sn_euler_order order = node->transform.order;
+    sn_gltf_set_extra(record, SN_GLTF_ORDER_KEY, order == SN_XYZ ? NULL : json_string(sn_euler_order_names[order]));
     sn_gltf_set_extra(record, SN_GLTF_TIP_KEY, node->kind == SN_NODE_TIP ? json_true() : NULL);
     writer->camera_of_node[index] = camera ? sn_gltf_int(record, "camera", SN_NONE) : SN_NONE;
     if (!before || camera != before->camera) set_camera(writer, index, camera);

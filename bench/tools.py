@@ -40,6 +40,11 @@ TOOLS = [
     "resample @/hero.fbx --fps 60 -o @/out.fbx",
     "euler-filter @/hero.fbx -o @/out.fbx",
     "reduce @/hero.fbx -o @/out.fbx",
+    "key set @/hero.fbx --nodes * --range start..end --value rotate.x=5 --relative -o @/out.fbx",
+    "layer merge @/layered.fbx -o @/out.fbx",
+    "convert @/layered.glb -o @/out.glb --fps 60",
+    "rotation-order @/layered.fbx --to zxy -o @/out.fbx",
+    "pose mirror @/layered.fbx --layer Polish -o @/out.fbx",
 ]
 
 
@@ -47,6 +52,10 @@ def prepare(folder: Path, frames: int) -> Path:
     make_sample_project(folder, frames)
     run(SINEW, "retarget", folder / "mocap/walk.bvh", "--to", folder / "mannequin.fbx", "-o", folder / "hero.fbx")
     run(SINEW, "rig", "build", folder / "mannequin.fbx", "-o", folder / "hero.rig")
+    layered = folder / "layered.fbx"
+    run(SINEW, "layer", "add", folder / "hero.fbx", "--name", "Polish", "-o", layered)
+    run(SINEW, "pose", "mirror", layered, "--layer", "Polish", "--range", "10..40", "-o", layered)
+    run(SINEW, "convert", layered, "-o", folder / "layered.glb")
     return folder
 
 

@@ -19,6 +19,7 @@ LAYERS = [
     ["rig"],
     ["cutscene", "setpiece"],
     ["render"],
+    ["animate"],
     ["engine"],
     ["batch"],
     ["server"],

@@ -89,7 +89,7 @@ static bool run_op(const sn_call *call, sn_error *err) {
 }
 
 sn_command sn_op_command(sn_arena *arena, const sn_op *op) {
-    sn_command command = {.about = op, .operand = "FILE", .run = run_op};
+    sn_command command = {.about = op, .operand = op->input_is_no_scene ? "FOLDER" : "FILE", .run = run_op};
     if (op->output != SN_OUTPUT_NONE) {
         sn_option *output = SN_COPY(arena, sn_option, &output_option, 1);
         output->required = op->output == SN_OUTPUT_REQUIRED;

@@ -1,5 +1,6 @@
 #include "engine/catalog.h"
 
+#include "animate/ops.h"
 #include "diff/diff_op.h"
 #include "engine/convert_op.h"
 #include "engine/info_op.h"
@@ -66,6 +67,26 @@ const sn_op *const sn_catalog[] = {
     &sn_rig_export_op,
     &sn_quality_op,
     &sn_freeze_op,
+    &sn_layer_list_op,
+    &sn_layer_add_op,
+    &sn_layer_weight_op,
+    &sn_layer_mute_op,
+    &sn_layer_merge_op,
+    &sn_layer_remove_op,
+    &sn_key_list_op,
+    &sn_key_set_op,
+    &sn_key_delete_op,
+    &sn_rotation_order_op,
+    &sn_pose_save_op,
+    &sn_pose_list_op,
+    &sn_pose_apply_op,
+    &sn_pose_mirror_op,
+    &sn_set_list_op,
+    &sn_set_add_op,
+    &sn_set_remove_op,
+    &sn_set_import_op,
+    &sn_set_export_op,
+    &sn_pickwalk_op,
     &sn_preview_op,
 };
 /* clang-format on */

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "formats/document.h"
+#include "op/node_choice.h"
 #include "scene/sampler.h"
 
 #include <math.h>
@@ -41,7 +42,7 @@ static const sn_option options[] = {
      .type = SN_OPTION_TEXT,
      .offset = offsetof(sample_options, joint),
      .unit = "name",
-     .help = "Report this node alone."},
+     .help = "Report this node alone, or those of a pattern or a selection set."},
 };
 
 /* Gives NULL for the rest pose. */
@@ -70,11 +71,7 @@ static json_t *matrix_to_json(const sn_affine *matrix) {
     return sn_json_numbers(numbers, SN_COUNT(numbers));
 }
 
-typedef struct node_span {
-    int first, end;
-} node_span;
-
-static bool report_samples(sn_step *step, const sn_take *take, sn_numbers times, node_span span, sn_error *err) {
+static bool report_samples(sn_step *step, const sn_take *take, sn_numbers times, sn_int_list chosen, sn_error *err) {
     const sn_scene *scene = step->document->scene;
     sn_sampler *sampler = sn_sampler_new(step->arena, scene, take);
     sn_affine *world = SN_ARRAY(step->arena, sn_affine, scene->nodes.count);
@@ -84,8 +81,8 @@ static bool report_samples(sn_step *step, const sn_take *take, sn_numbers times,
         if (!step->host->progress(step->host->self, (double)i / times.count, err)) return false;
         sn_sampler_world(sampler, sn_seconds_to_ticks(times.values[i]), world);
         json_t *matrices = json_array();
-        for (int node = span.first; node < span.end; node++)
-            json_array_append_new(matrices, matrix_to_json(&world[node]));
+        for (int at = 0; at < chosen.count; at++)
+            json_array_append_new(matrices, matrix_to_json(&world[chosen.items[at]]));
         json_array_append_new(samples,
                               json_pack("{so so}", "time", sn_json_number(times.values[i]), "world", matrices));
     }
@@ -97,26 +94,24 @@ static bool run_sample(sn_step *step, const void *bound, sn_error *err) {
     const sn_scene *scene = step->document->scene;
     const sn_take *take = NULL;
     if (!choose_take(step->arena, scene, given, &take, err)) return false;
-    node_span span = {0, scene->nodes.count};
-    if (given->joint) {
-        int node = sn_scene_find_node(step->arena, scene, given->joint, err);
-        if (node == SN_NONE) return false;
-        span = (node_span){node, node + 1};
-    }
+    sn_int_list chosen = {0};
+    if (given->joint && !sn_add_named_nodes(step->arena, scene, given->joint, &chosen, err)) return false;
+    for (int node = 0; !given->joint && node < scene->nodes.count; node++)
+        SN_PUSH(step->arena, chosen, node);
     double start = take ? sn_ticks_to_seconds(take->start) : 0;
     sn_numbers times = given->times.count ? given->times : (sn_numbers){&start, 1};
     /* JSON values lie outside the session's memory budget. */
-    if ((int64_t)times.count * (span.end - span.first) > MOST_MATRICES)
+    if ((int64_t)times.count * chosen.count > MOST_MATRICES)
         return sn_fail(err, SN_ERR_LIMIT, "that is over %d matrices; give fewer times, or --joint", MOST_MATRICES);
 
     json_t *nodes = json_array();
     json_object_set_new(step->result, "take", sn_json_text(take ? take->name : NULL));
     json_object_set_new(step->result, "nodes", nodes);
-    for (int i = span.first; i < span.end; i++) {
-        const sn_node *node = &scene->nodes.items[i];
+    for (int i = 0; i < chosen.count; i++) {
+        const sn_node *node = &scene->nodes.items[chosen.items[i]];
         json_array_append_new(nodes, json_pack("{so si}", "name", sn_json_text(node->name), "parent", node->parent));
     }
-    return report_samples(step, take, times, span, err);
+    return report_samples(step, take, times, chosen, err);
 }
 
 static sn_affine matrix_from_json(const json_t *numbers) {

@@ -4,19 +4,25 @@
 #include "base/path.h"
 #include "engine/events_file.h"
 
-bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *document, const sn_bytes *products,
+static void add_product(sn_arena *arena, const char *path, const sn_product *product, sn_file_list *files) {
+    SN_PUSH(arena, *files, (sn_file){path, product->content});
+    if (product->picture.data)
+        SN_PUSH(arena, *files, (sn_file){sn_path_with_suffix(arena, path, ".png"), product->picture});
+}
+
+bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *document, const sn_product *products,
                    sn_notes *notes, sn_file_list *files, sn_error *err) {
     const sn_plan *plan = job->plan;
     int product_step = sn_plan_product_step(plan, job->output);
     if (product_step != SN_NONE) {
-        SN_PUSH(arena, *files, (sn_file){job->output, products[product_step]});
+        add_product(arena, job->output, &products[product_step], files);
         return true;
     }
     if (!sn_document_encode(arena, document, job->output, &plan->write, notes, files, err)) return false;
     sn_events_file_encode(arena, job, document->scene, notes, files);
     for (int i = 0; i < plan->steps.count; i++) {
         const char *suffix = plan->steps.items[i].op->product_suffix;
-        if (suffix) SN_PUSH(arena, *files, (sn_file){sn_path_with_suffix(arena, job->output, suffix), products[i]});
+        if (suffix) add_product(arena, sn_path_with_suffix(arena, job->output, suffix), &products[i], files);
     }
     return true;
 }

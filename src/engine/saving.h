@@ -3,9 +3,14 @@
 
 #include "engine/job.h"
 
+/* What a step made that is no scene. */
+typedef struct sn_product {
+    sn_bytes content, picture;
+} sn_product;
+
 /* The output, then what goes beside it: the format's own side files, the events file and the steps' products.
  * `products` has an entry for each step. */
-bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *document, const sn_bytes *products,
+bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *document, const sn_product *products,
                    sn_notes *notes, sn_file_list *files, sn_error *err);
 
 /* Fails if a file would replace an input that the user did not name as the output, or if a link would take a

@@ -80,6 +80,11 @@ static bool host_list(void *self, const char *path, sn_text_list *files, sn_erro
            sn_fail(err, SN_ERR_INPUT, "%s: the folder holds no FBX, glTF or BVH file to add", path);
 }
 
+static bool host_list_folder(void *self, const char *path, bool recursive, sn_text_list *files, sn_error *err) {
+    const execution *run = self;
+    return sn_folder_list(run->session->job_arena, path, recursive, files, err);
+}
+
 static bool begin_stage(execution *run, int stage, sn_error *err) {
     run->stage = stage;
     return host_progress(run, 0, err) || sn_fail_in(err, "%s", run->job->input);
@@ -90,17 +95,23 @@ typedef struct workpiece {
     sn_arena *arena;
     sn_notes *notes;
     sn_document *document;
-    sn_bytes *products; /* for each step */
+    sn_product *products; /* for each step */
 } workpiece;
 
 static bool run_step(execution *run, int index, workpiece *piece, json_t *result, sn_error *err) {
     const sn_planned_step *planned = &run->job->plan->steps.items[index];
-    sn_step step = {piece->arena, &run->host, piece->notes, piece->document, result, .output = run->job->output};
+    sn_step step = {piece->arena,
+                    &run->host,
+                    piece->notes,
+                    piece->document,
+                    result,
+                    .output = run->job->output,
+                    .input = run->job->input};
     if (index == 0) step.other_inputs = run->other_inputs;
     if (index == 0) step.rig_input = run->rig_input;
     if (!planned->op->run(&step, planned->options, err)) return sn_fail_in(err, "%s", run->job->input);
     piece->document = step.document;
-    piece->products[index] = step.product;
+    piece->products[index] = (sn_product){step.product, step.picture};
     return true;
 }
 
@@ -191,6 +202,8 @@ static bool save(execution *run, const workpiece *piece, sn_error *err) {
 static sn_document *load_input(execution *run, sn_error *err) {
     const sn_plan *plan = run->job->plan;
     const char *path = run->job->input;
+    if (plan->steps.count > 0 && plan->steps.items[0].op->input_is_no_scene)
+        return sn_document_wrap(run->session->job_arena, sn_scene_new(run->session->job_arena));
     if (plan->steps.count > 0 && plan->steps.items[0].op->input_may_be_rig && sn_names_a_rig(path)) {
         run->rig_input = path;
         return sn_document_wrap(run->session->job_arena, sn_scene_new(run->session->job_arena));
@@ -209,7 +222,7 @@ static bool run_stages(execution *run, sn_error *err) {
     sn_arena *arena = run->session->job_arena;
     if (!sn_plan_check_output(job->plan, job->output, err) || !begin_stage(run, 0, err)) return false;
     workpiece piece = {arena, &run->outcome->notes, load_input(run, err),
-                       SN_ARRAY(arena, sn_bytes, job->plan->steps.count)};
+                       SN_ARRAY(arena, sn_product, job->plan->steps.count)};
     if (!piece.document) return false;
     int count = sn_output_is_per_take(job->output) ? sn_plan_first_product(job->plan) : job->plan->steps.count;
     for (int step = 0; step < count; step++) {
@@ -250,7 +263,10 @@ bool sn_session_run(sn_session *session, const sn_job *job, sn_outcome *outcome,
     sn_document_cache_trim(&session->documents);
 
     *outcome = (sn_outcome){0};
-    execution run = {session, job, outcome, {&run, host_open, host_read, host_progress, host_list, host_read_beside}};
+    execution run = {session,
+                     job,
+                     outcome,
+                     {&run, host_open, host_read, host_progress, host_list, host_read_beside, host_list_folder}};
     if (!sn_arena_guard(session->root, execute, &run, err))
         return run.returned ? false : sn_fail_in(err, "%s", job->input);
     if (job->watcher.progress) job->watcher.progress(job->watcher.self, 1);

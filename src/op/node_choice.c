@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_NAMES_LISTED = 8, SETS_FILE_VERSION = 1 };
+enum { MOST_NAMES_LISTED = 8 };
 
 typedef struct choosing {
     sn_arena *arena;
@@ -18,7 +18,7 @@ typedef struct choosing {
 
 static bool check_sets(sn_arena *arena, json_t *file, sn_error *err) {
     static const char *const keys[] = {"version", "sets"};
-    if (!sn_json_check_version(file, SETS_FILE_VERSION, err) ||
+    if (!sn_json_check_version(file, SN_SETS_FILE_VERSION, err) ||
         !sn_json_check_keys(arena, file, keys, SN_COUNT(keys), err))
         return false;
     json_t *sets = json_object_get(file, "sets"), *list;
@@ -140,27 +140,43 @@ static bool mark(const choosing *c, const char *typed, sn_error *err) {
                    sn_text_join(c->arena, sets.items, sets.count, 4 * MOST_NAMES_LISTED));
 }
 
+static bool choose(choosing c, sn_text_list names, sn_int_list *out, sn_error *err) {
+    c.chosen = SN_ARRAY(c.arena, bool, c.scene->nodes.count);
+    for (int index = 0; index < names.count; index++)
+        if (!mark(&c, names.items[index], err)) return false;
+    for (int node = 0; node < c.scene->nodes.count; node++)
+        if (c.chosen[node]) SN_PUSH(c.arena, *out, node);
+    return true;
+}
+
 bool sn_choose_nodes(sn_step *step, const sn_scene *scene, sn_text_list names, const char *sets_file, sn_int_list *out,
                      sn_error *err) {
     *out = (sn_int_list){0};
-    choosing c = {step->arena, scene, sets_file ? sn_read_sets_file(step, sets_file, err) : NULL,
-                  SN_ARRAY(step->arena, bool, scene->nodes.count)};
-    if (sets_file && !c.shared_sets) return false;
-    for (int index = 0; index < names.count; index++)
-        if (!mark(&c, names.items[index], err)) return false;
-    for (int node = 0; node < scene->nodes.count; node++)
-        if (c.chosen[node]) SN_PUSH(step->arena, *out, node);
-    return true;
+    choosing c = {step->arena, scene, sets_file ? sn_read_sets_file(step, sets_file, err) : NULL};
+    return (c.shared_sets || !sets_file) && choose(c, names, out, err);
+}
+
+bool sn_add_named_nodes(sn_arena *arena, const sn_scene *scene, const char *name, sn_int_list *out, sn_error *err) {
+    return choose((choosing){arena, scene}, (sn_text_list){&name, 1}, out, err);
+}
+
+static int only_node(sn_arena *arena, const sn_scene *scene, const char *name, sn_int_list nodes, sn_error *err) {
+    if (nodes.count == 1) return nodes.items[0];
+    sn_text_list names = {0};
+    for (int index = 0; index < nodes.count; index++)
+        SN_PUSH(arena, names, scene->nodes.items[nodes.items[index]].name);
+    sn_error_set(err, SN_ERR_INPUT, "\"%s\" stands for %d nodes where one is wanted; choose from %s", name, nodes.count,
+                 sn_text_join(arena, names.items, names.count, MOST_NAMES_LISTED));
+    return SN_NONE;
 }
 
 int sn_choose_node(sn_step *step, const sn_scene *scene, const char *name, const char *sets_file, sn_error *err) {
     sn_int_list nodes;
     if (!sn_choose_nodes(step, scene, (sn_text_list){&name, 1}, sets_file, &nodes, err)) return SN_NONE;
-    if (nodes.count == 1) return nodes.items[0];
-    sn_text_list names = {0};
-    for (int index = 0; index < nodes.count; index++)
-        SN_PUSH(step->arena, names, scene->nodes.items[nodes.items[index]].name);
-    sn_error_set(err, SN_ERR_INPUT, "\"%s\" stands for %d nodes where one is wanted; choose from %s", name, nodes.count,
-                 sn_text_join(step->arena, names.items, names.count, MOST_NAMES_LISTED));
-    return SN_NONE;
+    return only_node(step->arena, scene, name, nodes, err);
+}
+
+int sn_named_node(sn_arena *arena, const sn_scene *scene, const char *name, sn_error *err) {
+    sn_int_list nodes = {0};
+    return sn_add_named_nodes(arena, scene, name, &nodes, err) ? only_node(arena, scene, name, nodes, err) : SN_NONE;
 }

@@ -6,6 +6,8 @@
 #include "op/op.h"
 #include "scene/scene.h"
 
+enum { SN_SETS_FILE_VERSION = 1 };
+
 /* The entry for `--sets` in a list of options. The field is a const char *. */
 #define SN_SETS_OPTION(options_type, field)                                                                            \
     {                                                                                                                  \
@@ -20,6 +22,10 @@ bool sn_choose_nodes(sn_step *step, const sn_scene *scene, sn_text_list names, c
 
 /* The same where one node is wanted. Returns SN_NONE on failure, which includes a name that stands for several. */
 int sn_choose_node(sn_step *step, const sn_scene *scene, const char *name, const char *sets_file, sn_error *err);
+
+/* The same two for one name, with the scene's own sets alone. */
+bool sn_add_named_nodes(sn_arena *arena, const sn_scene *scene, const char *name, sn_int_list *out, sn_error *err);
+int sn_named_node(sn_arena *arena, const sn_scene *scene, const char *name, sn_error *err);
 
 /* The object under "sets" in such a file, checked: each set is a list of names and patterns. NULL on failure. */
 json_t *sn_read_sets_file(sn_step *step, const char *path, sn_error *err);

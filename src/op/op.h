@@ -57,6 +57,8 @@ typedef struct sn_host {
     bool (*list)(void *self, const char *path, sn_text_list *files, sn_error *err);
     /* Reads a file that the one at `owner` names, which must lie in its folder or below, wherever links may point. */
     bool (*read_beside)(void *self, const char *owner, const char *relative_path, sn_bytes *out, sn_error *err);
+    /* Adds all the files in a folder, as sn_folder_list does. */
+    bool (*list_folder)(void *self, const char *path, bool recursive, sn_text_list *files, sn_error *err);
 } sn_host;
 
 /* One run of an operation. The executor puts the input's path in front of any error. */
@@ -70,6 +72,8 @@ typedef struct sn_step {
     const char *output;           /* where the job saves, or NULL */
     sn_text_list other_inputs;    /* if the job's input is a folder, its files after the document's */
     const char *rig_input;        /* if the job's input is a rig, its path or stock name; the document is then empty */
+    const char *input;            /* the job's, as it was given */
+    sn_bytes picture;             /* a PNG of the product, if it has one, which goes beside it */
 } sn_step;
 
 typedef enum sn_op_output {
@@ -92,6 +96,7 @@ typedef struct sn_op {
     bool one_take_a_file;     /* several takes need {take} in the output */
     bool input_may_be_folder; /* as a job's first step */
     bool input_may_be_rig;    /* likewise: a rig file, or a stock rig's name */
+    bool input_is_no_scene;   /* likewise: the step sees to `input` itself, and the document is empty */
     const sn_option *options;
     int option_count;
     size_t options_size;

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "motion/cast.h"
+#include "op/node_choice.h"
 #include "render/contact_sheet.h"
 #include "render/trail.h"
 #include "rig/puppet/show.h"
@@ -197,7 +198,7 @@ static bool run_preview(sn_step *whole, const void *given, sn_error *err) {
     frame_range range;
     if (!choose_take(step, options->take, &take, err) || !choose_range(options, take, scene->rate, &range, err))
         return false;
-    int focus = options->focus ? sn_scene_find_node(arena, scene, options->focus, err) : SN_NONE;
+    int focus = options->focus ? sn_named_node(arena, scene, options->focus, err) : SN_NONE;
     if (options->focus && focus == SN_NONE) return false;
 
     sn_troupe troupe = run_rigs(step, options->rigs, take);

@@ -63,18 +63,30 @@ static sn_mix *mix_up_to(writing *w, int end) {
     return mix;
 }
 
-/* A track without keys that changes nothing, as far as a constant can. */
-static sn_track blank_track(const writing *w) {
-    const sn_layer *layer = &w->keyer->take->layers.items[w->keyer->layer];
-    sn_track track = {w->showing->node, w->showing->channel, w->showing->index};
-    sn_vec3 value = w->unmixer.rest;
-    if (w->keyer->layer > 0 && layer->blend == SN_BLEND_ADD)
-        value = track.channel == SN_CHANNEL_SCALE && !layer->scale_by_channel ? sn_v3(1, 1, 1) : sn_v3(0, 0, 0);
-    sn_quat constants = track.channel == SN_CHANNEL_QUATERNION ? sn_euler_to_quat(value, w->unmixer.order)
+sn_track sn_blank_track(const sn_scene *scene, const sn_take *take, int layer, const sn_track *like) {
+    const sn_layer *own = &take->layers.items[layer];
+    const sn_node *node = &scene->nodes.items[like->node];
+    sn_track track = {like->node, like->channel, like->index};
+    sn_vec3 value = sn_node_value(node, like->channel, like->index);
+    if (layer > 0 && own->blend == SN_BLEND_ADD)
+        value = track.channel == SN_CHANNEL_SCALE && !own->scale_by_channel ? sn_v3(1, 1, 1) : sn_v3(0, 0, 0);
+    sn_quat constants = track.channel == SN_CHANNEL_QUATERNION ? sn_euler_to_quat(value, node->transform.order)
                                                                : sn_q(value.x, value.y, value.z, 0);
     for (int part = 0; part < 4; part++)
         track.constants[part] = constants.at[part];
     return track;
+}
+
+static void turn_into_angles(const sn_keyer *keyer, int layer, sn_track *track) {
+    if (!track || track->channel != SN_CHANNEL_QUATERNION) return;
+    const sn_transform *rest = &keyer->scene->nodes.items[track->node].transform;
+    *track = sn_track_to_euler(keyer->scene->arena, track, rest->order, layer ? sn_v3(0, 0, 0) : rest->rotation,
+                               keyer->scene->rate);
+}
+
+void sn_keyer_use_angles(const sn_keyer *keyer, int node) {
+    for (int layer = 0; layer < keyer->take->layers.count; layer++)
+        turn_into_angles(keyer, layer, track_on(keyer, layer, node, SN_CHANNEL_EULER, 0));
 }
 
 /* Angles that are added up must be those that a file will hold, and typed angles keep their whole turns. */
@@ -83,13 +95,9 @@ static void settle_rotation_form(writing *w) {
     for (int layer = 1; layer < take->layers.count; layer++)
         if (heard_track(w, layer))
             *(take->layers.items[layer].rotation_by_channel ? &w->blends_angles : &w->blends_quaternions) = true;
-    for (int layer = 0; layer < take->layers.count; layer++) {
-        sn_track *track = heard_track(w, layer);
-        bool needs_angles = w->blends_angles || (layer == w->keyer->layer && !w->showing->rotations);
-        if (track && track->channel == SN_CHANNEL_QUATERNION && needs_angles)
-            *track = sn_track_to_euler(w->keyer->scene->arena, track, w->unmixer.order,
-                                       layer ? sn_v3(0, 0, 0) : w->unmixer.rest, w->keyer->scene->rate);
-    }
+    for (int layer = 0; layer < take->layers.count; layer++)
+        if (w->blends_angles || (layer == w->keyer->layer && !w->showing->rotations))
+            turn_into_angles(w->keyer, layer, heard_track(w, layer));
 }
 
 static void start_writing(writing *w) {
@@ -101,7 +109,9 @@ static void start_writing(writing *w) {
         (sn_unmixer){.rest = sn_node_value(node, showing->channel, showing->index), .order = node->transform.order};
     const sn_track *found = sn_keyer_track(keyer, showing->node, showing->channel, showing->index);
     w->is_new = !found;
-    w->track = found ? *found : blank_track(w);
+    w->track = found ? *found
+                     : sn_blank_track(keyer->scene, keyer->take, keyer->layer,
+                                      &(sn_track){showing->node, showing->channel, showing->index});
     if (sn_channel_is_rotation(showing->channel)) settle_rotation_form(w);
     const sn_layer *layers = keyer->take->layers.items;
     unmixer->below = mix_up_to(w, keyer->layer);

@@ -40,3 +40,9 @@ bool sn_keyer_insert(sn_keyer *keyer, const sn_showing *showing, sn_error *err);
 
 /* The layer's track for a property, or NULL. */
 sn_track *sn_keyer_track(const sn_keyer *keyer, int node, sn_channel channel, int index);
+
+/* Turns the node's quaternion tracks into Euler curves, so that the angles read from the take are those of its keys. */
+void sn_keyer_use_angles(const sn_keyer *keyer, int node);
+
+/* A track of that property without keys, which on that layer changes nothing, as far as a constant can. */
+sn_track sn_blank_track(const sn_scene *scene, const sn_take *take, int layer, const sn_track *like);

@@ -34,7 +34,6 @@ sn_vec3 sn_mix_value(sn_mix *mix, sn_ticks time, sn_vec3 rest);
 
 /* The arithmetic of one part above the first, for unmixer.c to undo. */
 double sn_mix_weight(sn_mix *part, sn_ticks time);
-double sn_kept_share(sn_blend blend, double weight); /* of the lower layers' value */
 double sn_signed_power(double base, double exponent);
 
 sn_vec3 sn_mix_angles(sn_mix *mix, sn_ticks time, sn_vec3 rest_angles, sn_euler_order order);

@@ -1,4 +1,4 @@
-/* Puts keys into one track. For this folder only: the others use keyer.h. */
+/* Puts keys into one track, as they are given. keyer.h works out what they must be. */
 #pragma once
 
 #include "scene/keyer.h"

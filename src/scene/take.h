@@ -26,6 +26,8 @@ typedef struct sn_track {
 
 typedef enum sn_blend { SN_BLEND_ADD, SN_BLEND_OVERRIDE, SN_BLEND_PASS_THROUGH } sn_blend;
 
+double sn_kept_share(sn_blend blend, double weight); /* of the value of the layers below */
+
 /* A curve of something that the scene does not hold, such as a light's colour. It only follows edits of time. */
 typedef struct sn_foreign_curve {
     int origin;

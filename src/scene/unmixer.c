@@ -3,7 +3,7 @@
 #include <float.h>
 
 /* A share below this would need keys too large for a file's single precision. */
-#define LEAST_SHARE 1e-4
+#define LEAST_SHARE 1e-6
 
 /* The part's track alone. */
 static sn_vec3 held_value(sn_mix *part, sn_ticks time, sn_euler_order order) {

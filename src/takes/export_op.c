@@ -1,6 +1,7 @@
 #include "takes/ops.h"
 
 #include "formats/document.h"
+#include "op/node_choice.h"
 #include "scene/hierarchy.h"
 #include "takes/bake.h"
 #include "takes/bare_skeleton.h"
@@ -92,7 +93,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     sn_scene *scene = step->document->scene;
     sn_int_list chosen;
     if (!sn_choose_takes_to_edit(step, o->takes, &chosen, err)) return false;
-    int root = o->root ? sn_scene_find_node(step->arena, scene, o->root, err) : SN_NONE;
+    int root = o->root ? sn_named_node(step->arena, scene, o->root, err) : SN_NONE;
     if (o->root && root == SN_NONE) return false;
     sn_keep_takes(scene, chosen);
     const bool *skeleton = find_skeleton(step->arena, scene, root);

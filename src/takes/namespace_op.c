@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/text.h"
 #include "formats/document.h"
+#include "op/node_choice.h"
 #include "scene/hierarchy.h"
 
 #include <string.h>
@@ -135,15 +136,17 @@ static bool check_clashes(const renaming *edit, sn_notes *notes, sn_error *err) 
 static void rename_character(const renaming *edit, sn_humanik *character) {
     for (const sn_slot *slot = character->slots.items; slot < character->slots.items + character->slots.count; slot++) {
         const char *name = edit->names[slot->node];
-        if (!sn_text_equal(slot->name, "Hips") || sn_text_equal(name, edit->scene->nodes.items[slot->node].name)) continue;
-        character->name = sn_text_format(edit->arena, "%.*s%s", (int)(sn_name_without_namespace(name) - name), name, sn_name_without_namespace(character->name));
+        if (!sn_text_equal(slot->name, "Hips") || sn_text_equal(name, edit->scene->nodes.items[slot->node].name))
+            continue;
+        character->name = sn_text_format(edit->arena, "%.*s%s", (int)(sn_name_without_namespace(name) - name), name,
+                                         sn_name_without_namespace(character->name));
     }
 }
 
 static bool run(sn_step *step, const void *given, sn_error *err) {
     const options *o = given;
     sn_scene *scene = step->document->scene;
-    int top = o->under ? sn_scene_find_node(step->arena, scene, o->under, err) : SN_NONE, renamed = 0;
+    int top = o->under ? sn_named_node(step->arena, scene, o->under, err) : SN_NONE, renamed = 0;
     if (o->under && top == SN_NONE) return false;
     sn_hierarchy tree = sn_hierarchy_of(step->arena, scene);
     renaming edit = {step->arena, scene, SN_ARRAY(step->arena, const char *, tree.count)};
@@ -180,7 +183,8 @@ static void describe(const json_t *result, sn_buffer *out) {
 const sn_op sn_namespace_op = {
     .name = "namespace",
     .summary = "List, add, strip or replace the namespaces of nodes",
-    .help = "Curves, skins, events and HumanIK characters follow their nodes. It refuses to give two joints one name, and warns if a mesh "
+    .help = "Curves, skins, events and HumanIK characters follow their nodes. It refuses to give two joints one name, "
+            "and warns if a mesh "
             "and a joint come to share one.",
     .example = "sinew namespace mixamo.fbx --strip -o clean.fbx\n"
                "sinew namespace duel.fbx --replace mixamorig=hero --replace mixamorig1=guard -o duel.fbx",

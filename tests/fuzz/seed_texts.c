@@ -10,6 +10,7 @@ static const char *const TEXTS[] = {
     "{\"events\": [{\"name\": \"\\u00e9\", \"joint\": null, \"time\": 0}, {\"name\": \"\", \"time\": 2}]}",
     "{\"events\": [{\"name\": \"Hit\", \"time\": 0, \"duration\": 1, \"manual\": true}]}",
     "{\"events\": [], \"deleted\": [{\"name\": \"Step\", \"time\": 1}]}",
+    "{\"nodes\": {\"Hips\": {\"translate\": [0, 1, 0], \"rotate\": [0, 90, 0], \"attributes\": {\"a\": \"on\"}}}}",
     "maps/../a.png",
     "C:\\maps\\a.png",
     "rig:lefthand",

@@ -1,6 +1,8 @@
-/* The small inputs: stored events, a character file, a recipe's steps and output, option values, times and paths. */
+/* The small inputs: stored events, a character file, a pose, a recipe's steps and output, option values, times and
+ * paths. */
 #include "fuzz/fuzz.h"
 
+#include "animate/pose/pose.h"
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -74,11 +76,21 @@ static void try_path(sn_arena *arena, const char *path) {
     require(is_inside || !sn_path_stays_inside(path), "%s leaves its folder", path);
 }
 
+static void try_pose(sn_arena *arena, sn_bytes input) {
+    sn_error err;
+    json_t *file = sn_pose_parse(arena, "pose.json", input, &err);
+    if (!file) return;
+    sn_scene *scene = sn_scene_clone(arena, humanoid());
+    sn_desk desk = {&(sn_step){arena}, scene, .parts = SN_ARRAY(arena, sn_part_played, scene->nodes.count)};
+    sn_pose_from_json(&desk, file, &(sn_text_list){0});
+}
+
 static void try_text(sn_arena *arena, sn_bytes input) {
     sn_error err;
     const json_t *value = sn_json_parse(arena, input, &err);
     const char *text = (const char *)input.data;
     if (value) try_json(arena, value);
+    if (value) try_pose(arena, input);
     try_flag(arena, text);
     try_times(arena, text);
     try_path(arena, text);

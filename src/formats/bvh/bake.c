@@ -81,9 +81,8 @@ static void prepare_columns(baker *b, const sn_take *take) {
     for (int j = 0; j < draft->tree.joints.count; j++) {
         baked_joint *joint = &b->joints[j];
         const sn_bvh_origin *origin = &draft->origins[j];
-        joint->order = origin->old ? sn_bvh_rotation_order(origin->old) : USUAL_ORDER;
-        joint->follows_curves = origin->old && has_angles[origin->node] &&
-                                draft->scene->nodes.items[origin->node].transform.order == joint->order;
+        joint->order = origin->old ? draft->scene->nodes.items[origin->node].transform.order : USUAL_ORDER;
+        joint->follows_curves = origin->old && has_angles[origin->node];
         for (int axis = 0; axis < 3; axis++) {
             joint->values[SN_BVH_POSITION][axis] = SN_ARRAY_UNSET(draft->arena, double, frame_count);
             joint->values[SN_BVH_ROTATION][axis] = SN_ARRAY_UNSET(draft->arena, double, frame_count);
@@ -174,7 +173,8 @@ static void choose_channels(const baker *b, int index) {
     /* Readers count on three rotations for a joint, and on a position for a root. */
     bool is_new = !joint->is_tip && (!origin->old || origin->old->is_tip);
     if (moves || (is_new && joint->parent == SN_NONE)) list_part(joint, SN_BVH_POSITION, baked->order);
-    if (turns || is_new) list_part(joint, SN_BVH_ROTATION, baked->order);
+    bool is_reordered = !joint->is_tip && !is_new && baked->order != sn_bvh_rotation_order(origin->old);
+    if (turns || is_new || is_reordered) list_part(joint, SN_BVH_ROTATION, baked->order);
 
     for (int i = 0; i < joint->channel_count; i++)
         joint->channels[i].values = baked->values[joint->channels[i].part][joint->channels[i].axis];

@@ -103,8 +103,7 @@ static void patch_joint(sn_arena *arena, const sn_bvh_joint *joint, const sn_bvh
         if (fabs(joint->offset.at[axis] - old->offset.at[axis]) >= SN_BVH_ROUNDING)
             SN_PUSH(arena, *patches,
                     (patch){old->offset_text[axis], fixed_text(arena, joint->offset.at[axis], SN_BVH_DECIMALS)});
-    /* Channels are only ever added. */
-    if (joint->channel_count != old->channel_count)
+    if (!sn_text_equal(channels_text(arena, joint), channels_text(arena, old)))
         SN_PUSH(arena, *patches, (patch){old->channels_text, channels_text(arena, joint)});
 }
 

@@ -27,9 +27,9 @@ typedef enum sn_gltf_part {
 #define SN_GLTF_RANGE_KEY "sinew_range"   /* of an animation: [start, stop] in seconds; its keys count from start */
 #define SN_GLTF_LAYERS_KEY "sinew_layers" /* of an animation: see layers.h */
 #define SN_GLTF_TRANSFORM_KEY "sinew_transform" /* of a node: the one that those layers act in */
-#define SN_GLTF_ORDER_KEY "sinew_order" /* of a node: its rotation order, unless that is "xyz" */
-#define SN_GLTF_TIP_KEY "sinew_tip"       /* of a node that only marks the end of a bone */
-#define SN_GLTF_UNUSED_KEY "sinew_unused" /* of a node that only holds the index of a removed one */
+#define SN_GLTF_ORDER_KEY "sinew_order"         /* of a node: its rotation order, unless that is "xyz" */
+#define SN_GLTF_TIP_KEY "sinew_tip"             /* of a node that only marks the end of a bone */
+#define SN_GLTF_UNUSED_KEY "sinew_unused"       /* of a node that only holds the index of a removed one */
 
 const char *sn_gltf_part_name(sn_gltf_part part);
 

@@ -36,12 +36,14 @@ static bool values_agree(const sn_scene *scene, sn_sampler *const samplers[2], c
                       scene->nodes.items[track->node].properties.items[track->index].type == SN_PROPERTY_BOOL);
     for (int side = 0; side < 2; side++) {
         values[side] = sn_sampler_value(samplers[side], time, track->node, track->channel, track->index);
-        if (sn_track_width(scene, track) == 1) values[side] = sn_v3(is_switch ? values[side].x != 0 : values[side].x, 0, 0);
+        if (sn_track_width(scene, track) == 1)
+            values[side] = sn_v3(is_switch ? values[side].x != 0 : values[side].x, 0, 0);
     }
     return is_near(values[0], values[1]);
 }
 
-static bool take_values_agree(const sn_scene *scene, const sn_take *take, sn_sampler *const samplers[2], sn_ticks time) {
+static bool take_values_agree(const sn_scene *scene, const sn_take *take, sn_sampler *const samplers[2],
+                              sn_ticks time) {
     for (const sn_layer *layer = take->layers.items; layer < take->layers.items + take->layers.count; layer++)
         for (int index = 0; index < layer->tracks.count; index++)
             if (!sn_channel_is_transform(layer->tracks.items[index].channel) &&

@@ -18,8 +18,9 @@ enum { SN_GLTF_TRANSFORM_FIELD_COUNT = 9 };
 extern const sn_gltf_transform_field sn_gltf_transform_fields[SN_GLTF_TRANSFORM_FIELD_COUNT];
 
 /* By the numbers of their enums. Each list ends with NULL. */
-extern const char *const sn_gltf_channel_words[], *const sn_gltf_blend_words[], *const sn_gltf_inherit_words[],
-    *const sn_gltf_interpolation_words[], *const sn_gltf_extrapolation_words[];
+extern const char *const sn_gltf_channel_words[],
+    *const sn_gltf_blend_words[], *const sn_gltf_inherit_words[], *const sn_gltf_interpolation_words[],
+                                                                      *const sn_gltf_extrapolation_words[];
 
 /* The last step but the tree. `layered` is the writer's scene before it was flattened; NULL keeps nothing. */
 void sn_gltf_write_layers(sn_gltf_writer *writer, const sn_scene *layered);

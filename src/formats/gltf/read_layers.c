@@ -51,7 +51,8 @@ static bool read_segment(const json_t *json, sn_segment *out) {
 
 static sn_extrapolation read_extrapolation(const json_t *json) {
     int mode = word_in(sn_gltf_extrapolation_words, json_array_get(json, 0));
-    return mode == SN_NONE ? (sn_extrapolation){0} : (sn_extrapolation){(sn_extrapolation_mode)mode, sn_gltf_whole(json_array_get(json, 1))};
+    return mode == SN_NONE ? (sn_extrapolation){0}
+                           : (sn_extrapolation){(sn_extrapolation_mode)mode, sn_gltf_whole(json_array_get(json, 1))};
 }
 
 static bool read_curve(const layer_reader *in, const json_t *json, const sn_curve **curve, double *constant) {
@@ -70,7 +71,11 @@ static bool read_curve(const layer_reader *in, const json_t *json, const sn_curv
         values[key] = json_number_value(json_array_get(numbers, key));
         if (ways && !read_segment(json_array_get(ways, key), &segments[key])) return false;
     }
-    sn_curve read = {count, in->times[place].times, values, segments, read_extrapolation(json_object_get(json, "before")),
+    sn_curve read = {count,
+                     in->times[place].times,
+                     values,
+                     segments,
+                     read_extrapolation(json_object_get(json, "before")),
                      read_extrapolation(json_object_get(json, "after"))};
     *curve = SN_COPY(arena, sn_curve, &read, 1);
     *constant = values[0];
@@ -98,8 +103,9 @@ static bool read_target(const layer_reader *in, const json_t *json, sn_track *tr
         return node->mesh && track->index != SN_NONE && track->index < node->mesh->morph_count;
     }
     if (channel != SN_CHANNEL_PROPERTY) return true;
-    track->index = sn_map_get_text(&in->reader->property_places,
-                                   sn_gltf_property_key(in->reader->scratch, track->node, sn_gltf_text(json, "property", "")));
+    track->index =
+        sn_map_get_text(&in->reader->property_places,
+                        sn_gltf_property_key(in->reader->scratch, track->node, sn_gltf_text(json, "property", "")));
     return track->index != SN_NONE && node->properties.items[track->index].type != SN_PROPERTY_TEXT;
 }
 
@@ -109,7 +115,8 @@ static bool read_track(const layer_reader *in, const json_t *json, sn_track *tra
         const json_t *given = json_array_get(json_object_get(json, "curves"), part);
         if (!read_curve(in, given, &track->curves[part], &track->constants[part])) return false;
         const sn_curve *first = track->curves[0], *curve = track->curves[part];
-        if (track->channel == SN_CHANNEL_QUATERNION && (first ? first->times : NULL) != (curve ? curve->times : NULL)) return false;
+        if (track->channel == SN_CHANNEL_QUATERNION && (first ? first->times : NULL) != (curve ? curve->times : NULL))
+            return false;
     }
     if (track->channel != SN_CHANNEL_LENS) return true;
     /* The camera has come back with another film, and so with another focal length. */
@@ -123,7 +130,8 @@ static bool read_layer(layer_reader *in, const json_t *json, sn_take *take) {
     sn_arena *arena = in->reader->arena;
     sn_layer *layer = sn_take_add_layer(arena, take, sn_gltf_text(json, "name", ""));
     int blend = word_in(sn_gltf_blend_words, json_object_get(json, "blend")), place = take->layers.count - 1;
-    if (blend == SN_NONE || !read_curve(in, json_object_get(json, "weight"), &layer->weight_curve, &layer->weight)) return false;
+    if (blend == SN_NONE || !read_curve(in, json_object_get(json, "weight"), &layer->weight_curve, &layer->weight))
+        return false;
     layer->blend = (sn_blend)blend;
     layer->muted = json_is_true(json_object_get(json, "muted"));
     layer->rotation_by_channel = json_is_true(json_object_get(json, "rotation_by_channel"));
@@ -156,7 +164,8 @@ static bool add_merged_tracks(const layer_reader *in, const sn_take *merged, sn_
         const sn_track *track = &source->tracks.items[index];
         bool is_transform = sn_channel_is_transform(track->channel);
         int top = sn_map_get(&in->covered, sn_property_key(track->node, track->channel, track->index));
-        if (top > 0 && is_transform && !take->layers.items[top].muted && has_keys_between_frames(in->scene, take, track->curves[0]))
+        if (top > 0 && is_transform && !take->layers.items[top].muted &&
+            has_keys_between_frames(in->scene, take, track->curves[0]))
             return false;
         if (top == SN_NONE && !(is_transform && in->is_whole[track->node]))
             SN_PUSH(in->reader->arena, take->layers.items->tracks, *track);
@@ -177,11 +186,11 @@ static const char *restore_take(layer_reader *in, int index) {
     take->layers.items = NULL;
     take->layers.count = take->layers.capacity = 0;
     in->covered = (sn_map){0};
-    bool is_sound = !json || (json_array_size(layers) > 0 && read_times(in, json_object_get(json, "times")));
+    bool is_sound = read_times(in, json_object_get(json, "times"));
     for (size_t layer = 0; is_sound && layer < json_array_size(layers); layer++)
         is_sound = read_layer(in, json_array_get(layers, layer), take);
-    if (!is_sound) return "they are damaged, or name what the file no longer has";
     if (!json) sn_take_add_layer(in->reader->arena, take, SN_BASE_LAYER_NAME);
+    if (!is_sound || !take->layers.items) return "they are damaged, or name what the file no longer has";
     bool agrees = add_merged_tracks(in, &merged->takes.items[index], take) &&
                   sn_gltf_layers_agree(in->reader->scratch, merged, in->scene, index);
     return agrees ? NULL : "another program has changed the merged curves or their nodes";
@@ -233,7 +242,8 @@ sn_scene *sn_gltf_read_layers(sn_gltf_reader *reader) {
     for (int take = 0; take < merged->takes.count; take++) {
         const char *cause = stated_layers(reader, take) ? restore_take(&in, take) : NULL;
         if (!cause) continue;
-        sn_notes_add(reader->notes, SN_NOTE_WARNING, "take \"%s\" is read as its merged curves, without the layers and keys in its extras: %s",
+        sn_notes_add(reader->notes, SN_NOTE_WARNING,
+                     "take \"%s\" is read as its merged curves, without the layers and keys in its extras: %s",
                      merged->takes.items[take].name, cause);
         sn_take *own = &in.scene->takes.items[take];
         own->layers = merged->takes.items[take].layers;

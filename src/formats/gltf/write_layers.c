@@ -45,7 +45,8 @@ static track_traits traits_of(const sn_track *track, int middle_axis) {
         for (int key = 0; curve && key < curve->key_count; key++) {
             traits.most_keys = SN_MAX(traits.most_keys, key + 1);
             traits.farthest = fmax(traits.farthest, fabs(curve->values[key]) * (part == middle_axis ? 2 : 1));
-            if (key > 0) traits.longest_step = fmax(traits.longest_step, fabs(curve->values[key] - curve->values[key - 1]));
+            if (key > 0)
+                traits.longest_step = fmax(traits.longest_step, fabs(curve->values[key] - curve->values[key - 1]));
         }
     }
     return traits;
@@ -66,7 +67,8 @@ static bool is_hand_keyed(const layer_writer *out, const sn_take *take, const sn
 static bool needs_own_transform(const sn_transform *transform, sn_channel channel) {
     if (sn_transform_has_pivots(transform)) return sn_channel_is_transform(channel);
     if (!sn_channel_is_rotation(channel)) return false;
-    sn_vec3 as_read = sn_euler_from_quat(sn_euler_to_quat(transform->rotation, transform->order), transform->order, sn_v3(0, 0, 0));
+    sn_vec3 as_read =
+        sn_euler_from_quat(sn_euler_to_quat(transform->rotation, transform->order), transform->order, sn_v3(0, 0, 0));
     return sn_transform_has_pre_or_post(transform) || sn_v3_distance(as_read, transform->rotation) > SAME ||
            fabs(fabs(as_read.at[sn_euler_axis(transform->order, 1)]) - 90) < 1;
 }
@@ -88,7 +90,8 @@ static bool choose_tracks(layer_writer *out, int index) {
             bool is_kept = layer > take->layers.items || layer->muted || (is_baked && is_hand_keyed(out, take, track));
             if (!is_kept || !comes_back(out, track)) continue;
             sn_map_put(arena, &out->kept[index], key_of(track), 0);
-            out->is_whole[track->node] |= needs_own_transform(&out->scene->nodes.items[track->node].transform, track->channel);
+            out->is_whole[track->node] |=
+                needs_own_transform(&out->scene->nodes.items[track->node].transform, track->channel);
             keeps_transforms |= sn_channel_is_transform(track->channel);
         }
     }
@@ -141,7 +144,8 @@ static json_t *curve_to_json(layer_writer *out, const sn_curve *curve, double co
     json_t *values = json_array(), *json = json_pack("{si so}", "times", place_of_times(out, curve), "values", values);
     for (int key = 0; key < curve->key_count; key++) {
         json_array_append_new(values, rounded(curve->values[key]));
-        if (curve->segments) json_array_append_new(sn_gltf_list_in(json, "segments"), segment_to_json(&curve->segments[key]));
+        if (curve->segments)
+            json_array_append_new(sn_gltf_list_in(json, "segments"), segment_to_json(&curve->segments[key]));
     }
     set_extrapolation(json, "before", curve->before);
     set_extrapolation(json, "after", curve->after);
@@ -150,13 +154,15 @@ static json_t *curve_to_json(layer_writer *out, const sn_curve *curve, double co
 
 static json_t *track_to_json(layer_writer *out, const sn_track *track) {
     const sn_node *node = &out->scene->nodes.items[track->node];
-    json_t *json = json_pack("{si so ss}", "node", out->writer->node_records[track->node], "name", sn_json_text(node->name),
-                             "channel", sn_gltf_channel_words[track->channel]);
+    json_t *json = json_pack("{si so ss}", "node", out->writer->node_records[track->node], "name",
+                             sn_json_text(node->name), "channel", sn_gltf_channel_words[track->channel]);
     if (track->channel == SN_CHANNEL_MORPH) sn_gltf_set_int(json, "morph", track->index);
     if (track->channel == SN_CHANNEL_LENS) sn_gltf_set(json, "rest", sn_json_number(node->camera->focal_length));
-    if (track->channel == SN_CHANNEL_PROPERTY) sn_gltf_set(json, "property", sn_json_text(node->properties.items[track->index].name));
+    if (track->channel == SN_CHANNEL_PROPERTY)
+        sn_gltf_set(json, "property", sn_json_text(node->properties.items[track->index].name));
     for (int part = 0; part < sn_track_width(out->scene, track); part++)
-        json_array_append_new(sn_gltf_list_in(json, "curves"), curve_to_json(out, track->curves[part], track->constants[part]));
+        json_array_append_new(sn_gltf_list_in(json, "curves"),
+                              curve_to_json(out, track->curves[part], track->constants[part]));
     return json;
 }
 
@@ -164,13 +170,14 @@ static json_t *layer_to_json(layer_writer *out, int take, const sn_layer *layer)
     json_t *tracks = json_array();
     for (int at = 0; at < layer->tracks.count; at++) {
         const sn_track *track = &layer->tracks.items[at];
-        if (sn_map_get(&out->kept[take], key_of(track)) != SN_NONE || (out->is_whole[track->node] && sn_channel_is_transform(track->channel)))
+        if (sn_map_get(&out->kept[take], key_of(track)) != SN_NONE ||
+            (out->is_whole[track->node] && sn_channel_is_transform(track->channel)))
             json_array_append_new(tracks, track_to_json(out, track));
     }
-    return json_pack("{so ss so sb sb sb so}", "name", sn_json_text(layer->name), "blend", sn_gltf_blend_words[layer->blend],
-                     "weight", curve_to_json(out, layer->weight_curve, layer->weight), "muted", layer->muted,
-                     "rotation_by_channel", layer->rotation_by_channel, "scale_by_channel", layer->scale_by_channel,
-                     "tracks", tracks);
+    return json_pack(
+        "{so ss so sb sb sb so}", "name", sn_json_text(layer->name), "blend", sn_gltf_blend_words[layer->blend],
+        "weight", curve_to_json(out, layer->weight_curve, layer->weight), "muted", layer->muted, "rotation_by_channel",
+        layer->rotation_by_channel, "scale_by_channel", layer->scale_by_channel, "tracks", tracks);
 }
 
 /* NULL if there is nothing to keep. */
@@ -179,8 +186,8 @@ static json_t *take_to_json(layer_writer *out, int index) {
     out->times = json_array();
     out->place_of_times = (sn_map){0};
     json_t *layers = json_array();
-    json_t *json = sn_json_own(out->writer->arena,
-                               json_pack("{si so so}", "version", SN_GLTF_LAYERS_VERSION, "times", out->times, "layers", layers));
+    json_t *json = sn_json_own(out->writer->arena, json_pack("{si so so}", "version", SN_GLTF_LAYERS_VERSION, "times",
+                                                             out->times, "layers", layers));
     for (int layer = 0; layer < take->layers.count; layer++)
         json_array_append_new(layers, layer_to_json(out, index, &take->layers.items[layer]));
     bool is_plain = take->layers.count <= 1 && !json_array_size(json_object_get(json_array_get(layers, 0), "tracks"));
@@ -191,7 +198,8 @@ static json_t *transform_to_json(const sn_transform *transform) {
     json_t *json = json_pack("{ss}", "inherit", sn_gltf_inherit_words[transform->inherit]);
     for (int field = 0; field < SN_GLTF_TRANSFORM_FIELD_COUNT; field++) {
         const sn_vec3 *vector = (const sn_vec3 *)((const char *)transform + sn_gltf_transform_fields[field].offset);
-        if (!sn_v3_is_zero(*vector)) sn_gltf_set(json, sn_gltf_transform_fields[field].key, sn_json_numbers(vector->at, 3));
+        if (!sn_v3_is_zero(*vector))
+            sn_gltf_set(json, sn_gltf_transform_fields[field].key, sn_json_numbers(vector->at, 3));
     }
     return json;
 }

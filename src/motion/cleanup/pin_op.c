@@ -173,8 +173,11 @@ static bool add_named(sn_step *step, plan *p, const char *text, sn_error *err) {
     sn_target_text target = sn_split_target(step->arena, text, p->given->ranges);
     bool feet = sn_is_word(target.name, "feet");
     if (!feet && !sn_is_word(target.name, "hands")) {
-        int node = sn_find_joint(step->arena, step->document->scene, p->character, target.name, err);
-        return node != SN_NONE && add_pin(step, p, node, target.ranges, err);
+        sn_int_list nodes = {0};
+        bool added = sn_add_named_joints(step->arena, step->document->scene, p->character, target.name, &nodes, err);
+        for (int i = 0; added && i < nodes.count; i++)
+            added = add_pin(step, p, nodes.items[i], target.ranges, err);
+        return added;
     }
     const sn_limb *limb;
     int found = 0;

@@ -1,4 +1,5 @@
 #include "motion/cleanup/ops.h"
+#include "op/node_choice.h"
 
 #include "base/text.h"
 #include "motion/cast.h"
@@ -112,7 +113,7 @@ static bool edit_take(sn_step *step, sn_take *take, const void *given, json_t *f
 static bool find_root(sn_step *step, plan *p, sn_error *err) {
     const sn_scene *scene = step->document->scene;
     const char *typed = p->given->root, *hips = scene->nodes.items[p->character.joints.hips].name;
-    p->root = typed ? sn_scene_find_node(step->arena, scene, typed, err) : sn_find_root_joint(scene, &p->character);
+    p->root = typed ? sn_named_node(step->arena, scene, typed, err) : sn_find_root_joint(scene, &p->character);
     if (typed && p->root == SN_NONE) return false;
     if (p->root == SN_NONE && p->given->mode != EXTRACT) return true;
     sn_text_list above = {0};

@@ -117,8 +117,12 @@ static bool add_named(choosing *work, const char *text, sn_error *err) {
         return sn_fail(err, SN_ERR_USAGE, "in \"%s\", the axis has to be x, y or z", text);
     if (sn_is_word(target.name, "elbows") || sn_is_word(target.name, "knees"))
         return add_group(work, sn_is_word(target.name, "elbows"), axis, err);
-    int node = sn_find_joint(work->step->arena, work->step->document->scene, work->character, target.name, err);
-    return node != SN_NONE && add_joint(work, node, axis, err);
+    sn_int_list nodes = {0};
+    bool added =
+        sn_add_named_joints(work->step->arena, work->step->document->scene, work->character, target.name, &nodes, err);
+    for (int i = 0; added && i < nodes.count; i++)
+        added = add_joint(work, nodes.items[i], axis, err);
+    return added;
 }
 
 static json_t *rounded(double value) {

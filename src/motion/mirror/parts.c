@@ -53,16 +53,20 @@ static const int *find_regions(sn_arena *arena, const sn_hierarchy *tree, const 
 
 static const bool *find_branch(sn_arena *arena, const sn_scene *scene, const sn_hierarchy *tree,
                                const sn_character *character, const char *name, sn_error *err) {
-    int top = sn_find_joint(arena, scene, character, name, err);
-    if (top == SN_NONE) {
+    sn_int_list tops = {0};
+    if (!sn_add_named_joints(arena, scene, character, name, &tops, err)) {
         sn_error_locate(err, "\"%s\" is %s", name,
                         character ? "no part (" SN_BODY_PARTS ") and no joint"
                                   : "no joint, and sinew finds no body here that would have parts");
         return NULL;
     }
     bool *marked = SN_ARRAY(arena, bool, tree->count);
-    for (int node = 0; node < tree->count; node++)
-        marked[node] = sn_hierarchy_contains(tree, top, node);
+    for (int i = 0; i < tops.count; i++)
+        marked[tops.items[i]] = true;
+    for (int place = 0; place < tree->count; place++) {
+        int node = tree->order[place];
+        marked[node] |= tree->parent[node] != SN_NONE && marked[tree->parent[node]];
+    }
     return marked;
 }
 

@@ -4,6 +4,7 @@
 #include "motion/retarget/attach.h"
 #include "motion/retarget/extras.h"
 #include "motion/retarget/report.h"
+#include "op/node_choice.h"
 #include "scene/namesakes.h"
 #include "takes/bare_skeleton.h"
 
@@ -36,13 +37,14 @@ static void add_joint(sn_retarget_plan *plan, sn_scene *scene, int source) {
 
 static bool add_joints(sn_step *step, sn_retarget_plan *plan, sn_scene *scene, sn_error *err) {
     const sn_text_list *names = &plan->settings->added_joints;
+    sn_int_list sources = {0};
     for (int i = 0; i < names->count; i++) {
-        int source = sn_scene_find_node(step->arena, plan->from.scene, names->items[i], err);
-        if (source == SN_NONE && i >= plan->settings->saved_joint_count) return sn_fail_in(err, "add");
-        if (source == SN_NONE) {
-            sn_notes_add(step->notes, SN_NOTE_WARNING, "left out: %s: add: %s", plan->settings->path, err->message);
-            continue;
-        }
+        if (sn_add_named_nodes(step->arena, plan->from.scene, names->items[i], &sources, err)) continue;
+        if (i >= plan->settings->saved_joint_count) return sn_fail_in(err, "add");
+        sn_notes_add(step->notes, SN_NOTE_WARNING, "left out: %s: add: %s", plan->settings->path, err->message);
+    }
+    for (int i = 0; i < sources.count; i++) {
+        int source = sources.items[i];
         if (sn_find_namesakes(step->arena, plan->from.scene, scene, NULL)[source] != SN_NONE) continue;
         if (!sn_hierarchy_contains(&plan->from.tree, source, plan->actor->joints.hips))
             add_joint(plan, scene, source);

@@ -310,20 +310,13 @@ static sn_vec3 vector_field(sn_compiler *c, const sn_draft_node *draft, const ch
 }
 
 static void describe_control(sn_compiler *c, sn_draft_node *draft, sn_rig_node *node) {
-    static const char *const orders[] = {[SN_XYZ] = "xyz",
-                                         [SN_XZY] = "xzy",
-                                         [SN_YZX] = "yzx",
-                                         [SN_YXZ] = "yxz",
-                                         [SN_ZXY] = "zxy",
-                                         [SN_ZYX] = "zyx",
-                                         NULL};
     static const char *const shapes[] = {"ring", "box", "sphere", "diamond", "cross", "arrow", "none", NULL};
     static const char *const directions[SN_WALK_COUNT] = {"up", "down", "left", "right"};
     const sn_declaration *declaration = draft->declaration;
     sn_value order = sn_field_value(c, declaration, "order"), shape = sn_field_value(c, declaration, "shape");
     sn_value match = sn_field_value(c, declaration, "match");
     if (order.type != SN_VALUE_NONE)
-        node->order = (sn_euler_order)sn_known_choice(c, place_of(draft, "order"), order, orders);
+        node->order = (sn_euler_order)sn_known_choice(c, place_of(draft, "order"), order, sn_euler_order_names);
     node->shape = shapes[shape.type == SN_VALUE_NONE ? 0 : sn_known_choice(c, place_of(draft, "shape"), shape, shapes)];
     node->size = sn_field_number(c, declaration, "size", USUAL_SIZE);
     node->role = sn_field_text(c, declaration, "role", NULL);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/document.h"
+#include "op/node_choice.h"
 #include "rig/ops/tool.h"
 #include "rig/puppet/show.h"
 #include "scene/hierarchy.h"
@@ -115,7 +116,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     for (int take = 0; take < scene->takes.count; take++)
         if (!sn_troupe_show(&troupe, &scene->takes.items[take], SN_SHOW_JOINTS, step->notes, err)) return false;
     if (prop) {
-        int joint = o->joint ? sn_scene_find_node(step->arena, scene, o->joint, err) : first_socket_joint(prop, err);
+        int joint = o->joint ? sn_named_node(step->arena, scene, o->joint, err) : first_socket_joint(prop, err);
         if (joint == SN_NONE || !put_on_joint(step, prop, joint, err)) return false;
     }
     sn_troupe_remove_controls(&troupe, scene);

@@ -36,7 +36,7 @@ typedef struct sn_hinge_search {
 } sn_hinge_search;
 
 /* The hinge that asks for the least roll of the two bones. */
-sn_hinge sn_fit_hinge(sn_arena *arena, const sn_hinge_search *search);
+sn_hinge sn_fit_hinge(sn_arena *arena, const sn_hinge_search *whole);
 
 typedef struct sn_hinge_pose {
     sn_quat parent_turn; /* in the parent's own axes, about the start of the upper bone */

@@ -69,11 +69,11 @@ static bool load_part(assembly *work, part *own, const sn_take *take, int blends
     return mark_planted(own, err);
 }
 
-/* Each has to keep some frames for its other blend, if it has one. */
+/* Each keeps some frames for its other blend, if it has one, and half of the rest. */
 static void find_seam(const sn_joining *joining, part *from, part *to, int from_keeps, int to_keeps) {
     int overlap = joining->overlap, last = from->used.last;
-    int most_cut = SN_MIN(joining->search, last - from->used.first - overlap - from_keeps);
-    int most_skipped = SN_MIN(joining->search, to->used.last - overlap - to_keeps);
+    int most_cut = SN_MIN(joining->search, (last - from->used.first - overlap - from_keeps) / 2);
+    int most_skipped = SN_MIN(joining->search, (to->used.last - overlap - to_keeps) / 2);
     sn_likeness a = sn_likeness_of(&from->edit), b = sn_likeness_of(&to->edit);
     double least = INFINITY;
     for (int cut = 0; cut <= most_cut; cut++) {
@@ -102,16 +102,11 @@ static double weight_of(const assembly *work, const part *own, int whole_frame) 
 static sn_value_list values_of_all(const assembly *work) {
     sn_value_list all = {0};
     sn_map seen = {0};
-    SN_RESERVE(work->arena, all, 1);
     for (const part *own = work->parts; own < work->parts + work->count; own++) {
         sn_value_list values = sn_take_values(work->arena, work->scene, &own->take);
         for (const sn_value *value = values.items; value < values.items + values.count; value++) {
             int64_t key = sn_property_key(value->node, value->channel, value->index);
-            int known = sn_map_get(&seen, key);
-            if (known != SN_NONE) {
-                all.items[known].is_stepped &= value->is_stepped;
-                continue;
-            }
+            if (sn_map_get(&seen, key) != SN_NONE) continue;
             sn_map_put(work->arena, &seen, key, all.count);
             SN_PUSH(work->arena, all, *value);
         }
@@ -227,14 +222,26 @@ static void add_poses(assembly *work, part *own, const bool *travellers) {
     }
 }
 
-/* In a blend, a foot is planted if the take that has the greater share says so. */
+/* Whether a take stands on the foot, and the blend has hardly lifted it. */
+static bool is_held_down(const assembly *work, const part *own, int leg, int at) {
+    static const double LIFTED = 0.04; /* legs */
+    if (at < start_of(own) || at > own->offset + own->used.last || !is_planted(own, leg, at)) return false;
+    const sn_character *character = work->whole.character;
+    double height =
+        sn_poses_frame(&own->edit.before, at - own->offset)[character->legs.items[leg].joints.end].position.y;
+    return work->ankle_heights[leg][at] - height - own->rise < LIFTED * character->leg_length;
+}
+
+/* In a blend, a foot is planted if the take that has the greater share says so, or the other holds it down. */
 static sn_frame_runs planted_runs(const assembly *work, int leg) {
     sn_frame_runs runs = {0};
     const part *own = work->parts;
     for (int at = 0; at < work->whole.frames.count; at++) {
         while (own + 1 < work->parts + work->count && weight_of(work, own + 1, at) > 0.5)
             own++;
-        if (!is_planted(own, leg, at)) continue;
+        bool is_held = (own > work->parts && is_held_down(work, own - 1, leg, at)) ||
+                       (own + 1 < work->parts + work->count && is_held_down(work, own + 1, leg, at));
+        if (!is_held && !is_planted(own, leg, at)) continue;
         if (runs.count > 0 && SN_LAST(runs)->last == at - 1)
             SN_LAST(runs)->last = at;
         else

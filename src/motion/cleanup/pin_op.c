@@ -100,8 +100,9 @@ static bool find_planted(sn_step *step, pinning *work, sn_error *err) {
 static bool set_goals(sn_step *step, const plan *p, int index, pinning *work, sn_error *err) {
     const pin *own = &p->pins.items[index];
     sn_pose_edit *edit = &work->edit;
-    if (own->leg == SN_NONE) work->others[index] = sn_reach_as_posed(edit, own->chain);
-    sn_trs *goals = own->leg == SN_NONE ? work->others[index].goals : work->legs[own->leg].goals;
+    bool is_leg = work->legs && own->leg != SN_NONE;
+    if (!is_leg) work->others[index] = sn_reach_as_posed(edit, own->chain);
+    sn_trs *goals = is_leg ? work->legs[own->leg].goals : work->others[index].goals;
     sn_frame_runs runs;
     if (own->ranges.count > 0) {
         if (!sn_resolve_runs(edit->arena, edit->take, edit->scene->rate, own->ranges, &runs, err)) return false;

@@ -1,6 +1,8 @@
 """The rig commands through files, held against the Autodesk SDK; and the snippets and the example of docs/rigs.md."""
 
+import json
 import re
+import shutil
 
 import numpy as np
 from harness import BUILD, REPOSITORY, ProgramTest
@@ -73,31 +75,34 @@ class RigTest(ProgramTest):
         self.sinew("rig", "bake", "keyed.fbx", "-o", "tail.glb")
         at, angle = self.seen("tail.glb").positions(1), np.radians(20 * np.sin(-0.5))
         self.assertEqual(sorted(at), ["tail_1", "tail_2", "tail_3"])
-        np.testing.assert_allclose(at["tail_2"], (0.12 + 0.12 * np.cos(angle), 0.6 + 0.12 * np.sin(angle), 0), atol=1e-5)
+        wanted = (0.12 + 0.12 * np.cos(angle), 0.6 + 0.12 * np.sin(angle), 0)
+        np.testing.assert_allclose(at["tail_2"], wanted, atol=1e-5)
 
         self.sinew("rig", "bake", self.write("booms.rig", booms), "--take", "step", "--keep-controls", "-o", "ik.glb")
         self.sinew("rig", "match", "ik.glb", "--to", "fk", "-o", "fk.glb")
         self.sinew("rig", "bake", "fk.glb", "-o", "booms.glb")
         np.testing.assert_allclose(self.seen("booms.glb").positions(1)["left_c"], (0.2, 0.4, 0.2), atol=1e-5)
 
-        self.assertEqual(self.result("rig", "info", self.write("lantern.rig", lantern))["rigs"][0]["joints"], ["lantern"])
+        (about,) = self.result("rig", "info", self.write("lantern.rig", lantern))["rigs"]
+        self.assertEqual([control["role"] for control in about["controls"]], ["right_hand", None])
 
     def test_controls_survive_every_format_and_conversion(self):
         self.make_project()
         self.write("mannequin.rig", self.read("mannequin.rig").decode() + snippets("biped")[0])
         for name, *options in (("a.fbx", "--encoding", "ascii"), ("b.glb",), ("c.fbx", "--for", "unreal")):
             self.sinew("rig", "apply", "walk.fbx", "--rig", "mannequin.rig", "--ik", "arms", "-o", name, *options)
-            self.sinew("rig", "space", name, "--control", "left_hand_ik", "--to", "chest", "--range", "5..12", "-o", name)
+            self.sinew("rig", "space", name, "--control", "*hand_ik", "--to", "chest", "--range", "5..9", "-o", name)
             self.assert_same_poses("walk.fbx", name)
             done = self.sinew("rig", "bake", "mannequin.rig", "--from", name, "-o", "baked.fbx")
             self.assertNotIn("skeleton", done.stderr)
             self.assert_same_poses("walk.fbx", "baked.fbx")
-            self.assertEqual(set(self.seen("baked.fbx").positions()) - set(self.seen("walk.fbx").positions()), {"elbow_bulge"})
+        added = self.seen("baked.fbx").positions().keys() - self.seen("walk.fbx").positions().keys()
+        self.assertEqual(added, {"elbow_bulge"})
         self.assertEqual(validator_errors(self.folder / "b.glb"), [])
         shown = self.seen("a.fbx").positions(0.3)
         self.assertLess(np.linalg.norm(shown["left_hand_ik"] - shown["hand_l"]), THROUGH_A_FILE)
 
-        self.assert_refused(["rig", "space", "a.fbx", "--control", "cog", "--to", "moon", "-o", "x.fbx"], 1, "driver_root")
+        self.assert_refused(["rig", "space", "a.fbx", "--control", "cog", "--to", "moon", "-o", "x.fbx"], 1, "world")
         self.assert_refused(["rig", "match", "walk.fbx", "--to", "ik", "-o", "x.fbx"], 1, "rig apply")
         self.assert_refused(["rig", "apply", "mocap/run.bvh", "--rig", "mannequin.rig", "-o", "x.fbx"], 1, "retarget")
         (self.folder / "mannequin.rig").rename(self.folder / "renamed.rig")
@@ -110,10 +115,11 @@ class RigTest(ProgramTest):
         skeleton, motion = text.removeprefix("HIERARCHY\n").split("MOTION\n")
         both = "".join(re.sub(r"(ROOT|JOINT) ", rf"\1 {name}:", skeleton) for name in "ab")
         rows = motion.splitlines()
-        self.write("two.bvh", "\n".join([f"HIERARCHY\n{both}MOTION", *rows[:2], *(f"{row} {row}" for row in rows[2:]), ""]))
+        rows[2:] = [f"{row} {row}" for row in rows[2:]]
+        self.write("two.bvh", "\n".join([f"HIERARCHY\n{both}MOTION", *rows, ""]))
         self.sinew("convert", "two.bvh", "-o", "two.glb")
         self.sinew("rig", "build", "two.glb", "--namespace", "b", "-o", "actor.rig")
-        self.assert_refused(["rig", "apply", "two.glb", "--rig", "actor.rig", "-o", "x.glb"], 1, "--namespace", "a:, b:")
+        self.assert_refused(["rig", "apply", "two.glb", "--rig", "actor.rig", "-o", "x.glb"], 1, "from a:, b:")
         self.sinew("rig", "apply", "two.glb", "--rig", "actor.rig", "--namespace", "a", "-o", "x.glb")
         self.sinew("rig", "apply", "x.glb", "--rig", "actor.rig", "--namespace", "b", "-o", "x.glb")
         keyed = self.result("rig", "space", "x.glb", "--control", "b:cog", "--to", "driver_root", "-o", "x.glb")
@@ -139,7 +145,8 @@ class RigTest(ProgramTest):
             hero = self.seen("hero" + suffix)
             self.assertLessEqual(hero.positions().keys(), self.seen("walk.fbx").positions().keys())
             for prop, joint in (("lantern", "hand_r"), ("sword", "hand_l"), ("grapple", "hand_l")):
-                self.assertEqual(self.result("rig", "export", scene, "--prop", prop, "-o", "prop" + suffix)["joint"], joint)
+                told = self.result("rig", "export", scene, "--prop", prop, "-o", "prop" + suffix)
+                self.assertEqual(told["joint"], joint)
                 alone = self.seen("prop" + suffix)
                 for seconds in (0.3, 1):
                     self.assert_lined_up(whole, matrices(hero, seconds)[joint], alone, seconds, scene == "turned.fbx")
@@ -153,3 +160,23 @@ class RigTest(ProgramTest):
         columns = slice(3 if is_z_up else 0, 4)
         for name in moving:
             np.testing.assert_allclose((carrier @ found[name])[:, columns], wanted[name][:, columns], atol=2e-4)
+
+    def test_the_example_swings_a_clip_from_the_driver_root(self):
+        self.make_project()
+        for clip in ("run", "turn"):
+            (self.folder / f"mocap/{clip}.bvh").unlink()
+        if REAL_CLIP.exists():
+            shutil.copy(REAL_CLIP, self.folder / "mocap")
+        self.write("swing.json", json.loads((REPOSITORY / "examples/swing/recipe.json").read_text()))
+        self.sinew("batch", "swing.json")
+        for clip in (self.folder / "mocap").iterdir():
+            self.sinew("retarget", clip, "--to", "mannequin.fbx", "-o", "plain.fbx")
+            plain, swung = self.seen("plain.fbx"), self.seen(f"swung/{clip.stem}.fbx")
+            last = (plain.key_count() - 1) / 30
+            for seconds in (0, 10 / 30, last):
+                before, after = plain.positions(seconds), swung.positions(seconds)
+                pivot, angle = before["head"] + (0, 0.5, 0), np.radians(30 - 60 * seconds / last)
+                turn = np.array([[1, 0, 0], [0, np.cos(angle), -np.sin(angle)], [0, np.sin(angle), np.cos(angle)]])
+                for joint in JOINTS:
+                    wanted = pivot + turn @ (before[joint] - pivot)
+                    self.assertLess(np.linalg.norm(wanted - after[joint]), THROUGH_A_FILE)

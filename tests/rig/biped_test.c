@@ -249,7 +249,7 @@ static void a_switch_of_space_shows_no_jump_between_frames(void **state) {
     rig_bench bench = applied(*state, shaken(plain_body(*state), 6, 0, 0), "");
     ramp(bench.scene, 0, "driver_root", SN_CHANNEL_TRANSLATION, sn_v3(5, 0, 0), sn_v3(5, 0, 0));
     sn_vec3 foot = place_of(bench.scene, "LeftFoot", 0).origin;
-    run_rig_step(&bench, "rig space", "'control': 'left_foot_ik', 'to': 'driver_root', 'frame': '3'");
+    run_rig_step(&bench, "rig space", "'control': 'left_foot_ik', 'to': 'driver_root', 'at': '3'");
     for (int frame = 0; frame < FRAMES; frame++)
         assert_near(value_of(bench.scene, "left_foot_ik", "space", frame), frame == 3, 0);
     run_rig_step(&bench, "rig bake", "'fps': 120");
@@ -306,13 +306,15 @@ static void lay_under_armature(sn_scene *scene) {
     scene->space = standing;
     int hips = joint_named(scene, "Hips"), armature = sn_scene_add_node(scene, "Armature", SN_NONE, SN_NODE_PLAIN);
     scene->nodes.items[hips].parent = armature;
-    scene->nodes.items[armature].transform = (sn_transform){.rotation = sn_v3(-90, 0, 0), .scale = sn_v3(100, 100, 100)};
+    scene->nodes.items[armature].transform =
+        (sn_transform){.rotation = sn_v3(-90, 0, 0), .scale = sn_v3(100, 100, 100)};
 }
 
 static void a_prop_sits_alike_on_any_joint_axes(void **state) {
     sn_scene *clip = plain_body(*state);
     key_ramp(clip, "LeftArm", SN_CHANNEL_EULER, sn_v3(0, 0, 0), sn_v3(0, -90, 0));
-    sn_scene *bodies[] = {with_random_axes(*state, clip, 7), with_bones_along_x(*state, clip), sn_scene_clone(*state, clip)};
+    sn_scene *bodies[] = {with_random_axes(*state, clip, 7), with_bones_along_x(*state, clip),
+                          sn_scene_clone(*state, clip)};
     for (int i = 0; i < SN_COUNT(bodies); i++) {
         if (i == 2) lay_under_armature(bodies[i]);
         rig_bench bench = {*state, bodies[i], STICK, {*state}};

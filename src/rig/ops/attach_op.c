@@ -157,8 +157,8 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     json_object_set_new(step->result, "namespace", sn_json_text(prefix));
     if (scene->takes.count == 0) return true;
     /* In the takes that are not chosen, a new prop is attached throughout. */
-    for (int take = 0;
-         take < scene->takes.count && (o->tool.takes.count > 0 || o->tool.range.text || o->tool.frame.text); take++)
+    for (int take = 0; take < scene->takes.count && (o->tool.takes.count > 0 || o->tool.range.text || o->tool.at.text);
+         take++)
         if (sn_take_has_tracks(&scene->takes.items[take]) &&
             !sn_troupe_show(&troupe, &scene->takes.items[take], SN_SHOW_JOINTS | SN_SHOW_FRAMES, step->notes, err))
             return false;

@@ -9,10 +9,8 @@
 enum { MOST_NAMES = 8, MILLIMETRES = 1000 };
 
 static bool start_job(sn_step *step, const sn_tool_options *options, sn_take *take, sn_rekeying *job, sn_error *err) {
-    if (options->frame.text && options->range.text)
-        return sn_fail(err, SN_ERR_USAGE, "give --frame or --range, not both");
-    sn_range range =
-        options->frame.text ? (sn_range){options->frame.text, options->frame, options->frame} : options->range;
+    if (options->at.text && options->range.text) return sn_fail(err, SN_ERR_USAGE, "give --at or --range, not both");
+    sn_range range = options->at.text ? (sn_range){options->at.text, options->at, options->at} : options->range;
     *job = (sn_rekeying){take, sn_choose_layer(step->arena, take, options->layer, err)};
     return job->layer != SN_NONE && sn_range_resolve(&range, take, step->document->scene->rate, false, &job->span, err);
 }

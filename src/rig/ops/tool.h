@@ -11,7 +11,7 @@
 typedef struct sn_tool_options {
     sn_text_list takes, rigs;
     sn_range range;
-    sn_time frame;
+    sn_time at;
     const char *layer;
 } sn_tool_options;
 
@@ -20,10 +20,7 @@ typedef struct sn_tool_options {
      .type = SN_OPTION_RANGE,                                                                                          \
      .offset = offsetof(sn_tool_options, range),                                                                       \
      .help = "Only these frames, and not the whole take."},                                                            \
-        {.name = "frame",                                                                                              \
-         .type = SN_OPTION_TIME,                                                                                       \
-         .offset = offsetof(sn_tool_options, frame),                                                                   \
-         .help = "Only this frame."},                                                                                  \
+        {.name = "at", .type = SN_OPTION_TIME, .offset = offsetof(sn_tool_options, at), .help = "Only this frame."},   \
         SN_TAKE_OPTION(sn_tool_options, takes), SN_LAYER_OPTION(sn_tool_options, layer),                               \
         SN_RIG_FILES_OPTION(sn_tool_options, rigs)
 

@@ -33,13 +33,14 @@ const char **sn_binding_names(sn_arena *arena, const sn_scene *scene) {
 /* The namespaces that hold nodes named like the rig's joints. */
 typedef struct census {
     sn_text_list prefixes;
-    sn_int_list counts;
+    int *counts;
     int best;
     sn_text_list rivals; /* those with about as many as the best, itself included */
 } census;
 
 static census take_census(sn_arena *arena, const sn_rig *rig, const char **names, int count) {
-    census found = {0};
+    census found = {.counts = SN_ARRAY(arena, int, count)};
+    SN_RESERVE(arena, found.prefixes, 1);
     sn_map wanted = {0}, places = {0};
     for (int i = 0; i < rig->nodes.count; i++)
         if (rig->nodes.items[i].kind == SN_RIG_JOINT)
@@ -50,13 +51,12 @@ static census take_census(sn_arena *arena, const sn_rig *rig, const char **names
         if (sn_map_get_text(&places, prefix) == SN_NONE) {
             sn_map_put_text(arena, &places, prefix, found.prefixes.count);
             SN_PUSH(arena, found.prefixes, prefix);
-            SN_PUSH(arena, found.counts, 0);
         }
         int place = sn_map_get_text(&places, prefix);
-        if (++found.counts.items[place] > found.counts.items[found.best]) found.best = place;
+        if (++found.counts[place] > found.counts[found.best]) found.best = place;
     }
     for (int i = 0; i < found.prefixes.count; i++)
-        if (2 * found.counts.items[i] > found.counts.items[found.best])
+        if (2 * found.counts[i] > found.counts[found.best])
             SN_PUSH(arena, found.rivals, *found.prefixes.items[i] ? found.prefixes.items[i] : ":");
     return found;
 }

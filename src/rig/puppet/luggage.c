@@ -37,6 +37,7 @@ void sn_hang_scene(sn_scene *scene, const sn_scene *other, int parent, const cha
     source->takes.count = 0;
     sn_scene_convert_space(source, &scene->space);
     copies all = {scene->arena};
+    SN_RESERVE(scene->arena, all.made, 1);
     int shift = scene->nodes.count;
     for (int index = 0; index < source->nodes.count; index++) {
         sn_node node = source->nodes.items[index];

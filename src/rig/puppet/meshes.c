@@ -62,7 +62,7 @@ static binder binder_for(const sn_puppet *puppet, const sn_scene *source) {
         work.size = fmax(work.size, sn_v3_distance(rig->nodes.items[node].rest.origin,
                                                    rig->nodes.items[work.joints.items[0]].rest.origin));
     }
-    for (const sn_rig_mesh *mesh = rig->meshes.items; mesh < rig->meshes.items + rig->meshes.count; mesh++) {
+    for (const sn_rig_mesh *mesh = rig->meshes.items; mesh && mesh < rig->meshes.items + rig->meshes.count; mesh++) {
         int *joints = SN_ARRAY(arena, int, mesh->joints.count);
         for (int i = 0; i < mesh->joints.count; i++)
             joints[i] = places[mesh->joints.items[i]];

@@ -91,8 +91,10 @@ static bool show(showing *work, sn_take *take, int what, sn_notes *notes, sn_err
             if (!show_joint(work, joints.items[i], frame, err)) return false;
         sn_player_restore_sockets(&work->player);
         if (what & SN_SHOW_FRAMES) sn_record_frames(&frame_nodes, frame, &work->player.state);
-        for (const morph_target *morph = work->morphs.items; morph < work->morphs.items + work->morphs.count; morph++)
+        for (int i = 0; i < work->morphs.count; i++) {
+            const morph_target *morph = &work->morphs.items[i];
             sn_record_number(&work->recorder, morph->recording, frame, work->player.state.slots[morph->slot]);
+        }
     }
     sn_recorder_commit(&work->recorder, take);
     if (what & SN_SHOW_FRAMES) sn_recorder_commit(&frame_nodes.recorder, take);

@@ -1,5 +1,6 @@
 """The animator's tools, from file to file."""
 
+import base64
 import json
 
 import numpy as np
@@ -182,6 +183,35 @@ class KeyTest(AnimatingCase):
             self.assertEqual(self.keys(path, "Head", "rotate"), [(0, 0), (5, 720 * (3 / 16 - 2 / 64)), (20, 720)])
             self.edit("key delete", path, "--nodes", "Head", "--at", 5)
             self.assert_same(self.worlds(path), before)
+        self.assert_sdk_agrees("a.fbx")
+
+    def test_lenses_blend_shapes_and_switches_take_keys_on_a_layer_and_mirror(self):
+        points = base64.b64encode(np.eye(3, dtype="<f4").tobytes()).decode()
+        self.write("face.gltf", {
+            "asset": {"version": "2.0"},
+            "nodes": [{"name": "face", "mesh": 0, "extras": {"lit": False}}, {"name": "cam", "camera": 0}],
+            "cameras": [{"type": "perspective", "perspective": {"yfov": 0.7, "znear": 0.1}}],
+            "meshes": [{"extras": {"targetNames": ["smile_L", "smile_R"]},
+                        "primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 0}] * 2}]}],
+            "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+            "bufferViews": [{"buffer": 0, "byteLength": 36}],
+            "buffers": [{"byteLength": 36, "uri": f"data:application/octet-stream;base64,{points}"}],
+        })
+        for path in ("face.glb", "face.fbx"):
+            self.sinew("layer", "add", "face.gltf", "--name", "Act", "--mode", "override", "-o", path)
+            for frame, values in ((0, ["lens=35", "smile_L=0", "lit=off"]), (10, ["lens=85", "smile_L=0.5", "lit=on"])):
+                self.edit("key set", path, "--nodes", "*", "--layer", "Act", "--at", frame, "--extend",
+                          *[f"--value={value}" for value in values])
+            self.edit("pose mirror", path, "--channel", "smile_L", "--layer", "Act", "--at", 10)
+            self.edit("layer merge", path)
+            self.assertEqual(self.keys(path, "cam", "lens"), [(0, 35), (10, 85)])
+            self.assertEqual(self.keys(path, "face", "smile_R", "--at", 10), [(10, 0.5)])
+            self.assertEqual(self.keys(path, "face", "lit"), [(0, 0), (10, 1)])
+
+    def test_the_sdk_plays_a_layer_of_whole_rotations_as_we_do(self):
+        self.edit("rotation-order", "a.fbx", "--to", "xyz")
+        self.edit("layer add", "a.fbx", "--name", "Lean", "--rotations", "quaternions", "--weight", 0.5)
+        self.edit("key set", "a.fbx", "--nodes", "Hips", "--layer", "Lean", "--at", 3, "--value", "rotate=20,10,30")
         self.assert_sdk_agrees("a.fbx")
 
     def test_wrong_names_and_times_list_what_is_there(self):

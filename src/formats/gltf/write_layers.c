@@ -86,7 +86,9 @@ static bool choose_tracks(layer_writer *out, int index) {
         for (int at = 0; at < layer->tracks.count; at++) {
             const sn_track *track = &layer->tracks.items[at];
             int twin = sn_map_get(&unchanged, key_of(track));
-            bool is_baked = twin == SN_NONE || !sn_track_equal(track, &merged->tracks.items[twin]);
+            /* A lens is baked later, into an angle of view. */
+            bool is_baked = twin == SN_NONE || track->channel == SN_CHANNEL_LENS ||
+                            !sn_track_equal(track, &merged->tracks.items[twin]);
             bool is_kept = layer > take->layers.items || layer->muted || (is_baked && is_hand_keyed(out, take, track));
             if (!is_kept || !comes_back(out, track)) continue;
             sn_map_put(arena, &out->kept[index], key_of(track), 0);

@@ -10,6 +10,7 @@
 /* Speeds are legs a second, heights legs, and times seconds. */
 static const double ANKLE_STILL = 0.14, ANKLE_MOVING = 0.35, BALL_STILL = 0.25, BALL_MOVING = 0.6;
 static const double SPEED_WINDOW = 1.0 / 60;              /* either side; it steadies the noise of fast captures */
+static const double LEFT_BEHIND = 0.5, KEEPING_UP = 0.8;  /* of the hip's speed: in a gallop no paw is ever still */
 static const double FLAT_PITCH = 0.3, STEEP_PITCH = 0.6;  /* sines */
 static const double SAME_FLOOR = 0.05, OTHER_LEVEL = 0.1; /* capture drift, or a real step */
 static const double LEAST_STANDING = 0.1, AIRBORNE = 0.3;
@@ -21,6 +22,7 @@ typedef struct foot {
     const sn_foot_sample *samples;
     double *ankle_still, *ball_still; /* 0 to 1, over the step that ends at each frame */
     double *standing;                 /* still and flat */
+    double *lagging;                  /* far slower than its hip */
     double *sole;                     /* the height of its lowest point */
 } foot;
 
@@ -34,17 +36,20 @@ static double planted(const foot *f, int frame) {
 
 static foot observe(sn_arena *arena, const sn_foot_sample *samples, int count, double step) {
     foot f = {.samples = samples};
-    double **arrays[] = {&f.ankle_still, &f.ball_still, &f.standing, &f.sole};
+    double **arrays[] = {&f.ankle_still, &f.ball_still, &f.standing, &f.lagging, &f.sole};
     for (int i = 0; i < SN_COUNT(arrays); i++)
         *arrays[i] = SN_ARRAY_UNSET(arena, double, count);
     int reach = (int)fmax(round(SPEED_WINDOW / step), 1);
     for (int i = 0; i < count; i++) {
         int first = SN_MAX(i - reach, 0), last = SN_MIN(SN_MAX(i + reach - 1, 1), count - 1);
         double seconds = SN_MAX(last - first, 1) * step;
-        f.ankle_still[i] = sn_smoothstep(ANKLE_MOVING, ANKLE_STILL,
-                                         sn_v3_distance(samples[first].ankle, samples[last].ankle) / seconds);
-        f.ball_still[i] =
-            sn_smoothstep(BALL_MOVING, BALL_STILL, sn_v3_distance(samples[first].ball, samples[last].ball) / seconds);
+        double ankle_speed = sn_v3_distance(samples[first].ankle, samples[last].ankle) / seconds;
+        double ball_speed = sn_v3_distance(samples[first].ball, samples[last].ball) / seconds;
+        double hip_speed = sn_v3_distance(samples[first].hip, samples[last].hip) / seconds;
+        f.ankle_still[i] = sn_smoothstep(ANKLE_MOVING, ANKLE_STILL, ankle_speed);
+        f.ball_still[i] = sn_smoothstep(BALL_MOVING, BALL_STILL, ball_speed);
+        f.lagging[i] =
+            hip_speed > 0 ? sn_smoothstep(KEEPING_UP, LEFT_BEHIND, fmin(ankle_speed, ball_speed) / hip_speed) : 0;
         f.standing[i] = planted(&f, i) * sn_smoothstep(STEEP_PITCH, FLAT_PITCH,
                                                        fabs(sn_v3_direction(samples[i].heel, samples[i].ball).y));
         f.sole[i] = fmin(samples[i].heel.y, samples[i].ball.y);
@@ -141,7 +146,7 @@ static void place_foot(sn_arena *arena, const foot *f, int count, double step, d
         double sole = fmax(f->sole[i] - floor - drift, fmin(ground[i], 0));
         goals[i].ankle = sample->free_ankle;
         goals[i].ankle.y = sole - fmin(sample->to_heel.y, sample->to_ball.y);
-        goals[i].support = fmax(planted(f, i), sn_smoothstep(SAME_FLOOR, 0, sole - ground[i]));
+        goals[i].support = fmax(fmax(planted(f, i), f->lagging[i]), sn_smoothstep(SAME_FLOOR, 0, sole - ground[i]));
     }
     hold_while_planted(arena, f, count, step, goals);
     for (int i = 0; i < count; i++)

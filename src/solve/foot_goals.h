@@ -7,6 +7,7 @@
 /* One foot at one frame. Y is up, and lengths are in legs, each body's in its own. */
 typedef struct sn_foot_sample {
     sn_vec3 ankle, heel, ball; /* the actor's; heel and ball lie on the sole */
+    sn_vec3 hip;               /* the actor's */
     sn_vec3 to_heel, to_ball;  /* the character's, from its ankle */
     sn_vec3 free_ankle;        /* the character's, if its leg only copied the actor's angles */
 } sn_foot_sample;

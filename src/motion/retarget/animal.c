@@ -87,6 +87,7 @@ static const sn_foot_sample *sample_paw(const walker *w, const paw *p) {
             .ankle = theirs->position,
             .heel = sn_v3_add_scaled(theirs->position, sn_q_rotate(theirs->rotation, p->source->sole.heel), actor_unit),
             .ball = sn_v3_add_scaled(theirs->position, sn_q_rotate(theirs->rotation, p->source->sole.ball), actor_unit),
+            .hip = sn_poses_frame(&w->acting->laps, frame)[p->source->joints.upper].position,
             .to_heel = sn_v3_scale(sn_q_rotate(own->rotation, p->leg->sole.heel), unit),
             .to_ball = sn_v3_scale(sn_q_rotate(own->rotation, p->leg->sole.ball), unit),
             .free_ankle = sn_v3_scale(own->position, unit),

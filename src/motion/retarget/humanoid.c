@@ -77,6 +77,7 @@ static const sn_foot_sample *sample_foot(sn_arena *arena, const sn_retarget_plan
             .ankle = foot->position,
             .heel = sn_v3_add(foot->position, sole_point(actor, foot->rotation, actor->soles[side].heel)),
             .ball = sn_v3_add(foot->position, sole_point(actor, foot->rotation, actor->soles[side].ball)),
+            .hip = pose[leg->upper].position,
             .to_heel = sole_point(character, own_foot, character->soles[side].heel),
             .to_ball = sole_point(character, own_foot, character->soles[side].ball),
             .free_ankle = sn_v3_add(hip, free_leg(&shape, pose, leg)),

@@ -36,20 +36,27 @@ static sn_quat hips_turn(const sn_character *character, const sn_trs *pose) {
     return sn_q_mul(pose[hips].rotation, sn_q_inverse(character->t_pose[hips].rotation));
 }
 
+static sn_vec3 from_hips(const sn_joint_map *map, const sn_trs *pose, int joint) {
+    return sn_v3_sub(pose[joint].position, pose[map->hips].position);
+}
+
 bool sn_poses_are_loop(const sn_character *character, const sn_poses *poses, double leg_length) {
-    static const double SAME_PLACE = 0.01; /* legs */
+    static const double SAME_PLACE = 0.01;  /* legs */
+    static const double NEAR_ENOUGH = 0.25; /* of a frame's move: a hand-keyed cycle need not close exactly */
     if (poses->frames.count < 3) return false;
     const sn_joint_map *map = &character->joints;
     const sn_trs *first = sn_poses_frame(poses, 0), *last = sn_poses_frame(poses, poses->frames.count - 1);
+    const sn_trs *second = sn_poses_frame(poses, 1);
     sn_quat change = sn_q_mul(hips_turn(character, last), sn_q_inverse(hips_turn(character, first)));
     sn_quat lap = sn_q_unit(sn_q(0, change.y, 0, change.w));
     const sn_limb *limbs[] = {&map->legs[SN_LEFT], &map->legs[SN_RIGHT], &map->arms[SN_LEFT], &map->arms[SN_RIGHT]};
     for (int i = 0; i < SN_COUNT(limbs); i++) {
         const int joints[] = {limbs[i]->upper, limbs[i]->middle, limbs[i]->end};
         for (int k = 0; k < SN_COUNT(joints) && joints[0] != SN_NONE; k++) {
-            sn_vec3 before = sn_q_rotate(lap, sn_v3_sub(first[joints[k]].position, first[map->hips].position));
-            sn_vec3 after = sn_v3_sub(last[joints[k]].position, last[map->hips].position);
-            if (!(sn_v3_distance(before, after) < SAME_PLACE * leg_length)) return false;
+            sn_vec3 start = from_hips(map, first, joints[k]);
+            double gap = sn_v3_distance(sn_q_rotate(lap, start), from_hips(map, last, joints[k]));
+            double move = sn_v3_distance(start, from_hips(map, second, joints[k]));
+            if (!(gap < SAME_PLACE * leg_length + NEAR_ENOUGH * move)) return false;
         }
     }
     return true;

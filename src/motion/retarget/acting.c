@@ -51,8 +51,11 @@ static bool leads_into_start(const sn_retarget_plan *plan, const sn_poses *poses
             const sn_trs *joint = &sn_poses_frame(poses, frame % count)[ends[i]];
             sn_vec3 later =
                 frame < count ? joint->position : carried(joint, hips_at(plan, poses, 0), next, yaw).position;
-            double *worst = frame < count ? &within : &at_seam;
-            *worst = fmax(*worst, sn_v3_distance(later, sn_v3_lerp(earlier, now, 2)));
+            double jolt = sn_v3_distance(later, sn_v3_lerp(earlier, now, 2));
+            if (frame < count)
+                within = fmax(within, jolt);
+            else /* A gap jolts both ends, but a linear key on the seam only one. */
+                at_seam += jolt / 2;
             earlier = now;
             now = later;
         }

@@ -4,6 +4,7 @@
 #include "samples/samples.h"
 #include "support/check.h"
 #include "support/humanoid.h"
+#include "takes/timing.h"
 
 static sn_scene *game_character(sn_arena *arena, double leg) {
     body_build build = adult_build();
@@ -125,6 +126,18 @@ static void a_loop_without_its_repeated_frame_comes_out_the_same(void **state) {
         assert_v3_near(got.after.world[i].position, want.after.world[i].position, 0.002);
 }
 
+static void a_loop_need_not_close_exactly(void **state) {
+    sn_scene *source = one_stride(*state);
+    const sn_scene *target = make_humanoid(*state, adult_build());
+    sn_take *take = &source->takes.items[0];
+    sn_ticks frame = sn_frame_to_ticks(source->rate, 1), length = take->stop - take->start;
+    sn_take_stretch(source, take, (double)length / ((double)length - 0.2 * (double)frame));
+    take->stop = take->start + length;
+    assert_true(retarget(*state, source, target).report.is_loop);
+    take->stop -= 4 * frame;
+    assert_false(retarget(*state, source, target).report.is_loop);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(the_root_gets_one_path_wherever_the_source_keeps_it),
@@ -133,6 +146,7 @@ int main(void) {
         arena_test(a_container_and_a_centre_of_mass_are_no_roots),
         arena_test(a_loop_stays_a_loop),
         arena_test(a_loop_without_its_repeated_frame_comes_out_the_same),
+        arena_test(a_loop_need_not_close_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,13 +10,21 @@ static const double CLEAR_OF_TRUNK = 0.4; /* hands that hang at the sides are st
 static const double HANGING = 0.8;        /* the cosine within which arms hang, however the trunk leans */
 static const double WINDOW = 0.15, STEADY_DISTANCE = 0.05, STEADY_PLACE = 0.13;
 static const double SHORTEST_GRIP = 0.4, LONGEST_SLIP = 0.3, EASING = 0.3;
-static const double STRAIGHTENING = 0.9;   /* the share of its bend that an elbow may give up */
-static const double STRAIGHT_ELBOW = 0.25; /* the sine of the bend below which the upper arm's own axis leads */
+static const double SLIPPING = 0.15,
+                    PARTED = 0.3;               /* changes of the distance: within a grip, and that ends its easing */
+static const double NARROW = 0.75, WIDE = 0.95; /* hands on a rifle, and beside the body */
+static const double MOST_GUESSED = 0.25;        /* by which wide hands are moved together or apart, unasked */
+static const double STRAIGHTENING = 0.9;        /* the share of its bend that an elbow may give up */
+static const double STRAIGHT_ELBOW = 0.25;      /* the sine of the bend below which the upper arm's own axis leads */
 
 enum { SHIFTS = 4 };
 
 static sn_vec3 left_hand_from_right(const sn_limb arms[2], const sn_trs *pose) {
     return sn_v3_sub(pose[arms[SN_LEFT].end].position, pose[arms[SN_RIGHT].end].position);
+}
+
+static double hands_apart(const sn_limb arms[2], const sn_trs *pose) {
+    return sn_v3_length(left_hand_from_right(arms, pose)) / sn_limb_length(pose, arms);
 }
 
 static bool is_steady(const sn_limb arms[2], const sn_trs *before, const sn_trs *after, double arm) {
@@ -41,16 +49,17 @@ static bool looks_held(const sn_joint_map *map, const sn_poses *poses, int frame
     bool is_clear = fmax(sn_v3_length(sn_v3_reject(between, up)), sn_v3_dot(between, up)) > CLEAR_OF_TRUNK * arm;
     bool hang = distance > sn_pose_distance(pose, map->arms[SN_LEFT].upper, map->arms[SN_RIGHT].upper) &&
                 sn_v3_unit(between).y < -HANGING;
-    return is_clear && !hang &&
-           is_steady(map->arms, sn_poses_frame(poses, SN_MAX(frame - window, 0)),
-                     sn_poses_frame(poses, SN_MIN(frame + window, poses->frames.count - 1)), arm);
+    const sn_trs *before = sn_poses_frame(poses, SN_MAX(frame - window, 0));
+    /* A jab is back where it began within the window. */
+    return is_clear && !hang && fabs(hands_apart(map->arms, before) - distance / arm) < SLIPPING &&
+           is_steady(map->arms, before, sn_poses_frame(poses, SN_MIN(frame + window, poses->frames.count - 1)), arm);
 }
 
-static sn_frame_spans spans_of(sn_arena *arena, const bool *held, int count, int longest_gap) {
+static sn_frame_spans spans_of(sn_arena *arena, const bool *held, int count) {
     sn_frame_spans spans = {0};
     for (int frame = 0; frame < count; frame++) {
         if (!held[frame]) continue;
-        if (spans.count > 0 && frame - SN_LAST(spans)->last <= longest_gap + 1)
+        if (spans.count > 0 && SN_LAST(spans)->last == frame - 1)
             SN_LAST(spans)->last = frame;
         else
             SN_PUSH(arena, spans, (sn_frame_span){frame, frame});
@@ -67,12 +76,24 @@ static int frames_in(double seconds, const sn_acting *acting) {
     return (int)fmin(round(seconds / acting->step), acting->laps.frames.count);
 }
 
-static void mark_found(sn_arena *arena, const sn_retarget_plan *plan, const sn_acting *acting, bool *held) {
+/* Closes the short gaps in which the hands stay about as far apart. */
+static void mark_slips(const sn_acting *acting, const double *apart, bool *seen) {
+    for (int frame = 0, last = SN_NONE; frame < acting->laps.frames.count; frame++) {
+        if (last != SN_NONE && !seen[frame] && fabs(apart[frame] - apart[last]) > SLIPPING) last = SN_NONE;
+        if (!seen[frame]) continue;
+        if (last != SN_NONE && frame - last <= frames_in(LONGEST_SLIP, acting) + 1) mark(seen, last, frame);
+        last = frame;
+    }
+}
+
+static void mark_found(sn_arena *arena, const sn_retarget_plan *plan, const sn_acting *acting, const double *apart,
+                       bool *held) {
     int count = acting->laps.frames.count;
     bool *seen = SN_ARRAY_UNSET(arena, bool, count);
     for (int frame = 0; frame < count; frame++)
         seen[frame] = looks_held(&plan->actor->joints, &acting->laps, frame, SN_MAX(frames_in(WINDOW, acting), 1));
-    sn_frame_spans spans = spans_of(arena, seen, count, frames_in(LONGEST_SLIP, acting));
+    mark_slips(acting, apart, seen);
+    sn_frame_spans spans = spans_of(arena, seen, count);
     for (int i = 0; i < spans.count; i++)
         if (spans.items[i].last - spans.items[i].first + 1 >= frames_in(SHORTEST_GRIP, acting))
             mark(held, spans.items[i].first, spans.items[i].last);
@@ -87,12 +108,15 @@ static void repeat_over_laps(const sn_acting *acting, bool *held) {
     }
 }
 
-static double *eased(sn_arena *arena, const bool *held, int count, double step) {
+/* A grip eases out with time, and as the hands part, so that it never bends a punch or a throw. */
+static double *eased(sn_arena *arena, const bool *held, const double *apart, int count, double step) {
     double *weights = SN_ARRAY_UNSET(arena, double, count), since = EASING, until = EASING;
     for (int frame = 0; frame < count; frame++)
-        weights[frame] = since = held[frame] ? 0 : since + step;
+        weights[frame] = since =
+            held[frame] ? 0 : since + step + fabs(apart[frame] - apart[SN_MAX(frame - 1, 0)]) * EASING / PARTED;
     for (int frame = count - 1; frame >= 0; frame--) {
-        until = held[frame] ? 0 : until + step;
+        until =
+            held[frame] ? 0 : until + step + fabs(apart[frame] - apart[SN_MIN(frame + 1, count - 1)]) * EASING / PARTED;
         weights[frame] = 1 - sn_smoothstep(0, EASING, weights[frame]) * sn_smoothstep(0, EASING, until);
     }
     return weights;
@@ -103,14 +127,19 @@ sn_grips sn_find_grips(sn_arena *arena, const sn_retarget_plan *plan, const sn_a
     if (plan->actor->joints.body != SN_HUMANOID || !sn_has_both_arms(&plan->actor->joints) ||
         !sn_has_both_arms(&plan->character->joints))
         return grips;
-    bool *held = SN_ARRAY(arena, bool, acting->laps.frames.count);
-    if (!plan->settings->without_finding_grips) mark_found(arena, plan, acting, held);
+    int count = acting->laps.frames.count;
+    double *apart = SN_ARRAY_UNSET(arena, double, count);
+    for (int frame = 0; frame < count; frame++)
+        apart[frame] = hands_apart(plan->actor->joints.arms, sn_poses_frame(&acting->laps, frame));
+    bool *held = SN_ARRAY(arena, bool, count);
     for (int i = 0; i < given.count; i++)
         mark(held + acting->margin, given.items[i].first, given.items[i].last);
     if (acting->lap > 0) repeat_over_laps(acting, held);
-    grips.spans = spans_of(arena, held + acting->margin, acting->poses.frames.count, 0);
-    if (grips.spans.count > 0)
-        grips.weights = eased(arena, held, acting->laps.frames.count, acting->step) + acting->margin;
+    grips.given_weights = eased(arena, held, apart, count, acting->step) + acting->margin;
+    if (!plan->settings->without_finding_grips) mark_found(arena, plan, acting, apart, held);
+    if (acting->lap > 0) repeat_over_laps(acting, held);
+    grips.spans = spans_of(arena, held + acting->margin, acting->poses.frames.count);
+    if (grips.spans.count > 0) grips.weights = eased(arena, held, apart, count, acting->step) + acting->margin;
     return grips;
 }
 
@@ -136,10 +165,22 @@ static sn_vec3 pull_in(const sn_trs *pose, const sn_limb *arm, sn_vec3 goal) {
     return sn_v3_scale(sn_v3_direction(goal, shoulder), fmax(sn_v3_distance(goal, shoulder) - longest, 0));
 }
 
-static void close_grip(const sn_retarget_plan *plan, double weight, const sn_trs *actor_pose, sn_trs *pose) {
+/* Steady hands may hold nothing, and wide ones that were pulled together could sink into a broad body. */
+static double trusted_share(const sn_retarget_plan *plan, const sn_trs *actor_pose, const sn_trs *pose,
+                            sn_vec3 wanted) {
+    const sn_limb *arms = plan->character->joints.arms;
+    double change = sn_v3_distance(left_hand_from_right(arms, pose), wanted) / sn_limb_length(pose, arms);
+    double trust = sn_smoothstep(WIDE, NARROW, hands_apart(plan->actor->joints.arms, actor_pose));
+    return change > MOST_GUESSED ? sn_lerp(MOST_GUESSED / change, 1, trust) : 1;
+}
+
+static void close_grip(const sn_retarget_plan *plan, const sn_grips *grips, int frame, const sn_trs *actor_pose,
+                       sn_trs *pose) {
     const sn_limb *arms = plan->character->joints.arms;
     sn_vec3 wanted = sn_v3_scale(left_hand_from_right(plan->actor->joints.arms, actor_pose),
                                  plan->actor->leg_length * plan->grip_scale);
+    double weight =
+        fmax(grips->given_weights[frame], grips->weights[frame] * trusted_share(plan, actor_pose, pose, wanted));
     sn_vec3 half = sn_v3_scale(sn_v3_lerp(left_hand_from_right(arms, pose), wanted, weight), 0.5);
     sn_vec3 middle = sn_pose_midpoint(pose, arms[SN_LEFT].end, arms[SN_RIGHT].end);
     /* Where one arm is too short, what they hold comes nearer. */
@@ -158,8 +199,7 @@ void sn_close_grips(sn_arena *arena, const sn_retarget_plan *plan, const sn_acti
     double *rolls = SN_ARRAY(arena, double, poses->node_count);
     for (int frame = 0; frame < poses->frames.count; frame++) {
         sn_trs *pose = sn_poses_frame(poses, frame);
-        if (grips->weights[frame] > 0)
-            close_grip(plan, grips->weights[frame], sn_poses_frame(&acting->poses, frame), pose);
+        if (grips->weights[frame] > 0) close_grip(plan, grips, frame, sn_poses_frame(&acting->poses, frame), pose);
         sn_lay_out(plan, nodes, rolls, pose);
     }
 }

@@ -10,8 +10,9 @@ typedef struct sn_frame_span {
 typedef SN_LIST(sn_frame_span) sn_frame_spans;
 
 typedef struct sn_grips {
-    sn_frame_spans spans;  /* in order, counted from the take's first frame */
-    const double *weights; /* for each frame: 1 in a span, and easing to 0 outside. NULL if there is no span */
+    sn_frame_spans spans;        /* in order, counted from the take's first frame */
+    const double *weights;       /* for each frame: 1 in a span, and easing to 0 outside. NULL if there is no span */
+    const double *given_weights; /* likewise, of the given spans alone */
 } sn_grips;
 
 /* The spans that are `given`, and those that the acting shows unless the settings forbid looking. */

@@ -2,6 +2,7 @@
 
 #include "support/check.h"
 #include "support/humanoid.h"
+#include "support/scenes.h"
 
 /* Straight arms that start out to the sides and swing forward by these angles. At 93.13 degrees, wrists that are 55 cm
  * from shoulders 36 cm apart are 30 cm apart. */
@@ -83,12 +84,49 @@ static void a_given_range_holds_and_eases_in_and_out(void **state) {
     }
 }
 
+/* Swings the left arm out to the side and back, within a fifth of a second, in the middle of two. */
+static void add_jab(sn_scene *scene) {
+    const sn_ticks times[] = {0, SECOND * 9 / 10, SECOND, SECOND * 11 / 10, 2 * SECOND};
+    const double angles[] = {-ON_A_RIFLE, -ON_A_RIFLE, -20, -ON_A_RIFLE, -ON_A_RIFLE};
+    sn_take *take = &scene->takes.items[0];
+    take->stop = 2 * SECOND;
+    take->layers.items[0].tracks.items[0].curves[1] = sn_curve_linear(
+        scene->arena, SN_COPY(scene->arena, sn_ticks, times, 5), SN_COPY(scene->arena, double, angles, 5), 5);
+}
+
+static void a_jab_from_a_steady_guard_is_left_alone(void **state) {
+    sn_scene *source = swinging_arms(*state, ON_A_RIFLE, ON_A_RIFLE);
+    add_jab(source);
+    outcome out = retarget(*state, source, long_armed(*state));
+    outcome open =
+        retarget_with(*state, source, long_armed(*state), (sn_retarget_settings){.without_finding_grips = true});
+    assert_int_equal(out.report.grips.count, 2);
+    for (int frame = 29; frame <= 31; frame++)
+        assert_v3_near(joint_at(&out, frame, "LeftForeArm")->position, joint_at(&open, frame, "LeftForeArm")->position,
+                       1e-6);
+}
+
+static void hands_far_apart_move_little_unless_the_grip_is_given(void **state) {
+    sn_scene *source = swinging_arms(*state, 80, 80), *target = long_armed(*state);
+    sn_retarget_settings settings = {.grip_scale = 0.5};
+    outcome open = retarget_with(*state, source, target, (sn_retarget_settings){.without_finding_grips = true});
+    outcome found = retarget_with(*state, source, target, settings);
+    assert_near(hands_apart(&found, 10), hands_apart(&open, 10) - 0.25 * 0.66, 0.002);
+    sn_range range;
+    assert_true(sn_range_parse(*state, "start..end", &range));
+    SN_PUSH(*state, settings.grips, range);
+    outcome given = retarget_with(*state, source, target, settings);
+    assert_near(hands_apart(&given, 10), 0.5 * (0.36 + 2 * 0.55 * cos(80 * SN_RADIANS)), 1e-3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(one_frame_on_a_rifle_keeps_its_grip_and_its_helper),
         arena_test(a_giant_holds_a_giants_rifle),
         arena_test(hands_that_hang_spread_or_pass_hold_nothing),
         arena_test(a_given_range_holds_and_eases_in_and_out),
+        arena_test(a_jab_from_a_steady_guard_is_left_alone),
+        arena_test(hands_far_apart_move_little_unless_the_grip_is_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 #include "motion/retarget/attach.h"
 #include "motion/retarget/extras.h"
 #include "motion/retarget/report.h"
+#include "motion/retarget/values.h"
 #include "op/node_choice.h"
 #include "scene/namesakes.h"
 #include "takes/bare_skeleton.h"
@@ -81,16 +82,19 @@ bool sn_step_retarget(sn_step *step, const sn_casting *casting, sn_driven_parts 
     sn_scene *scene = casting->made->scene;
     sn_int_list takes = {0};
     if (!sn_choose_acted_takes(step->arena, plan->from.scene, casting->options->takes, &takes, err)) return false;
+    sn_value_carrier values = sn_value_carrier_of(plan, casting->options->skeleton_only);
     json_t *summaries = json_array();
     json_object_set_new(step->result, "takes", summaries);
     for (int i = 0; i < takes.count; i++) {
         const sn_take *take = &plan->from.scene->takes.items[takes.items[i]];
         sn_retarget_report report;
         if (!step->host->progress(step->host->self, (double)i / takes.count, err)) return false;
-        if (!sn_retarget_take(plan, take, parts, scene, &report, err))
+        if (!sn_retarget_take(plan, take, parts, scene, &report, err) ||
+            !sn_carry_values(&values, take, SN_LAST(scene->takes), err))
             return sn_fail_in(err, "take \"%s\"", take->name);
         json_array_append_new(summaries, sn_report_take(scene, SN_LAST(scene->takes), &report));
     }
+    sn_note_dropped_values(&values, step->notes);
     sn_report_plan(step->result, plan, casting->options->from_pose);
     if (casting->options->skeleton_only) sn_keep_bare_skeleton(scene, plan->character->joints.hips);
     step->document = casting->made;

@@ -248,7 +248,7 @@ const sn_op sn_combine_op = {
     .example =
         "sinew combine body.bvh arms.bvh --to four_arms.fbx --offset 12 -o attack.fbx\n"
         "sinew combine shoot.fbx shoot.fbx --take Walk --with-take Wave --part right-arm --to hero.fbx -o greet.fbx",
-    .revision = 1,
+    .revision = 2,
     .output = SN_OUTPUT_REQUIRED,
     .options = option_list,
     .option_count = SN_COUNT(option_list),

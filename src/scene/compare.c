@@ -111,7 +111,7 @@ static bool humanik_equal(const sn_humanik *a, const sn_humanik *b) {
 }
 
 bool sn_scene_equal(const sn_scene *a, const sn_scene *b) {
-    if (a->characters.count != b->characters.count) return false;
+    if (a->drops_constraints != b->drops_constraints || a->characters.count != b->characters.count) return false;
     for (int index = 0; index < a->characters.count; index++)
         if (!humanik_equal(&a->characters.items[index], &b->characters.items[index])) return false;
     if (a->nodes.count != b->nodes.count || a->takes.count != b->takes.count) return false;

@@ -94,6 +94,7 @@ typedef struct sn_scene {
     SN_LIST(sn_node) nodes; /* in the file's order */
     SN_LIST(sn_take) takes;
     SN_LIST(sn_humanik) characters;
+    bool drops_constraints; /* those that its file holds, which would overrule the keys */
 } sn_scene;
 
 sn_space sn_space_y_up(double metres_per_unit);

@@ -67,6 +67,7 @@ sn_bareness sn_plan_bare_skeleton(const sn_scene *scene, const bool *members) {
 
 void sn_make_bare(sn_scene *scene, const sn_bareness *plan) {
     rest_in_bind_pose(scene, plan);
+    scene->drops_constraints = true;
     for (sn_node *node = scene->nodes.items; node < scene->nodes.items + scene->nodes.count; node++) {
         node->mesh = NULL;
         node->skin = NULL;

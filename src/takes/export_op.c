@@ -124,7 +124,7 @@ const sn_op sn_export_op = {
     .example = "sinew export shoot.fbx -o 'clips/{take}.fbx'\n"
                "sinew export duel.fbx --take 'Parry*' --root guard:Hips --fps 30 -o 'guard_{take}.glb'",
     .one_take_a_file = true,
-    .revision = 1,
+    .revision = 2,
     .output = SN_OUTPUT_REQUIRED,
     .options = option_list,
     .option_count = SN_COUNT(option_list),

@@ -4,6 +4,7 @@ import json
 import re
 
 import numpy as np
+from fbx_text import Modern
 from harness import BUILD, SKELETON, ProgramTest, bvh
 from outside import Glb, read_with_sdk, validator_errors
 
@@ -160,6 +161,20 @@ class ExportTest(TakesCase):
         names = [node["name"] for node in self.result("info", "guard.fbx")["nodes"]]
         self.assertEqual(names, ["guard:Hips", "guard:Head", "guard:Head_End"])
         self.assertEqual(self.hips("guard.fbx", 1), [-10])
+
+    def test_an_exported_skeleton_has_no_constraints(self):
+        file = Modern(7500, 1)
+        hips, target = file.model("Hips", "LimbNode"), file.model("Target")
+        constraint = file.add("Constraint", "Constraint::Pin", "Position From Positions")
+        file.link(hips, constraint, "Constrained Object")
+        file.link(target, constraint, "Source")
+        file.animate(file.layer(), hips, "T", {"X": file.curve([(0, 0, 4, (0, 0, 0)), (1, 5, 4, (0, 0, 0))])})
+        self.write("pinned.fbx", file.text())
+        self.sinew("bake", "pinned.fbx", "-o", "baked.fbx")
+        self.assertIn(b"Constraint::Pin", self.read("baked.fbx"))
+        self.assertIn("constraints", self.sinew("export", "pinned.fbx", "-o", "bare.fbx").stderr)
+        self.assertNotRegex(self.read("bare.fbx"), b"Constraint::|Constrained")
+        self.assertEqual(self.hips("bare.fbx", 1), [5])
 
     def test_a_note_about_every_file_is_given_once(self):
         self.shoot("one", "two", "three")

@@ -39,6 +39,7 @@ static sn_fbx_record *patch(sn_arena *arena, const sn_source *source, sn_scene *
     sn_fbx_write_poses(&writer);
     sn_fbx_write_characters(&writer);
     sn_fbx_write_takes(&writer);
+    sn_fbx_write_constraints(&writer);
     sn_fbx_draft_sweep(&draft);
     return sn_fbx_draft_close(&draft, writer.models, writer.stacks);
 }

@@ -60,6 +60,7 @@ void sn_fbx_write_nodes(sn_fbx_writer *writer);
 void sn_fbx_write_meshes(sn_fbx_writer *writer);
 void sn_fbx_write_materials(sn_fbx_writer *writer);
 void sn_fbx_write_cameras(sn_fbx_writer *writer);
+void sn_fbx_write_constraints(sn_fbx_writer *writer);
 void sn_fbx_write_poses(sn_fbx_writer *writer);
 void sn_fbx_write_characters(sn_fbx_writer *writer);
 void sn_fbx_write_takes(sn_fbx_writer *writer);

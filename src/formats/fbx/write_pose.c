@@ -44,6 +44,19 @@ static void prune_pose(sn_fbx_writer *writer, int pose, const bool *is_rebound) 
     if (kept == 0 || (is_superseded && !has_mesh)) sn_fbx_remove_object(writer->draft, pose);
 }
 
+void sn_fbx_write_constraints(sn_fbx_writer *writer) {
+    for (int object = 0; object < writer->file->graph.objects.count; object++) {
+        const sn_fbx_object *old = &writer->file->graph.objects.items[object];
+        if (old->kind != SN_FBX_OTHER || !sn_text_equal(old->type, "Constraint")) continue;
+        if (writer->scene->drops_constraints) {
+            sn_fbx_remove_object(writer->draft, object);
+            sn_notes_add(writer->notes, SN_NOTE_DROPPED, "constraints, which sinew does not solve; the keys stay");
+        } else if (was_converted(writer)) {
+            sn_notes_add(writer->notes, SN_NOTE_WARNING, "the offsets of constraints keep the old units and axes");
+        }
+    }
+}
+
 static void prune_poses(sn_fbx_writer *writer) {
     bool *is_rebound = SN_ARRAY(writer->arena, bool, writer->draft->objects.count);
     for (int i = 0; i < writer->rebound.count; i++)
@@ -51,8 +64,6 @@ static void prune_poses(sn_fbx_writer *writer) {
     bool is_converted = was_converted(writer);
     for (int object = 0; object < writer->file->graph.objects.count; object++) {
         const sn_fbx_object *old = &writer->file->graph.objects.items[object];
-        if (is_converted && old->kind == SN_FBX_OTHER && sn_text_equal(old->type, "Constraint"))
-            sn_notes_add(writer->notes, SN_NOTE_WARNING, "the offsets of constraints keep the old units and axes");
         if (old->kind != SN_FBX_POSE) continue;
         if (is_converted && !sn_fbx_spells(sn_fbx_subtype(old), "BindPose"))
             sn_notes_add(writer->notes, SN_NOTE_DROPPED, "stored poses, which are in the old units and axes");

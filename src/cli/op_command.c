@@ -69,6 +69,7 @@ static bool run_job(const sn_call *call, const sn_plan *plan, const run_options 
         const sn_note *note = &outcome.notes.list.items[i];
         if (!options->quiet || note->kind != SN_NOTE_INFO) sn_say_note(call->arena, note);
     }
+    if (outcome.failed_check && !print_result(call, options, outcome.failed_check, err)) return false;
     done = done && print_result(call, options, outcome.results.items[0], err);
     for (int i = 0; !options->quiet && i < outcome.outputs.count; i++)
         say_written(call->arena, &outcome.outputs.items[i]);

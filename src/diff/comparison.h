@@ -8,7 +8,7 @@
 
 /* The scene of one era, in canonical space. */
 typedef struct sn_version {
-    const sn_scene *scene;
+    sn_scene *scene;
     sn_hierarchy tree;
     const sn_affine *rest;
     const char **labels;

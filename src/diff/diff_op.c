@@ -39,7 +39,7 @@ sn_tolerance sn_diff_tolerance(const sn_diff_options *options) {
     return (sn_tolerance){metres, isnan(options->degrees) ? metres / lever / SN_RADIANS : options->degrees};
 }
 
-static bool require_no_change(const sn_step *step, const char *other, sn_error *err) {
+static bool require_no_change(sn_step *step, const char *other, sn_error *err) {
     const json_t *changes = json_object_get(step->result, "changes");
     sn_buffer quoted = {.arena = step->arena};
     int count = 0;
@@ -50,6 +50,7 @@ static bool require_no_change(const sn_step *step, const char *other, sn_error *
                              json_string_value(json_object_get(change, "text")));
     }
     if (count > MOST_QUOTED) sn_buffer_format(&quoted, "; and %d more changes", count - MOST_QUOTED);
+    step->fails_check = count > 0;
     return count == 0 || sn_fail(err, SN_ERR_INPUT, "%s differs from it: %s", other, sn_buffer_text(&quoted));
 }
 
@@ -70,7 +71,7 @@ const sn_op sn_diff_op = {
             "It also takes the arguments that git gives a diff driver.",
     .example = "sinew diff run_old.fbx run.fbx\n"
                "sinew diff hero.fbx hero.glb --tolerance 1 --check",
-    .revision = 1,
+    .revision = 2,
     .output = SN_OUTPUT_NONE,
     .options = diff_option_list,
     .option_count = SN_COUNT(diff_option_list),

@@ -1,7 +1,9 @@
 /* Pairs the takes, and lays each pair's clocks over each other. */
 #include "diff/changes.h"
 
-enum { PROBE_COUNT = 9 };
+#include "takes/timing.h"
+
+enum { PROBE_COUNT = 9, NARROWINGS = 32, SPEED_DIGITS = 4 };
 
 static const sn_take *take_in(const sn_comparison *diff, sn_era era, int index) {
     return &diff->versions[era].scene->takes.items[index];
@@ -72,17 +74,14 @@ static void report_list(sn_comparison *diff, const sn_pairing *takes) {
     if (is_reordered) sn_report(diff, (sn_change){"take", "reordered"}, "The takes are in another order");
 }
 
-/* How unlike the poses are where the takes overlap under a shift; infinite if they do not. */
-static double misfit(const sn_comparison *diff, const sn_take_pair *pair, sn_ticks shift) {
-    sn_ticks start = SN_MAX(pair->takes[SN_BEFORE]->start + shift, pair->takes[SN_AFTER]->start);
-    sn_ticks stop = SN_MIN(pair->takes[SN_BEFORE]->stop + shift, pair->takes[SN_AFTER]->stop);
-    if (stop < start) return INFINITY;
+/* How unlike the poses are along a span of each take. A span may run backwards. */
+static double misfit_along(const sn_comparison *diff, const sn_take_pair *pair, sn_span before, sn_span after) {
     sn_affine *old = SN_ARRAY_UNSET(pair->arena, sn_affine, diff->nodes.counts[SN_BEFORE]);
     sn_affine *now = SN_ARRAY_UNSET(pair->arena, sn_affine, diff->nodes.counts[SN_AFTER]);
     double sum = 0;
     for (int probe = 0; probe < PROBE_COUNT; probe++) {
-        sn_sampler_world(pair->samplers[SN_BEFORE], probe_time(start, stop, probe) - shift, old);
-        sn_sampler_world(pair->samplers[SN_AFTER], probe_time(start, stop, probe), now);
+        sn_sampler_world(pair->samplers[SN_BEFORE], probe_time(before.start, before.stop, probe), old);
+        sn_sampler_world(pair->samplers[SN_AFTER], probe_time(after.start, after.stop, probe), now);
         for (int node = 0; node < diff->nodes.counts[SN_AFTER]; node++) {
             if (sn_node_was(diff, node) == SN_NONE) continue;
             if (diff->axis_fixes[node]) now[node] = sn_affine_mul(&now[node], diff->axis_fixes[node]);
@@ -91,6 +90,14 @@ static double misfit(const sn_comparison *diff, const sn_take_pair *pair, sn_tic
         }
     }
     return sum;
+}
+
+/* Where the takes overlap under a shift; infinite if they do not. */
+static double misfit(const sn_comparison *diff, const sn_take_pair *pair, sn_ticks shift) {
+    sn_ticks start = SN_MAX(pair->takes[SN_BEFORE]->start + shift, pair->takes[SN_AFTER]->start);
+    sn_ticks stop = SN_MIN(pair->takes[SN_BEFORE]->stop + shift, pair->takes[SN_AFTER]->stop);
+    if (stop < start) return INFINITY;
+    return misfit_along(diff, pair, (sn_span){start - shift, stop - shift}, (sn_span){start, stop});
 }
 
 /* A trimmed take keeps its clock. A shifted one, or one saved as BVH, keeps its start or its end. */
@@ -108,6 +115,63 @@ static sn_ticks likeliest_shift(const sn_comparison *diff, const sn_take_pair *p
         best = shifts[i];
     }
     return best;
+}
+
+static bool is_negligible(const sn_comparison *diff, double amount) {
+    return !(amount > PROBE_COUNT * diff->nodes.counts[SN_AFTER] * diff->tolerance.by[SN_MOVED]);
+}
+
+static double misfit_stretched(const sn_comparison *diff, const sn_take_pair *pair, double factor) {
+    const sn_take *old = pair->takes[SN_BEFORE], *now = pair->takes[SN_AFTER];
+    sn_ticks from = factor < 0 ? old->stop : old->start;
+    sn_ticks length = sn_seconds_to_ticks(sn_ticks_to_seconds(now->stop - now->start) / factor);
+    return misfit_along(diff, pair, (sn_span){from, from + length}, (sn_span){now->start, now->stop});
+}
+
+/* Baking rounds a retimed take's length to a whole frame, so the true factor may lie beside that of the lengths. */
+static double refine_stretch(const sn_comparison *diff, const sn_take_pair *pair, double factor) {
+    const sn_take *now = pair->takes[SN_AFTER];
+    double leeway = 0.5 / fmax(sn_ticks_to_frames(diff->versions[SN_AFTER].scene->rate, now->stop - now->start), 1);
+    double ends[] = {factor * (1 - leeway), factor * (1 + leeway)};
+    for (int i = 0; i < NARROWINGS; i++) {
+        const double thirds[] = {sn_lerp(ends[0], ends[1], 1.0 / 3), sn_lerp(ends[0], ends[1], 2.0 / 3)};
+        int worse = misfit_stretched(diff, pair, thirds[1]) > misfit_stretched(diff, pair, thirds[0]);
+        ends[worse] = thirds[worse];
+    }
+    bool is_better = misfit_stretched(diff, pair, ends[0]) < misfit_stretched(diff, pair, factor) / 2;
+    return is_better && !is_negligible(diff, misfit_stretched(diff, pair, factor)) ? ends[0] : factor;
+}
+
+/* The factor by which the whole take was made longer, negative if it was reversed too; 1 if a shift fits as well. */
+static double likeliest_stretch(const sn_comparison *diff, const sn_take_pair *pair) {
+    const double clearly_better = 0.25;
+    const sn_take *old = pair->takes[SN_BEFORE], *now = pair->takes[SN_AFTER];
+    if (old->stop <= old->start || now->stop <= now->start) return 1;
+    double shifted = misfit(diff, pair, pair->shift);
+    if (is_negligible(diff, shifted)) return 1;
+    double factor = (double)(now->stop - now->start) / (double)(old->stop - old->start);
+    double forwards = misfit_stretched(diff, pair, factor), backwards = misfit_stretched(diff, pair, -factor);
+    if (!(fmin(forwards, backwards) < shifted)) return 1;
+    factor = refine_stretch(diff, pair, backwards < clearly_better * forwards ? -factor : factor);
+    return misfit_stretched(diff, pair, factor) < clearly_better * shifted ? factor : 1;
+}
+
+/* Tells of a retiming, and does it to the earlier take too, so that only further changes show. */
+static void retime_alike(sn_comparison *diff, sn_take_pair *pair, double factor) {
+    const sn_take *old = pair->takes[SN_BEFORE], *now = pair->takes[SN_AFTER];
+    const char *speed = sn_number_words(diff->arena, 1 / fabs(factor), SPEED_DIGITS);
+    const char *pace =
+        sn_text_equal(speed, "1") && factor < 0 ? "" : sn_text_format(diff->arena, " at %s times the speed", speed);
+    json_t *record = sn_report(diff, (sn_change){"range", "retimed", .take = now->name},
+                               "%s plays%s%s, in %s in place of %s", now->name, factor < 0 ? " backwards" : "", pace,
+                               range_words(diff, SN_AFTER, now), range_words(diff, SN_BEFORE, old));
+    sn_report_amount(record, 1 / factor);
+
+    sn_scene *scene = diff->versions[SN_BEFORE].scene;
+    sn_take *take = &scene->takes.items[old - scene->takes.items];
+    sn_take_stretch(scene, take, factor);
+    pair->samplers[SN_BEFORE] = sn_sampler_new(pair->arena, scene, take);
+    pair->shift = now->start - take->start;
 }
 
 /* The frames of the slower rate that both takes cover. */
@@ -148,8 +212,12 @@ static bool compare_take(sn_comparison *diff, sn_take_pair *pair, sn_error *err)
         pair->samplers[era] = sn_sampler_new(pair->arena, diff->versions[era].scene, pair->takes[era]);
     pair->explained = SN_ARRAY(pair->arena, bool, diff->nodes.counts[SN_AFTER]);
     pair->shift = likeliest_shift(diff, pair);
+    double stretch = likeliest_stretch(diff, pair);
+    if (stretch == 1)
+        compare_ranges(diff, pair);
+    else
+        retime_alike(diff, pair, stretch);
     if (!choose_frames(diff, pair, err)) return false;
-    compare_ranges(diff, pair);
     sn_diff_motion(diff, pair);
     sn_diff_values(diff, pair);
     sn_diff_keys(diff, pair);

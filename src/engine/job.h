@@ -21,7 +21,8 @@ typedef struct sn_job {
 /* What a job did, as far as it got. */
 typedef struct sn_outcome {
     sn_notes notes;
-    SN_LIST(json_t *) results; /* one for each step; of a step that ran for each take, {"takes": [..]} */
-    sn_inputs inputs;          /* every file asked for, found or not; the job's input is first */
-    sn_stamp_list outputs;     /* the job's output is first */
+    SN_LIST(json_t *) results;  /* one for each step; of a step that ran for each take, {"takes": [..]} */
+    sn_inputs inputs;           /* every file asked for, found or not; the job's input is first */
+    sn_stamp_list outputs;      /* the job's output is first */
+    const json_t *failed_check; /* the result of a step that failed over what it found, or NULL */
 } sn_outcome;

@@ -109,7 +109,10 @@ static bool run_step(execution *run, int index, workpiece *piece, json_t *result
                     .input = run->job->input};
     if (index == 0) step.other_inputs = run->other_inputs;
     if (index == 0) step.rig_input = run->rig_input;
-    if (!planned->op->run(&step, planned->options, err)) return sn_fail_in(err, "%s", run->job->input);
+    if (!planned->op->run(&step, planned->options, err)) {
+        if (step.fails_check) run->outcome->failed_check = result;
+        return sn_fail_in(err, "%s", run->job->input);
+    }
     piece->document = step.document;
     piece->products[index] = (sn_product){step.product, step.picture};
     return true;

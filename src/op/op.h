@@ -74,6 +74,7 @@ typedef struct sn_step {
     const char *rig_input;        /* if the job's input is a rig, its path or stock name; the document is then empty */
     const char *input;            /* the job's, as it was given */
     sn_bytes picture;             /* a PNG of the product, if it has one, which goes beside it */
+    bool fails_check;             /* set it when failing over what the result says, so that the result is still shown */
 } sn_step;
 
 typedef enum sn_op_output {

@@ -20,10 +20,35 @@ class DiffTest(ProgramTest):
         self.write("b.bvh", NODDING)
         self.assertEqual(self.sinew("diff", "a.bvh", "b.bvh", *UNITS).stdout, NOD.format("b"))
         self.assertEqual(self.sinew("diff", "a.bvh", "a.bvh", "--check").stdout, "No change\n")
-        self.assert_refused(["diff", "a.bvh", "b.bvh", "--check"], 1, "b.bvh differs from it: Head turned 30°")
+        checked = self.sinew("diff", "a.bvh", "b.bvh", *UNITS, "--check", status=1)
+        self.assertEqual(checked.stdout, NOD.format("b"))
+        self.assertIn("b.bvh differs from it: Head turned 30°", checked.stderr)
+        self.assertEqual(len(self.result("diff", "a.bvh", "b.bvh", "--check", status=1)["changes"]), 1)
         self.assertEqual(self.visible("a.bvh", "b.bvh", *UNITS, "--tolerance", 110), [])
         self.assert_refused(["diff", "a.bvh"], 2, "NEWER is missing")
         self.assert_refused(["diff", "a.bvh", "missing.bvh"], 1, "missing.bvh")
+
+    def test_a_retimed_take_is_one_change_and_hides_no_other(self):
+        for name, text in (("a", bvh()), ("b", NODDING)):
+            self.write(f"{name}/Run.bvh", text)
+            self.sinew("events", f"{name}/Run.bvh", *UNITS, "--add", "Hit", "--at", 2, "-o", f"{name}.fbx")
+        for options, words in [
+            (["--speed", 0.5], "at 0.5 times the speed, in frames 0-20"),
+            (["--reverse"], "backwards, in frames 0-10"),
+            (["--reverse", "--length", 5], "backwards at 2 times the speed, in frames 0-5"),
+        ]:
+            self.sinew("retime", "a.fbx", *options, "-o", "new.fbx")
+            self.assertEqual(self.visible("a.fbx", "new.fbx"), [f"Run plays {words} in place of frames 0-10"])
+        self.sinew("retime", "a.fbx", "--speed", 1.2, "-o", "new.fbx")
+        self.sinew("bake", "new.fbx", "-o", "new.glb")
+        (baked,) = self.visible("a.fbx", "new.glb")
+        self.assertIn("at 1.2 times the speed, in frames 0-8 ", baked)
+        self.sinew("retime", "b.fbx", "--speed", 0.5, "-o", "new.fbx")
+        retimed, nod = self.result("diff", "a.fbx", "new.fbx")["changes"]
+        self.assertEqual((retimed["kind"], retimed["amount"]), ("retimed", 0.5))
+        self.assertEqual((nod["name"], nod["peak_frame"]), ("Head", 10))
+        self.sinew("trim", "a.fbx", "--range", "2..7", "-o", "new.fbx")
+        self.assertEqual(self.visible("a.fbx", "new.fbx"), ["Run has frames 2-7 in place of frames 0-10"])
 
     def test_other_bytes_are_never_called_no_change(self):
         self.write("a.bvh", bvh())

@@ -37,6 +37,9 @@ typedef SN_LIST(sn_file) sn_file_list;
  * is renamed into place, so a failure leaves what stood there. A read-only file is refused, never forced. */
 bool sn_files_write(sn_arena *arena, const sn_file *files, int count, sn_error *err);
 
+/* Adds to the end of a file that exists. Threads may do so at once. */
+bool sn_file_append(const char *path, sn_bytes content, sn_error *err);
+
 /* Adds the files under a folder, as paths relative to it with `/`, sorted by their bytes. Leaves out names that
  * start with a dot, and does not follow links to folders. */
 bool sn_folder_list(sn_arena *arena, const char *folder, bool recursive, sn_text_list *out, sn_error *err);

@@ -238,6 +238,14 @@ typedef struct listing {
     sn_text_list folders; /* relative to the root, each with its last slash */
 } listing;
 
+bool sn_file_append(const char *path, sn_bytes content, sn_error *err) {
+    int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return fail_with_errno(err, path, "write");
+    bool written = write_all(descriptor, content) || fail_with_errno(err, path, "write");
+    close(descriptor);
+    return written;
+}
+
 static void close_folder(void *folder) {
     closedir(folder);
 }

@@ -71,7 +71,7 @@ static void fail_clashing_takes(sn_arena *arena, sn_clip_list *clips) {
 
 void sn_batch_build(sn_arena *arena, const sn_recipe *recipe, const sn_batch_settings *settings, sn_batch *batch) {
     int worker_count = settings->worker_count == SN_NONE ? sn_core_count() : settings->worker_count;
-    sn_workers_build(arena, &recipe->plan, &batch->clips, worker_count, &settings->watcher);
+    sn_workers_build(arena, recipe, &batch->clips, worker_count, &settings->watcher);
     if (sn_output_is_per_take(recipe->output)) fail_clashing_takes(arena, &batch->clips);
     for (int i = 0; i < batch->clips.count; i++)
         batch->counts[batch->clips.items[i].state]++;
@@ -91,9 +91,9 @@ bool sn_batch_run(sn_arena *arena, const char *recipe_path, const sn_batch_setti
     sn_record_load(arena, &recipe, &out->clips);
     if (!settings->force) mark_up_to_date(arena, &out->clips, &settings->watcher);
 
-    sn_batch_build(arena, &recipe, settings, out);
-
     sn_error unsaved;
+    sn_record_save(arena, &recipe, &out->clips, &unsaved); /* for the workers to add to */
+    sn_batch_build(arena, &recipe, settings, out);
     if (!sn_record_save(arena, &recipe, &out->clips, &unsaved))
         sn_notes_add(&out->notes, SN_NOTE_WARNING, "%s; the next run will build these clips again", unsaved.message);
     return true;

@@ -1,6 +1,6 @@
-/* A record is its heading, the recipe's fingerprint, the builds, and a hash of all that. A build is two lists of
- * stamps, each a count and then for every stamp: found, size, hash, time, and a path that ends with a zero byte.
- * Numbers are 64 bits, little-endian. */
+/* A record is a row of sections, of which the later ones count. A section is its size, the heading, the recipe's
+ * fingerprint, builds, and a hash of the last three. A build is two lists of stamps, each a count and then for every
+ * stamp: found, size, hash, time, and a path that ends with a zero byte. Numbers are 64 bits, little-endian. */
 #include "batch/record.h"
 
 #include "base/map.h"
@@ -54,7 +54,7 @@ static sn_stamp_list read_stamps(sn_arena *arena, const sn_recipe *recipe, recor
 }
 
 /* Leaves the reader at the first build. */
-static bool open_record(sn_bytes record, uint64_t fingerprint, record_reader *reader) {
+static bool open_section(sn_bytes record, uint64_t fingerprint, record_reader *reader) {
     if (record.size < strlen(HEADING) + NUMBER_BYTES || !sn_bytes_start_with(record, HEADING)) return false;
     sn_bytes body = {record.data, record.size - NUMBER_BYTES};
     record_reader trailer = {body.data + body.size, record.data + record.size};
@@ -62,22 +62,31 @@ static bool open_record(sn_bytes record, uint64_t fingerprint, record_reader *re
     return read_number(&trailer) == sn_hash(body) && read_number(reader) == fingerprint && !reader->failed;
 }
 
-void sn_record_load(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips) {
-    sn_bytes record;
-    sn_error missing;
+static void load_section(sn_arena *arena, const sn_recipe *recipe, sn_bytes section, const sn_map *clip_of_input,
+                         sn_clip_list *clips) {
     record_reader reader;
-    if (!sn_file_read(arena, record_path(arena, recipe), &record, &missing)) return;
-    if (!open_record(record, recipe->fingerprint, &reader)) return;
-
-    sn_map clip_of_input = {0};
-    for (int i = 0; i < clips->count; i++)
-        sn_map_put_text(arena, &clip_of_input, clips->items[i].input, i);
+    if (!open_section(section, recipe->fingerprint, &reader)) return;
     while (reader.at < reader.end) {
         sn_build build = {.inputs = read_stamps(arena, recipe, &reader)};
         build.outputs = read_stamps(arena, recipe, &reader);
         if (reader.failed || build.inputs.count == 0) return;
-        int clip = sn_map_get_text(&clip_of_input, build.inputs.items[0].path);
+        int clip = sn_map_get_text(clip_of_input, build.inputs.items[0].path);
         if (clip != SN_NONE) clips->items[clip].build = build;
+    }
+}
+
+void sn_record_load(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips) {
+    sn_bytes record;
+    sn_error missing;
+    if (!sn_file_read(arena, record_path(arena, recipe), &record, &missing)) return;
+    sn_map clip_of_input = {0};
+    for (int i = 0; i < clips->count; i++)
+        sn_map_put_text(arena, &clip_of_input, clips->items[i].input, i);
+    for (record_reader reader = {record.data, record.data + record.size}; reader.at < reader.end;) {
+        uint64_t size = read_number(&reader);
+        if (reader.failed || size > (uint64_t)(reader.end - reader.at)) return;
+        load_section(arena, recipe, (sn_bytes){reader.at, size}, &clip_of_input, clips);
+        reader.at += size;
     }
 }
 
@@ -100,19 +109,33 @@ static void add_stamps(sn_buffer *out, const sn_recipe *recipe, const sn_stamp_l
     }
 }
 
-bool sn_record_save(sn_arena *arena, const sn_recipe *recipe, const sn_clip_list *clips, sn_error *err) {
+static sn_bytes section_of(sn_arena *arena, const sn_recipe *recipe, const sn_clip *clips, int count) {
     sn_buffer record = {.arena = arena};
     sn_buffer_add_text(&record, HEADING);
     add_number(&record, recipe->fingerprint);
-    for (int i = 0; i < clips->count; i++) {
-        const sn_build *build = &clips->items[i].build;
+    for (int i = 0; i < count; i++) {
+        const sn_build *build = &clips[i].build;
         if (build->inputs.count == 0) continue;
         add_stamps(&record, recipe, &build->inputs);
         add_stamps(&record, recipe, &build->outputs);
     }
     add_number(&record, sn_hash(sn_buffer_bytes(&record)));
+    sn_bytes body = sn_buffer_bytes(&record);
+    sn_buffer section = {.arena = arena};
+    add_number(&section, body.size);
+    sn_buffer_add(&section, body.data, body.size);
+    return sn_buffer_bytes(&section);
+}
 
-    sn_file file = {record_path(arena, recipe), sn_buffer_bytes(&record)};
+void sn_record_add(sn_arena *arena, const sn_recipe *recipe, const sn_clip *clip) {
+    sn_arena *scratch = sn_arena_child(arena);
+    sn_error left_to_the_final_save;
+    sn_file_append(record_path(scratch, recipe), section_of(scratch, recipe, clip, 1), &left_to_the_final_save);
+    sn_arena_free(scratch);
+}
+
+bool sn_record_save(sn_arena *arena, const sn_recipe *recipe, const sn_clip_list *clips, sn_error *err) {
+    sn_file file = {record_path(arena, recipe), section_of(arena, recipe, clips->items, clips->count)};
     sn_bytes earlier;
     sn_error missing;
     if (sn_file_read(arena, file.path, &earlier, &missing) && sn_bytes_equal(earlier, file.content)) return true;

@@ -9,3 +9,6 @@ void sn_record_load(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clip
 
 /* Writes the clips' builds, unless the record holds just those already. */
 bool sn_record_save(sn_arena *arena, const sn_recipe *recipe, const sn_clip_list *clips, sn_error *err);
+
+/* Adds one clip's build to a saved record at once, from any thread, so that a run that is killed loses nothing. */
+void sn_record_add(sn_arena *arena, const sn_recipe *recipe, const sn_clip *clip);

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/thread.h"
+#include "batch/record.h"
 
 #include <string.h>
 
@@ -16,13 +17,14 @@ typedef struct work_queue {
 } work_queue;
 
 typedef struct building {
-    const sn_plan *plan;
+    const sn_recipe *recipe;
     SN_LIST(sn_clip *) clips;
 } building;
 
 /* A job that has ended, to be copied out of its session. */
 typedef struct finished_job {
     sn_arena *arena;
+    const sn_recipe *recipe;
     sn_clip *clip;
     const sn_outcome *outcome;
     const sn_error *error; /* NULL if it succeeded */
@@ -57,6 +59,7 @@ static bool keep_outcome(void *context, sn_error *err) {
     }
     clip->results = sn_text_format(job->arena, "[%s]", sn_buffer_text(&results));
     clip->build = build;
+    if (job->recipe->path) sn_record_add(job->arena, job->recipe, clip);
     clip->state = SN_CLIP_BUILT;
     return true;
 }
@@ -70,14 +73,14 @@ static bool until_stopped(void *self, double done) {
 static sn_clip_state build_clip(void *self, const sn_worker *worker, int index) {
     const building *batch = self;
     sn_clip *clip = batch->clips.items[index];
-    sn_job job = {clip->input, batch->plan, clip->output, .watcher = worker->watcher};
+    sn_job job = {clip->input, &batch->recipe->plan, clip->output, .watcher = worker->watcher};
     sn_outcome outcome;
     sn_error err, out_of_memory;
     bool built = sn_session_run(worker->session, &job, &outcome, &err);
     if (!built && err.status == SN_ERR_CANCELLED) return SN_CLIP_WAITING;
 
     *clip = (sn_clip){clip->input, clip->output, SN_CLIP_FAILED};
-    finished_job finished = {worker->arena, clip, &outcome, built ? NULL : &err};
+    finished_job finished = {worker->arena, batch->recipe, clip, &outcome, built ? NULL : &err};
     if (!sn_arena_guard(worker->arena, keep_outcome, &finished, &out_of_memory)) clip->error = "out of memory";
     return clip->state;
 }
@@ -126,9 +129,9 @@ void sn_workers_run(sn_arena *arena, const sn_shared_work *shared, int worker_co
     sn_run_in_parallel(arena, worker_count, work, &queue);
 }
 
-void sn_workers_build(sn_arena *arena, const sn_plan *plan, sn_clip_list *clips, int worker_count,
+void sn_workers_build(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips, int worker_count,
                       const sn_batch_watcher *watcher) {
-    building batch = {plan};
+    building batch = {recipe};
     for (int i = 0; i < clips->count; i++)
         if (clips->items[i].state == SN_CLIP_WAITING) SN_PUSH(arena, batch.clips, &clips->items[i]);
     sn_workers_run(arena, &(sn_shared_work){&batch, batch.clips.count, build_clip}, worker_count, watcher);

@@ -33,6 +33,7 @@ typedef struct sn_shared_work {
 /* The workers' arenas last as long as `arena`. */
 void sn_workers_run(sn_arena *arena, const sn_shared_work *shared, int worker_count, const sn_batch_watcher *watcher);
 
-/* Builds the waiting clips, with a session for each worker. What the clips gain lasts as long as the arena. */
-void sn_workers_build(sn_arena *arena, const sn_plan *plan, sn_clip_list *clips, int worker_count,
+/* Builds the waiting clips, with a session for each worker. What the clips gain lasts as long as the arena.
+ * A recipe that came from a file has each build added to its record. */
+void sn_workers_build(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips, int worker_count,
                       const sn_batch_watcher *watcher);

@@ -61,15 +61,37 @@ static void any_damage_gives_no_build(void **state) {
     }
 }
 
+static void add_number(sn_buffer *record, uint64_t number) {
+    for (size_t byte = 0; byte < sizeof number; byte++)
+        sn_buffer_repeat(record, (uint8_t)(number >> (8 * byte)), 1);
+}
+
 static void a_cut_record_with_a_fitting_hash_gives_no_build(void **state) {
     fixture test = save_one_build(*state);
-    for (size_t size = 0; size < test.record.content.size - sizeof(uint64_t); size++) {
+    for (size_t size = 0; size < test.record.content.size - 2 * sizeof(uint64_t); size++) {
+        sn_bytes body = {test.record.content.data + sizeof(uint64_t), size};
         sn_buffer record = {.arena = test.files->arena};
-        sn_buffer_add(&record, test.record.content.data, size);
-        uint64_t hash = sn_hash(sn_buffer_bytes(&record));
-        for (size_t byte = 0; byte < sizeof hash; byte++)
-            sn_buffer_repeat(&record, (uint8_t)(hash >> (8 * byte)), 1);
+        add_number(&record, size + sizeof(uint64_t));
+        sn_buffer_add(&record, body.data, size);
+        add_number(&record, sn_hash(body));
         assert_int_equal(load_from(&test, sn_buffer_bytes(&record)).inputs.count, 0);
+    }
+}
+
+static void an_added_build_counts_once_it_is_whole(void **state) {
+    fixture test = save_one_build(*state);
+    sn_clip clip = {path_inside(test.files, "a.bvh"), .build = load_build(&test)};
+    require(clip.build.outputs.count == 1, "the build is lost");
+    clip.build.outputs.items[0].hash = 4;
+    sn_record_add(test.files->arena, &test.recipe, &clip);
+    sn_bytes longer;
+    sn_error err;
+    assert_ok(sn_file_read(test.files->arena, test.record.path, &longer, &err), err);
+    assert_true(longer.size > test.record.content.size);
+    for (size_t size = test.record.content.size; size <= longer.size; size++) {
+        sn_build build = load_from(&test, (sn_bytes){longer.data, size});
+        require(build.outputs.count == 1, "the earlier build is lost");
+        assert_int_equal(build.outputs.items[0].hash, size == longer.size ? 4 : 3);
     }
 }
 
@@ -78,6 +100,7 @@ int main(void) {
         folder_test(a_build_comes_back_for_the_same_steps_only),
         folder_test(any_damage_gives_no_build),
         folder_test(a_cut_record_with_a_fitting_hash_gives_no_build),
+        folder_test(an_added_build_counts_once_it_is_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -171,6 +171,19 @@ class RunTest(BatchTest):
                 text += shown.read(4096)
         self.assertRegex(text.decode(), r"\r\[#{12}-{12}\] 1/2, [\d.]+ s left")
 
+    def test_a_killed_run_keeps_what_it_built(self):
+        long_clip = bvh(frames=20000)
+        for number in range(60):
+            self.write(f"in/{number:03}.bvh", long_clip)
+        with subprocess.Popen([SINEW, "batch", "r.json", "--jobs", "1"], cwd=self.folder) as run:
+            while run.poll() is None and not (self.folder / "out/002.glb").exists():
+                time.sleep(0.001)
+            run.kill()
+        self.assertEqual(run.returncode, -signal.SIGKILL)
+        for path in sorted(self.folder.glob("in/???.bvh"))[2:]:
+            path.unlink()
+        self.assertEqual(self.built(), ["b.BVH", "a.bvh"])
+
     def test_an_interrupted_run_leaves_whole_files_and_the_next_goes_on(self):
         long_clip = bvh(frames=20000)
         for number in range(200):

@@ -61,11 +61,15 @@ static bool run_footsteps(sn_step *step, const void *given, sn_error *err) {
 
     sn_footstep_settings settings = {options->run_cloth_delay / DELAY_FPS, options->walk_cloth_delay / DELAY_FPS,
                                      options->lifts, options->contacts};
+    sn_scene shown = *scene;
+    shown.takes.items = SN_ARRAY_UNSET(step->arena, sn_take, takes.count);
+    shown.takes.count = takes.count;
     for (int i = 0; i < takes.count; i++) {
         if (!sn_tag_footsteps(scene, &scene->takes.items[takes.items[i]], &character, settings, err)) return false;
+        shown.takes.items[i] = scene->takes.items[takes.items[i]];
         if (!step->host->progress(step->host->self, (i + 1.0) / takes.count, err)) return false;
     }
-    sn_events_report(step->arena, scene, step->result);
+    sn_events_report(step->arena, &shown, step->result);
     return true;
 }
 

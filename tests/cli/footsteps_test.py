@@ -41,6 +41,11 @@ class FootstepsTest(ProgramTest):
         self.assertRegex(title, r"^run: [1-9] left and [1-9] right footsteps$")
         self.assertEqual([row.split()[::2] for row in rows], [[str(e["frame"]), e["name"]] for e in events])
 
+    def test_only_the_chosen_takes_are_reported(self):
+        self.sinew("merge", "mocap/walk.bvh", "mocap/run.bvh", "-o", "both.fbx")
+        takes = self.result("footsteps", "both.fbx", "--take", "run")["takes"]
+        self.assertEqual([take["name"] for take in takes], ["run"])
+
     def test_refusals(self):
         self.write("pole.bvh", bvh())
         self.assert_refused(["footsteps", "pole.bvh", "-o", "out.fbx"], 1, "pole.bvh", "cannot map the skeleton")

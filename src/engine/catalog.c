@@ -16,6 +16,8 @@
 #include "motion/mirror/mirror_op.h"
 #include "motion/quality/quality.h"
 #include "motion/retarget/ops.h"
+#include "motion/secondary/ops.h"
+
 #include "render/preview_op.h"
 #include "rig/ops/ops.h"
 #include "takes/ops.h"
@@ -50,7 +52,10 @@ const sn_op *const sn_catalog[] = {
     &sn_hinge_op,
     &sn_root_motion_op,
     &sn_pin_op,
-    &sn_smooth_op,
+        &sn_smooth_op,
+    &sn_secondary_op,
+    &sn_secondary_settings_op,
+
     &sn_loop_op,
     &sn_join_op,
     &sn_events_op,

@@ -12,6 +12,7 @@ static const double TITLE_HEIGHT = 16, CAPTION_HEIGHT = 11;
 
 enum { PRINTS_BEHIND = 6 };               /* older footprints would litter a clip that stays in one place */
 static const double GRID_PER_REACH = 0.2; /* at least */
+static const double SHADOW_DETAIL = 1.0 / 128; /* of the reach */
 static const double PLAN_SHARE = 1.0 / 3; /* of the overview's width */
 
 typedef struct layout {
@@ -70,16 +71,17 @@ static void add_latest_footprints(sn_arena *arena, const sn_footprints *prints, 
     while (landed < prints->count && prints->items[landed].time <= time)
         landed++;
     for (int i = landed - 1; i >= SN_MAX(landed - PRINTS_BEHIND, 0); i--)
-        sn_footprint_add_facets(arena, &prints->items[i], stage->center.y, &stage->marks);
+        sn_footprint_add_facets(arena, &prints->items[i], stage->floor.center.y, &stage->marks);
 }
 
 /* Draws the figure's present pose. */
 static void draw_cell(sn_arena *arena, const sn_image *cell, const sn_shot *shot, const sn_overview *overview) {
     const sn_figure *figure = &overview->subject->figure;
     sn_arena *scratch = sn_arena_child(arena);
-    sn_stage stage = {.center = sn_v3(shot->target.x, overview->floor_height, shot->target.z),
-                      .reach = shot->reach,
-                      .grid_step = sn_round_step(GRID_PER_REACH * shot->reach)};
+    sn_stage stage = {.floor = {.center = sn_v3(shot->target.x, overview->floor_height, shot->target.z),
+                                .reach = shot->reach,
+                                .grid_step = sn_round_step(GRID_PER_REACH * shot->reach)},
+                      .shadow_detail = SHADOW_DETAIL * shot->reach};
     add_latest_footprints(scratch, &overview->footprints, figure->time, &stage);
     sn_subject_add_to_stage(scratch, overview->subject, &stage);
     sn_stage_render(scratch, &stage, &shot->view, cell);

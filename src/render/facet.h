@@ -8,6 +8,7 @@ typedef struct sn_finish {
     sn_vec3 color, emission; /* linear */
     double gloss;            /* 0 is matt, 1 polished */
     const sn_image *texture; /* multiplies the colour; may be NULL */
+    bool is_scenery;         /* it may lie on or reach under the floor by design */
 } sn_finish;
 
 typedef struct sn_facet {

@@ -1,5 +1,7 @@
 #include "render/paint.h"
 
+#include "base/list.h"
+
 static double squared_distance_to_line(sn_spot spot, sn_spot from, sn_spot to) {
     double along_x = to.x - from.x, along_y = to.y - from.y, x = spot.x - from.x, y = spot.y - from.y;
     double squared_length = along_x * along_x + along_y * along_y;
@@ -12,7 +14,7 @@ static double squared_distance_to_line(sn_spot spot, sn_spot from, sn_spot to) {
 static double distance_to_path(sn_spot spot, const sn_spot *spots, int count) {
     double nearest = squared_distance_to_line(spot, spots[0], spots[0]);
     for (int i = 1; i < count; i++)
-        nearest = fmin(nearest, squared_distance_to_line(spot, spots[i - 1], spots[i]));
+        nearest = SN_MIN(nearest, squared_distance_to_line(spot, spots[i - 1], spots[i]));
     return sqrt(nearest);
 }
 
@@ -27,12 +29,11 @@ void sn_paint_path(const sn_image *image, const sn_spot *spots, int count, doubl
     int left = (int)sn_clamp(low.x - reach, 0, image->width), top = (int)sn_clamp(low.y - reach, 0, image->height);
     int right = (int)sn_clamp(high.x + reach + 1, 0, image->width);
     int bottom = (int)sn_clamp(high.y + reach + 1, 0, image->height);
-    sn_vec3 color = sn_rgb_to_color(rgb);
     for (int y = top; y < bottom; y++)
         for (int x = left; x < right; x++) {
             double cover = reach - distance_to_path((sn_spot){x + 0.5, y + 0.5}, spots, count);
-            uint8_t *pixel = sn_image_pixel(image, x, y);
-            if (cover > 0) sn_pixel_store(pixel, sn_v3_lerp(sn_pixel_load(pixel), color, fmin(cover, 1)));
+            sn_rgb *pixel = sn_image_pixel(image, x, y);
+            if (cover > 0) *pixel = sn_rgb_mix(*pixel, rgb, (float)SN_MIN(cover, 1));
         }
 }
 

@@ -236,7 +236,7 @@ const sn_op sn_preview_op = {
             "in its rest pose.",
     .example = "sinew preview walk.fbx -o walk.png\n"
                "sinew preview walk.fbx --focus foot_l --view side --start 10 --end 21 -o foot.png",
-    .revision = 1,
+    .revision = 2,
     .output = SN_OUTPUT_REQUIRED,
     .product_suffix = ".png",
     .options = OPTIONS,

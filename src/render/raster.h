@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/list.h"
-#include "render/view.h"
+#include "render/image.h"
 
 enum { SN_SAMPLES = 4 }; /* in a pixel, each in a row and a column of its own */
 
@@ -11,23 +11,36 @@ typedef struct sn_sample {
     int id; /* or SN_NONE */
 } sn_sample;
 
+/* A window on a picture, in whose pixels all places are given. */
 typedef struct sn_raster {
-    int width, height;
+    int left, top, width, height;
     sn_sample *samples;
 } sn_raster;
 
 static inline sn_sample *sn_raster_pixel(const sn_raster *raster, int x, int y) {
-    return raster->samples + ((size_t)y * (size_t)raster->width + (size_t)x) * SN_SAMPLES;
+    return raster->samples + ((size_t)(y - raster->top) * (size_t)raster->width + (size_t)(x - raster->left)) * SN_SAMPLES;
 }
 
+/* How many of a pixel's samples show a triangle, and the id of one of those. */
+static inline int sn_raster_cover(const sn_sample *samples, int *id) {
+    int cover = 0;
+    *id = SN_NONE;
+    for (int i = 0; i < SN_SAMPLES; i++) {
+        cover += samples[i].id != SN_NONE;
+        *id = SN_MAX(*id, samples[i].id);
+    }
+    return cover;
+}
+
+/* An empty one, at the top left. */
 sn_raster sn_raster_new(sn_arena *arena, int width, int height);
 
-/* What is drawn next covers all that is there, however near. */
-void sn_raster_next_layer(const sn_raster *raster);
+/* One that covers nothing until it is moved. */
+sn_raster sn_raster_with_room(sn_arena *arena, int width, int height);
+
+/* Empties it. The window has no more pixels than it was made with. */
+void sn_raster_move(sn_raster *raster, sn_rect window);
 
 /* Corners are in pixels, with a z that is greater for nearer points. Both sides are drawn. Triangles that share an
  * edge leave no gap; one with a corner that is not finite is left out. */
 void sn_raster_flat_triangle(const sn_raster *raster, const sn_vec3 corners[3], int id);
-
-/* Draws the part of a triangle in the world that lies beyond the view's near plane. */
-void sn_raster_triangle(const sn_raster *raster, const sn_view *view, const sn_vec3 corners[3], int id);

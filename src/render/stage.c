@@ -1,166 +1,193 @@
 #include "render/stage.h"
 
-#include "render/palette.h"
 #include "render/raster.h"
 #include "render/shading.h"
-#include "render/shadow.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
-/* Screen colours. */
-static const sn_vec3 FLOOR = {{0.345, 0.373, 0.427}};
-static const sn_vec3 GRID_LINE = {{0.47, 0.50, 0.56}}, SUNKEN = {{0.85, 0.16, 0.2}};
+enum { BAND = 32 }; /* rows drawn at a time, so that their samples stay in the processor's cache */
 
-static const double SHADOW_STRENGTH = 0.58;
-static const double FADE_START = 0.25, FADE_END = 2.4; /* in reaches */
-static const double LEAST_LINE_GAP = 4;                /* pixels; lines fade as they near it, or they would shimmer */
-static const double SUNKEN_TINT = 0.6, DIMMING = 0.55;
+static const float DIMMING = 0.55F;
+
+typedef struct projected {
+    sn_vec3 corners[3];
+    int id;
+} projected;
+
+typedef struct band {
+    sn_int_list triangles;
+    int left, right; /* the columns that they touch, without the last */
+} band;
+
+/* Facets that hide each other, sorted into the bands that they touch. */
+typedef struct layer {
+    const sn_facets *facets;
+    SN_LIST(projected) triangles;
+    band *bands;
+    double opacity, depth; /* of a ghost */
+    int place;
+} layer;
 
 typedef struct frame {
     const sn_stage *stage;
     const sn_view *view;
-    sn_lights lights;
+    const sn_image *image;
     sn_shadow shadow;
-    sn_vec3 backdrop;
-    int first_solid, first_overlay; /* the ids of the marks start at 0 */
+    sn_shader *shader;
 } frame;
 
-/* How much of a pixel the nearest grid line covers. `spread` is the pixel's width on the floor, in grid steps. */
-static double line_cover(double steps, double spread) {
-    double distance = fabs(steps - floor(steps + 0.5));
-    if (distance >= spread) return 0;
-    return (1 - distance / spread) * (1 - sn_clamp(spread * LEAST_LINE_GAP, 0, 1));
+static int held_index(double value, int most) {
+    return value > 0 ? (value < most ? (int)value : most) : 0;
 }
 
-static double grid_cover(const frame *f, sn_vec3 point, sn_vec3 ray, double depth) {
-    const sn_view *view = f->view;
-    double per_step = 1 / f->stage->grid_step, pixel = depth / view->focal_length * per_step;
-    sn_vec3 down = sn_v3_add_scaled(view->up, ray, -view->up.y / ray.y);
-    double along_x = line_cover(point.x * per_step, pixel * (fabs(view->right.x) + fabs(down.x)));
-    double along_z = line_cover(point.z * per_step, pixel * (fabs(view->right.z) + fabs(down.z)));
-    return SN_MAX(along_x, along_z);
-}
-
-/* `mark` may be NULL. */
-static sn_vec3 shade_floor(const frame *f, sn_vec3 ray, const sn_facet *mark) {
-    const sn_stage *stage = f->stage;
-    double depth = (stage->center.y - f->view->eye.y) / ray.y;
-    if (!(depth > 0)) return f->backdrop;
-    sn_vec3 point = sn_v3_add_scaled(f->view->eye, ray, depth);
-    double reaches = sn_v3_distance(point, stage->center) / stage->reach;
-    if (!(reaches < FADE_END)) return f->backdrop;
-
-    sn_vec3 color =
-        mark ? sn_color_to_screen(mark->finish->color) : sn_v3_lerp(FLOOR, GRID_LINE, grid_cover(f, point, ray, depth));
-    color = sn_v3_scale(color, 1 - SHADOW_STRENGTH * sn_shadow_at(&f->shadow, point.x, point.z));
-    return sn_v3_lerp(color, f->backdrop, sn_smoothstep(FADE_START, FADE_END, reaches));
-}
-
-static sn_vec3 shade_solid(const frame *f, sn_vec3 ray, const sn_facet *facet) {
-    sn_shaded shaded = sn_shade_facet(facet, &f->lights, f->view->eye, ray);
-    double sunk = f->stage->center.y - shaded.point.y;
-    if (!(sunk > 0)) return shaded.color;
-    double pixel = sn_view_local(f->view, shaded.point).z / f->view->focal_length;
-    return sn_v3_lerp(shaded.color, SUNKEN, SUNKEN_TINT * (sunk < fabs(pixel) ? sunk / fabs(pixel) : 1));
-}
-
-static sn_vec3 shade(const frame *f, sn_vec3 ray, int id) {
-    const sn_stage *stage = f->stage;
-    if (id < f->first_solid) return shade_floor(f, ray, id == SN_NONE ? NULL : &stage->marks.items[id]);
-    if (id >= f->first_overlay) return shade_solid(f, ray, &stage->overlay.items[id - f->first_overlay]);
-    sn_vec3 color = shade_solid(f, ray, &stage->solids.items[id - f->first_solid]);
-    return stage->overlay.count ? sn_v3_lerp(color, f->backdrop, DIMMING) : color;
-}
-
-static sn_vec3 shade_pixel(const frame *f, sn_vec3 ray, const sn_sample samples[SN_SAMPLES]) {
-    sn_vec3 color = shade(f, ray, samples[0].id), sum = color;
-    for (int i = 1; i < SN_SAMPLES; i++) {
-        if (samples[i].id != samples[i - 1].id) color = shade(f, ray, samples[i].id);
-        sum = sn_v3_add(sum, color);
+static void sort_into_bands(sn_arena *arena, const sn_view *view, layer *l, const projected *triangle) {
+    const sn_vec3 *c = triangle->corners;
+    int left = held_index(SN_MIN(SN_MIN(c[0].x, c[1].x), c[2].x), view->width);
+    int right = held_index(SN_MAX(SN_MAX(c[0].x, c[1].x), c[2].x) + 1, view->width);
+    int top = held_index(SN_MIN(SN_MIN(c[0].y, c[1].y), c[2].y), view->height);
+    int bottom = held_index(SN_MAX(SN_MAX(c[0].y, c[1].y), c[2].y) + 1, view->height);
+    if (left >= right || top >= bottom) return;
+    for (band *b = l->bands + top / BAND; b <= l->bands + (bottom - 1) / BAND; b++) {
+        b->left = b->triangles.count ? SN_MIN(b->left, left) : left;
+        b->right = SN_MAX(b->right, right);
+        SN_PUSH(arena, b->triangles, l->triangles.count);
     }
-    return sn_v3_scale(sum, 1.0 / SN_SAMPLES);
+    SN_PUSH(arena, l->triangles, *triangle);
 }
 
-static void draw_layer(const sn_raster *raster, const sn_view *view, const sn_facets *facets, int first_id) {
-    if (first_id > 0 && facets->count > 0) sn_raster_next_layer(raster);
+static layer layer_of(sn_arena *arena, const sn_view *view, const sn_facets *facets) {
+    layer l = {facets, .bands = SN_ARRAY(arena, band, view->height / BAND + 1), .opacity = 1};
+    SN_RESERVE(arena, l.triangles, facets->count);
     for (int i = 0; i < facets->count; i++) {
-        sn_vec3 corners[3];
+        sn_vec3 corners[3], seen[4];
         sn_facet_corners(&facets->items[i], corners);
-        sn_raster_triangle(raster, view, corners, first_id + i);
+        int count = sn_view_clip(view, corners, seen);
+        for (int k = 2; k < count; k++)
+            sort_into_bands(arena, view, &l, &(projected){{seen[0], seen[k - 1], seen[k]}, i});
     }
+    return l;
 }
-
-typedef struct placed_ghost {
-    const sn_ghost *ghost;
-    double depth;
-} placed_ghost;
 
 static int furthest_first(const void *a, const void *b) {
-    const placed_ghost *first = a, *second = b;
+    const layer *first = a, *second = b;
     if (first->depth != second->depth) return first->depth < second->depth ? 1 : -1;
-    return (first->ghost > second->ghost) - (first->ghost < second->ghost);
+    return first->place - second->place;
 }
 
-static void blend_ghost(sn_arena *arena, const frame *f, const sn_ghost *ghost, const sn_raster *scene,
-                        const sn_image *image) {
-    sn_raster raster = sn_raster_new(arena, scene->width, scene->height);
-    draw_layer(&raster, f->view, &ghost->facets, 0);
-    for (int y = 0; y < raster.height; y++) {
-        for (int x = 0; x < raster.width; x++) {
-            const sn_sample *own = sn_raster_pixel(&raster, x, y), *behind = sn_raster_pixel(scene, x, y);
-            int cover = 0, id = SN_NONE;
-            for (int i = 0; i < SN_SAMPLES; i++) {
-                if (own[i].id == SN_NONE || (behind[i].id >= f->first_solid && behind[i].nearness > own[i].nearness))
-                    continue;
-                id = own[i].id;
-                cover++;
-            }
+static layer *ghost_layers(sn_arena *arena, const sn_stage *stage, const sn_view *view) {
+    layer *layers = SN_ARRAY(arena, layer, stage->ghosts.count);
+    for (int i = 0; i < stage->ghosts.count; i++) {
+        const sn_facets *facets = &stage->ghosts.items[i].facets;
+        double sum = 0;
+        for (int k = 0; k < facets->count; k++)
+            sum += sn_view_local(view, sn_v3_load(facets->items[k].points[0])).z;
+        layers[i] = layer_of(arena, view, facets);
+        layers[i].opacity = sn_clamp(stage->ghosts.items[i].opacity, 0, 1);
+        layers[i].depth = isfinite(sum) ? sum / SN_MAX(facets->count, 1) : 0;
+        layers[i].place = i;
+    }
+    qsort(layers, (size_t)stage->ghosts.count, sizeof *layers, furthest_first);
+    return layers;
+}
+
+static void rasterize(const frame *f, const layer *l, int top, sn_raster *raster) {
+    const band *b = &l->bands[top / BAND];
+    sn_raster_move(raster, (sn_rect){b->left, top, b->right - b->left, SN_MIN(BAND, f->view->height - top)});
+    for (int i = 0; i < b->triangles.count; i++) {
+        const projected *triangle = &l->triangles.items[b->triangles.items[i]];
+        sn_raster_flat_triangle(raster, triangle->corners, triangle->id);
+    }
+}
+
+static void blend_marks(const frame *f, const sn_raster *raster) {
+    for (int y = raster->top; y < raster->top + raster->height; y++)
+        for (int x = raster->left; x < raster->left + raster->width; x++) {
+            int id, cover = sn_raster_cover(sn_raster_pixel(raster, x, y), &id);
             if (cover == 0) continue;
-            sn_vec3 color = shade_solid(f, sn_view_ray(f->view, x + 0.5, y + 0.5), &ghost->facets.items[id]);
-            uint8_t *pixel = sn_image_pixel(image, x, y);
-            sn_pixel_store(pixel, sn_v3_lerp(sn_pixel_load(pixel), color, ghost->opacity * cover / SN_SAMPLES));
+            sn_vec3 color = sn_color_to_screen(f->stage->marks.items[id].finish->color);
+            sn_rgb *pixel = sn_image_pixel(f->image, x, y);
+            *pixel = sn_rgb_mix(*pixel, sn_floor_mark(&f->stage->floor, &f->shadow, f->view, x, y, color),
+                                (float)cover / SN_SAMPLES);
+        }
+}
+
+/* Each facet is shaded once, and mixed with what the samples before it have left. */
+static void blend_edge(const frame *f, const layer *l, const sn_sample *samples, sn_fragment fragment) {
+    int settled = SN_SAMPLES - sn_raster_cover(samples, &fragment.id);
+    unsigned done = 0;
+    for (int i = 0; i < SN_SAMPLES; i++) {
+        fragment.id = samples[i].id;
+        if (fragment.id == SN_NONE || done >> i & 1) continue;
+        int count = 0;
+        for (int k = i; k < SN_SAMPLES; k++) {
+            count += samples[k].id == fragment.id;
+            done |= (unsigned)(samples[k].id == fragment.id) << k;
+        }
+        settled += count;
+        fragment.facet = &l->facets->items[fragment.id];
+        fragment.share = (float)count / (float)settled;
+        sn_shader_add(f->shader, &fragment);
+    }
+}
+
+static void blend_solids(const frame *f, const layer *l, const sn_raster *raster, float dimming) {
+    for (int y = raster->top; y < raster->top + raster->height; y++) {
+        const sn_sample *samples = sn_raster_pixel(raster, raster->left, y);
+        for (int x = raster->left; x < raster->left + raster->width; x++, samples += SN_SAMPLES) {
+            int id = samples[0].id;
+            bool is_whole = !((id ^ samples[1].id) | (id ^ samples[2].id) | (id ^ samples[3].id));
+            if (is_whole && id == SN_NONE) continue;
+            sn_fragment fragment = {NULL, id, x, y, sn_image_pixel(f->image, x, y), 1, dimming};
+            if (!is_whole) {
+                blend_edge(f, l, samples, fragment);
+                continue;
+            }
+            fragment.facet = &l->facets->items[id];
+            sn_shader_add(f->shader, &fragment);
         }
     }
 }
 
-static void blend_ghosts(sn_arena *arena, const frame *f, const sn_raster *scene, const sn_image *image) {
-    int count = f->stage->ghosts.count;
-    placed_ghost *placed = SN_ARRAY(arena, placed_ghost, count);
-    for (int i = 0; i < count; i++) {
-        const sn_facets *facets = &f->stage->ghosts.items[i].facets;
-        double sum = 0;
-        for (int k = 0; k < facets->count; k++)
-            sum += sn_view_local(f->view, sn_v3_load(facets->items[k].points[0])).z;
-        placed[i] = (placed_ghost){&f->stage->ghosts.items[i], isfinite(sum) ? sum / SN_MAX(facets->count, 1) : 0};
-    }
-    qsort(placed, (size_t)count, sizeof *placed, furthest_first);
-    for (int i = 0; i < count; i++) {
-        sn_arena *scratch = sn_arena_child(arena);
-        blend_ghost(scratch, f, placed[i].ghost, scene, image);
-        sn_arena_free(scratch);
-    }
+static void blend_ghost(const frame *f, const layer *l, const sn_raster *raster, const sn_raster *solids) {
+    for (int y = raster->top; y < raster->top + raster->height; y++)
+        for (int x = raster->left; x < raster->left + raster->width; x++) {
+            sn_sample *own = sn_raster_pixel(raster, x, y);
+            for (int i = 0; x >= solids->left && x < solids->left + solids->width && i < SN_SAMPLES; i++)
+                if (sn_raster_pixel(solids, x, y)[i].nearness >= own[i].nearness) own[i].id = SN_NONE;
+            int id, cover = sn_raster_cover(own, &id);
+            if (cover > 0)
+                sn_shader_add(f->shader, &(sn_fragment){&l->facets->items[id], id, x, y, sn_image_pixel(f->image, x, y),
+                                                        (float)(l->opacity * cover / SN_SAMPLES)});
+        }
 }
 
 void sn_stage_render(sn_arena *arena, const sn_stage *stage, const sn_view *view, const sn_image *image) {
     assert(image->width == view->width && image->height == view->height);
     sn_arena *scratch = sn_arena_child(arena);
-    frame f = {.stage = stage, .view = view, .lights = sn_lights_for(view), .first_solid = stage->marks.count};
-    f.backdrop = sn_rgb_to_color(SN_RGB_BACKDROP);
-    f.first_overlay = f.first_solid + stage->solids.count;
-    f.shadow = sn_shadow_cast(scratch, &stage->solids, f.lights.key, stage->center, stage->reach);
-
-    sn_raster raster = sn_raster_new(scratch, view->width, view->height);
-    draw_layer(&raster, view, &stage->marks, 0);
-    draw_layer(&raster, view, &stage->solids, f.first_solid);
-    draw_layer(&raster, view, &stage->overlay, f.first_overlay);
-
-    sn_vec3 step = sn_v3_scale(view->right, 1 / view->focal_length);
-    for (int y = 0; y < view->height; y++) {
-        sn_vec3 ray = sn_view_ray(view, 0.5, y + 0.5);
-        for (int x = 0; x < view->width; x++, ray = sn_v3_add(ray, step))
-            sn_pixel_store(sn_image_pixel(image, x, y), shade_pixel(&f, ray, sn_raster_pixel(&raster, x, y)));
+    const sn_floor *floor = &stage->floor;
+    sn_lights lights = sn_lights_for(stage->lit_for ? stage->lit_for : view);
+    frame f = {stage, view, image,
+               sn_shadow_cast(scratch, &stage->solids, lights.key, floor->center, floor->reach, stage->shadow_detail)};
+    f.shader = sn_shader_new(scratch, view, lights, &f.shadow, floor->center.y);
+    layer marks = layer_of(scratch, view, &stage->marks), solids = layer_of(scratch, view, &stage->solids);
+    layer overlay = layer_of(scratch, view, &stage->overlay), *ghosts = ghost_layers(scratch, stage, view);
+    sn_raster solid = sn_raster_with_room(scratch, view->width, BAND);
+    sn_raster other = sn_raster_with_room(scratch, view->width, BAND);
+    for (int top = 0; top < view->height; top += BAND) {
+        for (int y = top; y < SN_MIN(top + BAND, view->height); y++)
+            sn_floor_paint_row(floor, &f.shadow, view, y, sn_image_pixel(image, 0, y));
+        rasterize(&f, &marks, top, &other);
+        blend_marks(&f, &other);
+        rasterize(&f, &solids, top, &solid);
+        blend_solids(&f, &solids, &solid, stage->overlay.count ? DIMMING : 0);
+        for (int i = 0; i < stage->ghosts.count; i++) {
+            rasterize(&f, &ghosts[i], top, &other);
+            blend_ghost(&f, &ghosts[i], &other, &solid);
+        }
+        rasterize(&f, &overlay, top, &other);
+        blend_solids(&f, &overlay, &other, 0);
     }
-    blend_ghosts(scratch, &f, &raster, image);
+    sn_shader_flush(f.shader);
     sn_arena_free(scratch);
 }

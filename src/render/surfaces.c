@@ -68,10 +68,13 @@ sn_surfaces sn_surfaces_of(sn_arena *arena, const sn_figure *figure, sn_notes *n
         for (int slot = 0; slot < node->materials.count; slot++)
             finishes[slot] = finish_of(&shelf, node->materials.items[slot], node->mesh);
         finishes[node->materials.count] = CLAY;
+        bool moves_with_joints = is_body(scene, index);
+        for (int slot = 0; slot <= node->materials.count; slot++)
+            finishes[slot].is_scenery = !moves_with_joints;
         bool is_pose = sn_is_pose_instance(node);
         const sn_material *material = is_pose && node->materials.count > 0 ? node->materials.items[0] : NULL;
         SN_PUSH(arena, surfaces,
-                (sn_surface){index, is_body(scene, index), node->skin && sn_normals_are_stale(node->mesh), is_pose,
+                (sn_surface){index, moves_with_joints, node->skin && sn_normals_are_stale(node->mesh), is_pose,
                              material ? material->opacity : 1, triangle_count, triangles, finishes});
     }
     return surfaces;

@@ -32,3 +32,6 @@ static inline sn_vec3 sn_view_ray(const sn_view *view, double x, double y) {
     sn_vec3 ray = sn_v3_add_scaled(view->forward, view->right, (x - view->width * 0.5) / view->focal_length);
     return sn_v3_add_scaled(ray, view->up, (view->height * 0.5 - y) / view->focal_length);
 }
+
+/* Projects the part of a triangle that lies beyond the near plane, and returns how many corners it has. */
+int sn_view_clip(const sn_view *view, const sn_vec3 corners[3], sn_vec3 kept[4]);

@@ -16,7 +16,7 @@ static sn_image noise(sn_arena *arena, int width, int height) {
     sn_image image = sn_image_new(arena, width, height, 0);
     uint64_t seed = 1;
     for (size_t i = 0; i < image.stride * (size_t)height; i++)
-        image.pixels[i] = (uint8_t)random_bits(&seed);
+        image.pixels[i] = (sn_rgb)random_bits(&seed) & 0xFFFFFF;
     return image;
 }
 
@@ -43,12 +43,12 @@ static void large_damaged_and_unknown_textures_are_refused(void **state) {
 
 static void a_texture_repeats_and_v_rises_from_its_bottom(void **state) {
     sn_image image = sn_image_new(*state, 2, 2, 0);
-    sn_pixel_store(sn_image_pixel(&image, 0, 1), sn_v3(1, 0, 0));
+    *sn_image_pixel(&image, 0, 1) = 0xFF0000;
     assert_near(sn_texture_sample(&image, 0.25, 0.25).x, 1, 1e-9);
     assert_near(sn_texture_sample(&image, 0.25, 0.75).x, 0, 1e-9);
     assert_near(sn_texture_sample(&image, -2.75, 7.25).x, 1, 1e-9);
-    assert_near(sn_texture_sample(&image, 1, 0.25).x, 0.5, 1e-9);
-    assert_near(sn_texture_sample(&image, NAN, 1e300).x, 0.25, 1e-9);
+    assert_near(sn_texture_sample(&image, 1, 0.25).x, 0.5, 1.0 / 255);
+    assert_near(sn_texture_sample(&image, NAN, 1e300).x, 0.25, 1.0 / 255);
 }
 
 static void a_line_covers_its_area_and_stays_in_its_window(void **state) {

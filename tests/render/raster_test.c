@@ -1,4 +1,5 @@
 #include "render/raster.h"
+#include "render/view.h"
 #include "support/check.h"
 
 enum { SIDE = 64 };
@@ -18,6 +19,13 @@ static sn_view square_view(double near_plane) {
     view.focal_length = SIDE / 2.0;
     view.near_plane = near_plane;
     return view;
+}
+
+static void draw(const sn_raster *raster, const sn_view *view, const sn_vec3 corners[3], int id) {
+    sn_vec3 kept[4];
+    int count = sn_view_clip(view, corners, kept);
+    for (int i = 2; i < count; i++)
+        sn_raster_flat_triangle(raster, (sn_vec3[]){kept[0], kept[i - 1], kept[i]}, id);
 }
 
 static void a_triangle_covers_its_area(void **state) {
@@ -43,9 +51,11 @@ static void a_fan_covers_each_sample_once(void **state) {
         sn_raster raster = sn_raster_new(*state, SIDE, SIDE);
         double total = 0;
         for (int i = 0; i < SN_COUNT(rim); i++) {
-            sn_raster_next_layer(&raster);
-            sn_raster_flat_triangle(&raster, (sn_vec3[]){hub, rim[i], rim[(i + 1) % SN_COUNT(rim)]}, i);
-            total += area_of(&raster, i);
+            const sn_vec3 corners[] = {hub, rim[i], rim[(i + 1) % SN_COUNT(rim)]};
+            sn_raster alone = sn_raster_new(*state, SIDE, SIDE);
+            sn_raster_flat_triangle(&raster, corners, i);
+            sn_raster_flat_triangle(&alone, corners, i);
+            total += area_of(&alone, i);
         }
         assert_near(area_of(&raster, SN_NONE), 0, 0);
         assert_near(total, SIDE * SIDE, 0);
@@ -58,8 +68,8 @@ static void crossing_walls_meet_where_they_are_equally_far(void **state) {
                                  {sn_v3(-9, -99, -9), sn_v3(-9, 99, -9), sn_v3(7, 0, -1)}};
     for (int first = 0; first < 2; first++) {
         sn_raster raster = sn_raster_new(*state, SIDE, SIDE);
-        sn_raster_triangle(&raster, &view, walls[first], first);
-        sn_raster_triangle(&raster, &view, walls[1 - first], 1 - first);
+        draw(&raster, &view, walls[first], first);
+        draw(&raster, &view, walls[1 - first], 1 - first);
         /* They cross at x = 1, which is 32 * 1 / 4 pixels right of the middle. */
         assert_near(area_of(&raster, 0), 40 * SIDE, 0);
         assert_near(area_of(&raster, 1), 24 * SIDE, 0);
@@ -69,9 +79,9 @@ static void crossing_walls_meet_where_they_are_equally_far(void **state) {
 static void a_floor_through_the_eye_stops_at_the_near_plane(void **state) {
     sn_view view = square_view(2);
     sn_raster raster = sn_raster_new(*state, SIDE, SIDE);
-    sn_raster_triangle(&raster, &view, (sn_vec3[]){sn_v3(-999, -1, -8), sn_v3(999, -1, -8), sn_v3(0, -1, 50)}, 0);
+    draw(&raster, &view, (sn_vec3[]){sn_v3(-999, -1, -8), sn_v3(999, -1, -8), sn_v3(0, -1, 50)}, 0);
     assert_near(area_of(&raster, 0), (32 / 2.0 - 32 / 8.0) * SIDE, 0);
-    sn_raster_triangle(&raster, &view, (sn_vec3[]){sn_v3(-1, 0, 3), sn_v3(1, 0, 3), sn_v3(0, 1, 3)}, 1);
+    draw(&raster, &view, (sn_vec3[]){sn_v3(-1, 0, 3), sn_v3(1, 0, 3), sn_v3(0, 1, 3)}, 1);
     assert_near(area_of(&raster, 1), 0, 0);
 }
 

@@ -5,7 +5,7 @@
 #include "support/check.h"
 
 static inline sn_vec3 color_at(const sn_image *image, int x, int y) {
-    return sn_pixel_load(sn_image_pixel(image, x, y));
+    return sn_rgb_to_color(*sn_image_pixel(image, x, y));
 }
 
 /* The pixels' red, added up: the area of what was drawn in white on black. */
@@ -20,7 +20,7 @@ static inline double ink_of(const sn_image *image) {
 static inline bool images_equal(const sn_image *a, const sn_image *b) {
     if (a->width != b->width || a->height != b->height) return false;
     for (int y = 0; y < a->height; y++)
-        if (memcmp(sn_image_pixel(a, 0, y), sn_image_pixel(b, 0, y), (size_t)a->width * SN_PIXEL_SIZE) != 0)
+        if (memcmp(sn_image_pixel(a, 0, y), sn_image_pixel(b, 0, y), (size_t)a->width * sizeof(sn_rgb)) != 0)
             return false;
     return true;
 }

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "base/posix.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -27,7 +28,7 @@ enum {
     TEMPORARY_NAME_SIZE = 64,
 };
 
-static bool fail_with_errno(sn_error *err, const char *path, const char *action) {
+bool sn_fail_with_errno(sn_error *err, const char *path, const char *action) {
     char reason[256] = "unknown error";
     strerror_r(errno, reason, sizeof reason);
     reason[0] = sn_ascii_lower(reason[0]);
@@ -70,7 +71,7 @@ static bool read_exactly(int descriptor, const char *path, uint8_t *data, size_t
     while (filled <= size) {
         ssize_t count = read(descriptor, data + filled, size + 1 - filled);
         if (count == 0) break;
-        if (count < 0 && errno != EINTR) return fail_with_errno(err, path, "read");
+        if (count < 0 && errno != EINTR) return sn_fail_with_errno(err, path, "read");
         if (count > 0) filled += (size_t)count;
     }
     return filled == size || sn_fail(err, SN_ERR_FILE, "%s: changed while it was being read; try again", path);
@@ -78,7 +79,7 @@ static bool read_exactly(int descriptor, const char *path, uint8_t *data, size_t
 
 bool sn_file_read(sn_arena *arena, const char *path, sn_bytes *out, sn_error *err) {
     struct stat status;
-    if (stat(path, &status) != 0) return fail_with_errno(err, path, "read");
+    if (stat(path, &status) != 0) return sn_fail_with_errno(err, path, "read");
     if (!require_regular(path, &status, err)) return false;
     if ((uint64_t)status.st_size > SN_MAX_FILE_SIZE)
         return sn_fail(err, SN_ERR_LIMIT, "%s: larger than the limit of %zu MB", path, SN_MAX_FILE_SIZE >> 20);
@@ -87,7 +88,7 @@ bool sn_file_read(sn_arena *arena, const char *path, sn_bytes *out, sn_error *er
 
     /* Without blocking, in case a pipe has taken the file's place. */
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0) return fail_with_errno(err, path, "read");
+    if (descriptor < 0) return sn_fail_with_errno(err, path, "read");
     bool succeeded = read_exactly(descriptor, path, data, size, err);
     close(descriptor);
     data[size] = 0;
@@ -145,7 +146,7 @@ static bool check_replaceable(const char *path, const struct stat *status, sn_er
 static bool plan_file(sn_arena *arena, const sn_file *file, pending_file *pending, sn_error *err) {
     struct stat status;
     bool replaces = stat(file->path, &status) == 0;
-    if (!replaces && errno != ENOENT) return fail_with_errno(err, file->path, "write");
+    if (!replaces && errno != ENOENT) return sn_fail_with_errno(err, file->path, "write");
     if (replaces && !check_replaceable(file->path, &status, err)) return false;
     const char *target = follow_links(arena, file->path);
     size_t length = folder_length(target);
@@ -183,7 +184,7 @@ static int open_temporary(pending_file *pending) {
     return -1;
 }
 
-static bool write_all(int descriptor, sn_bytes content) {
+bool sn_write_all(int descriptor, sn_bytes content) {
     for (size_t written = 0; written < content.size;) {
         ssize_t count = write(descriptor, content.data + written, content.size - written);
         if (count < 0 && errno != EINTR) return false;
@@ -197,19 +198,19 @@ static bool write_all(int descriptor, sn_bytes content) {
 static bool write_temporary(pending_file *pending, sn_error *err) {
     const char *path = pending->file->path;
     int descriptor = open_temporary(pending);
-    if (descriptor < 0) return fail_with_errno(err, path, "write");
+    if (descriptor < 0) return sn_fail_with_errno(err, path, "write");
     pending->temporary_exists = true;
     /* The umask may have taken bits away. A volume without permissions refuses this, and loses nothing by it. */
     if (pending->replaces) fchmod(descriptor, pending->permissions);
-    bool written = write_all(descriptor, pending->file->content) &&
+    bool written = sn_write_all(descriptor, pending->file->content) &&
                    (!pending->replaces || fsync(descriptor) == 0 || errno == EINVAL);
-    if (!written) fail_with_errno(err, path, "write");
-    if (close(descriptor) != 0 && written) return fail_with_errno(err, path, "write");
+    if (!written) sn_fail_with_errno(err, path, "write");
+    if (close(descriptor) != 0 && written) return sn_fail_with_errno(err, path, "write");
     return written;
 }
 
 static bool move_into_place(pending_file *pending, sn_error *err) {
-    if (rename(pending->temporary, pending->target) != 0) return fail_with_errno(err, pending->file->path, "write");
+    if (rename(pending->temporary, pending->target) != 0) return sn_fail_with_errno(err, pending->file->path, "write");
     pending->temporary_exists = false;
     return true;
 }
@@ -264,12 +265,12 @@ static void list_entry(listing *list, DIR *folder, const char *prefix, const cha
 static bool list_folder(sn_arena *scratch, listing *list, const char *prefix, sn_error *err) {
     const char *path = *prefix ? sn_text_format(scratch, "%s/%s", list->root, prefix) : list->root;
     DIR *folder = opendir(path);
-    if (!folder) return fail_with_errno(err, path, "list the folder");
+    if (!folder) return sn_fail_with_errno(err, path, "list the folder");
     sn_arena_defer(scratch, close_folder, folder);
     for (;;) {
         errno = 0;
         const struct dirent *entry = readdir(folder);
-        if (!entry) return errno == 0 || fail_with_errno(err, path, "list the folder");
+        if (!entry) return errno == 0 || sn_fail_with_errno(err, path, "list the folder");
         if (entry->d_name[0] != '.') list_entry(list, folder, prefix, entry->d_name);
     }
 }

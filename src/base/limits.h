@@ -14,6 +14,7 @@
 #define SN_MAX_FRAMES 5000000              /* sampled from one take: 11 hours at 120 fps */
 #define SN_MAX_LOOSE_PARTS 1000            /* chains, bounces and colliders of one rig */
 #define SN_MAX_CUTS 10000                  /* in one cut list */
+#define SN_MAX_PLAYBLAST_FRAMES 500000     /* in one video */
 
 #define SN_MAX_RIG_TEXT (4 << 20) /* bytes in one rig file */
 #define SN_MAX_RIG_NESTING 100    /* of its brackets and blocks */

@@ -17,7 +17,7 @@
 #include "motion/quality/quality.h"
 #include "motion/retarget/ops.h"
 #include "motion/secondary/ops.h"
-
+#include "render/playblast/playblast_op.h"
 #include "render/preview_op.h"
 #include "rig/ops/ops.h"
 #include "takes/ops.h"
@@ -52,10 +52,9 @@ const sn_op *const sn_catalog[] = {
     &sn_hinge_op,
     &sn_root_motion_op,
     &sn_pin_op,
-        &sn_smooth_op,
+    &sn_smooth_op,
     &sn_secondary_op,
     &sn_secondary_settings_op,
-
     &sn_loop_op,
     &sn_join_op,
     &sn_events_op,
@@ -93,6 +92,7 @@ const sn_op *const sn_catalog[] = {
     &sn_set_export_op,
     &sn_pickwalk_op,
     &sn_preview_op,
+    &sn_playblast_op,
 };
 /* clang-format on */
 

@@ -2,10 +2,17 @@
 
 #include "base/map.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "engine/events_file.h"
 
 static void add_product(sn_arena *arena, const char *path, const sn_product *product, sn_file_list *files) {
-    SN_PUSH(arena, *files, (sn_file){path, product->content});
+    if (product->parts.count == 0) SN_PUSH(arena, *files, (sn_file){path, product->content});
+    for (int i = 0; i < product->parts.count; i++) {
+        const sn_product_part *part = &product->parts.items[i];
+        bool is_whole = sn_text_equal_folded(part->suffix, sn_path_extension(path));
+        SN_PUSH(arena, *files,
+                (sn_file){is_whole ? path : sn_path_with_suffix(arena, path, part->suffix), part->content});
+    }
     if (product->picture.data)
         SN_PUSH(arena, *files, (sn_file){sn_path_with_suffix(arena, path, ".png"), product->picture});
 }

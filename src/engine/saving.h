@@ -6,6 +6,7 @@
 /* What a step made that is no scene. */
 typedef struct sn_product {
     sn_bytes content, picture;
+    sn_product_parts parts;
 } sn_product;
 
 /* The output, then what goes beside it: the format's own side files, the events file and the steps' products.

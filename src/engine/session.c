@@ -114,7 +114,7 @@ static bool run_step(execution *run, int index, workpiece *piece, json_t *result
         return sn_fail_in(err, "%s", run->job->input);
     }
     piece->document = step.document;
-    piece->products[index] = (sn_product){step.product, step.picture};
+    piece->products[index] = (sn_product){step.product, step.picture, step.product_parts};
     return true;
 }
 

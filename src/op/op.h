@@ -61,6 +61,14 @@ typedef struct sn_host {
     bool (*list_folder)(void *self, const char *path, bool recursive, sn_text_list *files, sn_error *err);
 } sn_host;
 
+/* One of several files that take a product's place. */
+typedef struct sn_product_part {
+    const char *suffix; /* in place of the product's extension, such as "_frames/0101.png" */
+    sn_bytes content;
+} sn_product_part;
+
+typedef SN_LIST(sn_product_part) sn_product_parts;
+
 /* One run of an operation. The executor puts the input's path in front of any error. */
 typedef struct sn_step {
     sn_arena *arena; /* lasts for the whole job */
@@ -75,6 +83,7 @@ typedef struct sn_step {
     const char *input;            /* the job's, as it was given */
     sn_bytes picture;             /* a PNG of the product, if it has one, which goes beside it */
     bool fails_check;             /* set it when failing over what the result says, so that the result is still shown */
+    sn_product_parts product_parts;
 } sn_step;
 
 typedef enum sn_op_output {

@@ -135,6 +135,7 @@ static sn_vec3 across_bone(const sn_affine *joint, sn_vec3 along) {
 void sn_bones_add_facets(sn_arena *arena, const sn_bones *bones, const sn_figure *figure, double size, sn_facets *out) {
     for (int i = 0; i < bones->count; i++) {
         const sn_bone *bone = &bones->items[i];
+        if (figure->is_absent[bone->to]) continue;
         const sn_vec3 ends[] = {figure->world[bone->from].origin, figure->world[bone->to].origin};
         double length = sn_v3_distance(ends[0], ends[1]);
         double width = bone->from == bone->to ? THICKEST * size

@@ -12,7 +12,6 @@ static const double TITLE_HEIGHT = 16, CAPTION_HEIGHT = 11;
 
 enum { PRINTS_BEHIND = 6 };               /* older footprints would litter a clip that stays in one place */
 static const double GRID_PER_REACH = 0.2; /* at least */
-static const double SHADOW_DETAIL = 1.0 / 128; /* of the reach */
 static const double PLAN_SHARE = 1.0 / 3; /* of the overview's width */
 
 typedef struct layout {
@@ -81,7 +80,7 @@ static void draw_cell(sn_arena *arena, const sn_image *cell, const sn_shot *shot
     sn_stage stage = {.floor = {.center = sn_v3(shot->target.x, overview->floor_height, shot->target.z),
                                 .reach = shot->reach,
                                 .grid_step = sn_round_step(GRID_PER_REACH * shot->reach)},
-                      .shadow_detail = SHADOW_DETAIL * shot->reach};
+                      .shadow_detail = SN_USUAL_SHADOW_DETAIL * shot->reach};
     add_latest_footprints(scratch, &overview->footprints, figure->time, &stage);
     sn_subject_add_to_stage(scratch, overview->subject, &stage);
     sn_stage_render(scratch, &stage, &shot->view, cell);

@@ -2,13 +2,37 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
+static sn_int_list switched_nodes(sn_arena *arena, const sn_take *take) {
+    sn_int_list nodes = {0};
+    for (int i = 0; take && i < take->layers.count; i++)
+        for (int k = 0; k < take->layers.items[i].tracks.count; k++) {
+            const sn_track *track = &take->layers.items[i].tracks.items[k];
+            if (track->channel == SN_CHANNEL_VISIBILITY) SN_PUSH(arena, nodes, track->node);
+        }
+    return nodes;
+}
+
+static void find_absent(sn_figure *figure) {
+    const sn_hierarchy *tree = &figure->tree;
+    memset(figure->is_absent, 0, (size_t)tree->count * sizeof *figure->is_absent);
+    for (const int *node = figure->switched.items; node < figure->switched.items + figure->switched.count; node++)
+        figure->is_absent[*node] =
+            sn_sampler_value(figure->sampler, figure->time, *node, SN_CHANNEL_VISIBILITY, 0).x == 0;
+    for (const int *node = tree->order; node < tree->order + tree->count; node++)
+        if (tree->parent[*node] != SN_NONE && figure->is_absent[tree->parent[*node]]) figure->is_absent[*node] = true;
+}
+
 sn_figure sn_figure_new(sn_arena *arena, const sn_scene *scene, const sn_take *take, const sn_character *character) {
     sn_figure figure = {.scene = scene,
                         .take = take,
                         .character = character,
                         .tree = sn_hierarchy_of(arena, scene),
                         .sampler = sn_sampler_new(arena, scene, take),
-                        .world = SN_ARRAY(arena, sn_affine, scene->nodes.count)};
+                        .world = SN_ARRAY(arena, sn_affine, scene->nodes.count),
+                        .switched = switched_nodes(arena, take),
+                        .is_absent = SN_ARRAY(arena, bool, scene->nodes.count)};
     sn_trs upright = sn_trs_identity();
     if (character) upright.rotation = character->upright;
     sn_affine turn = sn_affine_from_trs(&upright), to_canonical = sn_space_to_canonical(&scene->space);
@@ -22,6 +46,7 @@ void sn_figure_pose(sn_figure *figure, sn_ticks time) {
     sn_sampler_world(figure->sampler, time, figure->world);
     for (int node = 0; node < figure->scene->nodes.count; node++)
         figure->world[node] = sn_affine_mul(&figure->to_stage, &figure->world[node]);
+    if (figure->switched.count > 0) find_absent(figure);
 }
 
 static bool limb_contains(const sn_figure *figure, const sn_limb *limb, int node) {

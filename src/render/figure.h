@@ -12,8 +12,10 @@ typedef struct sn_figure {
     sn_hierarchy tree;
     sn_sampler *sampler;
     sn_affine to_stage;
-    sn_ticks time;    /* of the present pose */
-    sn_affine *world; /* each node in that pose */
+    sn_ticks time;        /* of the present pose */
+    sn_affine *world;     /* each node in that pose */
+    sn_int_list switched; /* the nodes whose visibility the take animates */
+    bool *is_absent;      /* for each node in that pose: the take has switched it off, or one above it */
 } sn_figure;
 
 /* It starts in the take's first pose. */

@@ -6,7 +6,7 @@
 static const sn_vec3 FLOOR = {{0.345, 0.373, 0.427}}, GRID_LINE = {{0.47, 0.50, 0.56}}; /* screen colours */
 
 static const float FADE_START = 0.25F, FADE_END = 2.4F; /* in reaches */
-static const float LEAST_LINE_GAP = 4; /* pixels; lines fade as they near it, or they would shimmer */
+static const float LEAST_LINE_GAP = 4;                  /* pixels; lines fade as they near it, or they would shimmer */
 static const float TINY = 1e-7F;
 
 /* A row of the picture. Lengths are in grid steps, from a crossing of the grid near the centre, so floats will do. */
@@ -89,8 +89,8 @@ static inline float channel_of(const scan *s, const run *r, int i, int channel) 
 }
 
 SN_WIDE static void paint_run(const scan *restrict s, const sn_shadow *shadow, int first, sn_rgb *restrict out) {
-    bool is_sky = !(s->ray[1] + s->right[1] * (float)first > 0 ||
-                    s->ray[1] + s->right[1] * (float)(first + SN_LANES - 1) > 0);
+    bool is_sky =
+        !(s->ray[1] + s->right[1] * (float)first > 0 || s->ray[1] + s->right[1] * (float)(first + SN_LANES - 1) > 0);
     if (is_sky || !(s->eye_height > TINY)) {
         for (int i = 0; i < SN_LANES; i++)
             out[i] = SN_RGB_BACKDROP;

@@ -1,5 +1,7 @@
 #include "render/framing.h"
 
+const char *const sn_angle_names[] = {"three-quarter", "front", "side", "back", "top", NULL};
+
 /* In degrees: round towards the character's left, and up. */
 static const struct {
     double turn, pitch;
@@ -31,11 +33,15 @@ static sn_vec3 steady_heading(sn_figure *figure, sn_ticks time) {
     return sn_v3_length(sum) > 0 ? sn_v3_unit(sum) : sn_v3(0, 0, 1);
 }
 
+sn_view sn_view_at_angle(sn_vec3 heading, sn_angle angle, bool from_right) {
+    sn_quat turn = sn_q_axis_angle(sn_v3(0, from_right ? -1 : 1, 0), ANGLES[angle].turn * SN_RADIANS);
+    return sn_view_facing(sn_q_rotate(turn, heading), ANGLES[angle].pitch * SN_RADIANS);
+}
+
 static sn_view aim(sn_figure *figure, sn_ticks time, const sn_framing *framing) {
     /* A limb on the right is seen from the right, or the body would hide it. */
     bool from_right = framing->focus != SN_NONE && sn_figure_side(figure, framing->focus) == SN_RIGHT;
-    sn_quat turn = sn_q_axis_angle(sn_v3(0, from_right ? -1 : 1, 0), ANGLES[framing->angle].turn * SN_RADIANS);
-    return sn_view_facing(sn_q_rotate(turn, steady_heading(figure, time)), ANGLES[framing->angle].pitch * SN_RADIANS);
+    return sn_view_at_angle(steady_heading(figure, time), framing->angle, from_right);
 }
 
 /* One point, as far above the middle of the joint and all below it as the picture must reach. */

@@ -73,7 +73,8 @@ bool sn_image_to_png(sn_arena *arena, const sn_image *image, sn_bytes *out, sn_e
     sn_buffer_add(&header, EIGHT_BIT_RGB, sizeof EIGHT_BIT_RGB);
     sn_buffer_add_text(&png, "\x89PNG\r\n\x1A\n");
     add_chunk(&png, "IHDR", sn_buffer_bytes(&header));
-    add_chunk(&png, "IDAT", (sn_bytes){packed, libdeflate_zlib_compress(compressor, rows.data, rows.size, packed, room)});
+    add_chunk(&png, "IDAT",
+              (sn_bytes){packed, libdeflate_zlib_compress(compressor, rows.data, rows.size, packed, room)});
     add_chunk(&png, "IEND", (sn_bytes){0});
     *out = sn_buffer_bytes(&png);
     return true;

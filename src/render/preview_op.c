@@ -3,8 +3,8 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "motion/cast.h"
 #include "op/node_choice.h"
+#include "render/casting.h"
 #include "render/contact_sheet.h"
 #include "render/trail.h"
 #include "rig/puppet/show.h"
@@ -16,9 +16,6 @@ typedef struct preview_options {
     int frames, columns, size, view;
     bool skeleton, fixed_view, controls;
 } preview_options;
-
-/* In the order of sn_angle. */
-static const char *const VIEWS[] = {"three-quarter", "front", "side", "back", "top", NULL};
 
 static const sn_option OPTIONS[] = {
     {.name = "take",
@@ -62,7 +59,7 @@ static const sn_option OPTIONS[] = {
      .type = SN_OPTION_CHOICE,
      .offset = offsetof(preview_options, view),
      .initial = "three-quarter",
-     .choices = VIEWS,
+     .choices = sn_angle_names,
      .help = "Where the camera stands, relative to the way that the character faces."},
     {.name = "fixed-view",
      .type = SN_OPTION_FLAG,
@@ -90,17 +87,6 @@ typedef struct frame_range {
     int64_t first, last;
 } frame_range;
 
-static bool choose_take(sn_step *step, const char *name, const sn_take **out, sn_error *err) {
-    const sn_scene *scene = step->document->scene;
-    int index = name ? sn_scene_find_take(step->arena, scene, name, err) : 0;
-    if (index == SN_NONE) return false;
-    *out = scene->takes.count ? &scene->takes.items[index] : NULL;
-    if (!name && scene->takes.count > 1)
-        sn_notes_add(step->notes, SN_NOTE_INFO, "showing \"%s\", the first of %d takes; --take picks another",
-                     scene->takes.items[0].name, scene->takes.count);
-    return true;
-}
-
 static bool choose_range(const preview_options *options, const sn_take *take, sn_rate rate, frame_range *out,
                          sn_error *err) {
     double first = take ? round(sn_ticks_to_frames(rate, take->start)) : 0;
@@ -124,24 +110,6 @@ static sn_frames spread_frames(sn_arena *arena, frame_range range, int wanted, s
     return (sn_frames){times, count};
 }
 
-static bool has_joints(const sn_scene *scene) {
-    for (int node = 0; node < scene->nodes.count; node++)
-        if (scene->nodes.items[node].kind == SN_NODE_JOINT) return true;
-    return false;
-}
-
-/* NULL for a scene that holds no humanoid, which is drawn all the same. */
-static const sn_character *find_character(const sn_step *step) {
-    sn_step quiet = *step; /* how the character was worked out has no bearing on a picture */
-    quiet.notes = NULL;
-    sn_character *character = SN_NEW(step->arena, sn_character);
-    sn_error cause;
-    if (sn_step_characterize(&quiet, step->document, NULL, character, &cause)) return character;
-    if (has_joints(step->document->scene))
-        sn_notes_add(step->notes, SN_NOTE_INFO, "drawn without left and right: %s", cause.message);
-    return NULL;
-}
-
 /* The take leads, since in a recipe the file is the character's. One that is named after its file says nothing more. */
 static void name_sheet(sn_arena *arena, const char *path, const sn_take *take, sn_sheet *sheet) {
     const char *file = path ? sn_path_name(path) : "";
@@ -157,7 +125,7 @@ static const char *details_of(sn_arena *arena, const sn_sheet *sheet, const sn_f
         sn_buffer_add_double(&text, round(sn_rate_fps(figure->scene->rate) * 100) / 100);
         sn_buffer_add_text(&text, " fps, ");
     }
-    sn_buffer_format(&text, "%s view", VIEWS[sheet->framing.angle]);
+    sn_buffer_format(&text, "%s view", sn_angle_names[sheet->framing.angle]);
     if (sheet->framing.focus != SN_NONE)
         sn_buffer_format(&text, " of %s",
                          sn_name_without_namespace(figure->scene->nodes.items[sheet->framing.focus].name));
@@ -177,34 +145,19 @@ static void report(json_t *result, const sn_sheet *sheet, const sn_figure *figur
     json_object_set_new(result, "floor", sn_json_number(sheet->framing.floor_height));
 }
 
-/* A DCC that edits controls leaves the joints as they were, so the rigs are run first. */
-static sn_troupe run_rigs(sn_step *step, sn_text_list files, const sn_take *take) {
-    sn_troupe troupe;
-    sn_error cause;
-    if (sn_step_open_troupe(step, files, (sn_text_list){0}, &troupe, &cause) &&
-        (!take || sn_troupe_show(&troupe, (sn_take *)take, SN_SHOW_JOINTS | SN_SHOW_FRAMES, step->notes, &cause)))
-        return troupe;
-    sn_notes_add(step->notes, SN_NOTE_WARNING, "drawn without its rig: %s", cause.message);
-    return (sn_troupe){0};
-}
-
-static bool run_preview(sn_step *whole, const void *given, sn_error *err) {
+static bool run_preview(sn_step *step, const void *given, sn_error *err) {
     const preview_options *options = given;
-    sn_step own = *whole, *step = &own;
-    own.document = sn_document_clone(whole->arena, whole->document);
-    const sn_scene *scene = step->document->scene;
     sn_arena *arena = step->arena;
-    const sn_take *take;
+    sn_casting casting = {options->take, options->rigs, options->skeleton, options->controls, .names_sides = true};
+    sn_subject subject;
+    if (!sn_step_cast_subject(step, step->document, &casting, &subject, err)) return false;
+    const sn_scene *scene = subject.figure.scene;
+    const sn_take *take = subject.figure.take;
     frame_range range;
-    if (!choose_take(step, options->take, &take, err) || !choose_range(options, take, scene->rate, &range, err))
-        return false;
+    if (!choose_range(options, take, scene->rate, &range, err)) return false;
     int focus = options->focus ? sn_named_node(arena, scene, options->focus, err) : SN_NONE;
     if (options->focus && focus == SN_NONE) return false;
 
-    sn_troupe troupe = run_rigs(step, options->rigs, take);
-    sn_figure figure = sn_figure_new(arena, scene, take, find_character(step));
-    sn_subject subject = sn_subject_new(arena, figure, options->skeleton, step->notes);
-    if (options->controls) subject.troupe = troupe;
     sn_sheet sheet = {.frames = spread_frames(arena, range, options->frames, scene->rate),
                       .start = sn_frame_to_ticks(scene->rate, range.first),
                       .stop = sn_frame_to_ticks(scene->rate, range.last),
@@ -215,14 +168,14 @@ static bool run_preview(sn_step *whole, const void *given, sn_error *err) {
                                   .height = options->size,
                                   .floor_height = sn_floor_height(arena, &subject)}};
     name_sheet(arena, step->document->path, take, &sheet);
-    sheet.details = details_of(arena, &sheet, &figure, range);
+    sheet.details = details_of(arena, &sheet, &subject.figure, range);
     if (sheet.framing.floor_height != 0)
         sn_notes_add(step->notes, SN_NOTE_INFO,
                      "the scene is far from height 0, so the floor is drawn under its lowest point");
     sn_image image;
     if (!sn_sheet_draw(arena, &sheet, &subject, step->host, &image, err)) return false;
-    report(step->result, &sheet, &figure, &image);
-    return sn_image_to_png(arena, &image, &whole->product, err);
+    report(step->result, &sheet, &subject.figure, &image);
+    return sn_image_to_png(arena, &image, &step->product, err);
 }
 
 const sn_op sn_preview_op = {

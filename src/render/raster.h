@@ -18,7 +18,8 @@ typedef struct sn_raster {
 } sn_raster;
 
 static inline sn_sample *sn_raster_pixel(const sn_raster *raster, int x, int y) {
-    return raster->samples + ((size_t)(y - raster->top) * (size_t)raster->width + (size_t)(x - raster->left)) * SN_SAMPLES;
+    return raster->samples +
+           ((size_t)(y - raster->top) * (size_t)raster->width + (size_t)(x - raster->left)) * SN_SAMPLES;
 }
 
 /* How many of a pixel's samples show a triangle, and the id of one of those. */

@@ -14,9 +14,9 @@ typedef struct laid_facet {
 } laid_facet;
 
 typedef struct casting {
-    sn_vec3 origin;    /* a corner of a cell, at the centre */
-    double off[2];     /* from there to the centre itself */
-    double reach;      /* these too are in cells */
+    sn_vec3 origin; /* a corner of a cell, at the centre */
+    double off[2];  /* from there to the centre itself */
+    double reach;   /* these too are in cells */
     double low[2], high[2];
     SN_LIST(laid_facet) laid;
 } casting;

@@ -36,7 +36,8 @@ sn_outline sn_subject_outline(sn_arena *arena, const sn_subject *subject) {
     sn_arena_free(scratch);
 
     for (int i = 0; subject->shows_bones && i < subject->bones.count; i++)
-        add_outline_point(arena, &outline, subject->figure.world[subject->bones.items[i].to].origin);
+        if (!subject->figure.is_absent[subject->bones.items[i].to])
+            add_outline_point(arena, &outline, subject->figure.world[subject->bones.items[i].to].origin);
     if (sn_bounds_is_empty(&outline.bounds)) add_outline_point(arena, &outline, sn_v3(0, 0, 0));
     sn_vec3 center = sn_bounds_center(&outline.bounds);
     SN_PUSH(arena, outline.points, sn_v3(center.x, outline.bounds.low.y, center.z));
@@ -56,9 +57,11 @@ sn_bounds sn_subject_joint_bounds(const sn_subject *subject) {
 sn_subject sn_subject_new(sn_arena *arena, sn_figure figure, bool wants_bones, sn_notes *notes) {
     sn_subject subject = {
         .figure = figure, .surfaces = sn_surfaces_of(arena, &figure, notes), .bones = sn_bones_of(arena, &figure)};
-    for (int i = 0; i < subject.surfaces.count && !subject.has_body; i++)
-        subject.has_body =
-            subject.surfaces.items[i].is_body && sn_surface_is_visible(&subject.surfaces.items[i], &figure);
+    for (int i = 0; i < subject.surfaces.count && !subject.has_body; i++) {
+        const sn_surface *surface = &subject.surfaces.items[i];
+        bool may_enter = figure.is_absent[surface->node];
+        subject.has_body = surface->is_body && (may_enter || sn_surface_is_visible(surface, &figure));
+    }
     subject.shows_bones = wants_bones || !subject.has_body;
     sn_outline outline = sn_subject_outline(arena, &subject);
     double size = sn_bounds_longest_side(&outline.bounds);

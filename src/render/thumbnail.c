@@ -14,9 +14,10 @@ bool sn_draw_thumbnail(sn_arena *arena, sn_figure figure, sn_ticks time, int foc
     sn_shot *shot = sn_frame_subject(arena, &subject, (sn_frames){&time, 1}, &framing);
     if (shot->view.width > SIDE) shot->view.focal_length *= (double)SIDE / shot->view.width;
     shot->view.width = SIDE;
-    sn_stage stage = {.center = sn_v3(shot->target.x, framing.floor_height, shot->target.z),
-                      .reach = shot->reach,
-                      .grid_step = sn_round_step(GRID_PER_REACH * shot->reach)};
+    sn_stage stage = {.floor = {.center = sn_v3(shot->target.x, framing.floor_height, shot->target.z),
+                                .reach = shot->reach,
+                                .grid_step = sn_round_step(GRID_PER_REACH * shot->reach)}};
+    stage.shadow_detail = SN_USUAL_SHADOW_DETAIL * stage.floor.reach;
     sn_figure_pose(&subject.figure, time);
     sn_subject_add_to_stage(arena, &subject, &stage);
     sn_image image = sn_image_new(arena, SIDE, SIDE, SN_RGB_BACKDROP);

@@ -133,7 +133,7 @@ static bool send_all_into(matching *work, const char *into, sn_error *err) {
 }
 
 bool sn_match_by_name(sn_arena *arena, const sn_scene *source, const sn_scene *target, const char *into, sn_match *out,
-                    sn_error *err) {
+                      sn_error *err) {
     matching work = {arena, side_of(arena, source), side_of(arena, target)};
     work.space_of = SN_ARRAY_UNSET(arena, int, work.source.spaces.count);
     for (int space = 0; space < work.source.spaces.count; space++)

@@ -12,4 +12,4 @@ typedef struct sn_match {
  * most of its names, so that characters stay apart; it fails if two do equally well. With `into`, only that namespace
  * of the target is used. Letter case makes no difference, nor does a space for an underscore. */
 bool sn_match_by_name(sn_arena *arena, const sn_scene *source, const sn_scene *target, const char *into, sn_match *out,
-                    sn_error *err);
+                      sn_error *err);

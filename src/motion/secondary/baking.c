@@ -54,8 +54,8 @@ static double kink_at(const sn_vec3 *path, size_t stride, int frame, int count) 
 static bool jumps_into(const sn_vec3 *path, size_t stride, int frame, int count) {
     double before = kink_at(path, stride, frame - 1, count), after = kink_at(path, stride, frame, count);
     double size = frame == 1 ? after : frame == count - 1 ? before : fmin(before, after);
-    return size >= JUMP &&
-           size >= JUMP_CONTRAST * fmax(kink_at(path, stride, frame - 2, count), kink_at(path, stride, frame + 1, count));
+    return size >= JUMP && size >= JUMP_CONTRAST * fmax(kink_at(path, stride, frame - 2, count),
+                                                        kink_at(path, stride, frame + 1, count));
 }
 
 static void deflect_poses(baking *b, const sn_strand *strand, const sn_vec3 *points, const sn_deflection *deflections,

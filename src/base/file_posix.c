@@ -241,8 +241,8 @@ typedef struct listing {
 
 bool sn_file_append(const char *path, sn_bytes content, sn_error *err) {
     int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) return fail_with_errno(err, path, "write");
-    bool written = write_all(descriptor, content) || fail_with_errno(err, path, "write");
+    if (descriptor < 0) return sn_fail_with_errno(err, path, "write");
+    bool written = sn_write_all(descriptor, content) || sn_fail_with_errno(err, path, "write");
     close(descriptor);
     return written;
 }

@@ -89,12 +89,15 @@ bool sn_batch_run(sn_arena *arena, const char *recipe_path, const sn_batch_setti
     if (!sn_recipe_load(arena, recipe_path, &recipe, err) || !sn_clips_find(arena, &recipe, &out->clips, err))
         return false;
     sn_record_load(arena, &recipe, &out->clips);
+    const sn_clip_list all = out->clips; /* the record keeps those that are not picked too */
+    if (!sn_clips_with_roles(arena, settings->roles.count ? settings->roles : recipe.roles, &out->clips, err))
+        return sn_fail_in(err, "%s", recipe_path);
     if (!settings->force) mark_up_to_date(arena, &out->clips, &settings->watcher);
 
     sn_error unsaved;
-    sn_record_save(arena, &recipe, &out->clips, &unsaved); /* for the workers to add to */
+    sn_record_save(arena, &recipe, &all, &unsaved); /* for the workers to add to */
     sn_batch_build(arena, &recipe, settings, out);
-    if (!sn_record_save(arena, &recipe, &out->clips, &unsaved))
+    if (!sn_record_save(arena, &recipe, &all, &unsaved))
         sn_notes_add(&out->notes, SN_NOTE_WARNING, "%s; the next run will build these clips again", unsaved.message);
     return true;
 }

@@ -7,6 +7,7 @@ typedef struct sn_batch_settings {
     int worker_count; /* or SN_NONE for one on each core */
     bool force;       /* builds what is up to date too */
     sn_batch_watcher watcher;
+    sn_text_list roles; /* in place of the recipe's, if there are any */
 } sn_batch_settings;
 
 typedef struct sn_batch {

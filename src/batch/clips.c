@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "batch/pattern.h"
+#include "cutscene/manifest.h"
+#include "engine/plain_host.h"
 #include "engine/take_files.h"
 
 /* Where inputs and outputs lie once links are followed, so that equal text means one file. */
@@ -117,4 +119,25 @@ bool sn_clips_find(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *out, 
     bool found = list_clips(arena, scratch, recipe, out, err);
     sn_arena_free(scratch);
     return found || (recipe->path && sn_fail_in(err, "%s", recipe->path));
+}
+
+bool sn_clips_with_roles(sn_arena *arena, sn_text_list roles, sn_clip_list *clips, sn_error *err) {
+    if (roles.count == 0) return true;
+    sn_step reading = {arena, &sn_plain_host_new(arena, NULL)->host};
+    sn_manifest all = {0};
+    sn_clip_list others = {0};
+    int picked = 0;
+    for (int i = 0; i < clips->count; i++) {
+        sn_shot_manifest shot;
+        if (!sn_manifest_of_shot_file(&reading, clips->items[i].input, &shot, err)) return false;
+        SN_PUSH(arena, all.shots, shot);
+        if (sn_shot_manifest_holds(&shot, roles))
+            clips->items[picked++] = clips->items[i];
+        else
+            SN_PUSH(arena, others, clips->items[i]);
+    }
+    for (int i = 0; i < others.count; i++)
+        clips->items[picked + i] = others.items[i];
+    clips->count = picked;
+    return sn_check_roles(arena, sn_manifest_cast(arena, &all), roles, err);
 }

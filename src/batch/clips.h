@@ -33,5 +33,9 @@ typedef SN_LIST(sn_clip) sn_clip_list;
  * there is none, or if two would write one output. */
 bool sn_clips_find(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *out, sn_error *err);
 
+/* Moves the shots of cutscenes that hold any of the roles to the front, and shortens the list to them. It reads their
+ * manifests alone. With no roles it does nothing. */
+bool sn_clips_with_roles(sn_arena *arena, sn_text_list roles, sn_clip_list *clips, sn_error *err);
+
 /* Fails if two would write one output. */
 bool sn_clips_check_outputs(sn_arena *arena, const sn_clip_list *clips, sn_error *err);

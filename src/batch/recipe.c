@@ -3,13 +3,14 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "batch/pattern.h"
+#include "cutscene/ops.h"
 #include "engine/stamp.h"
 
 #include <string.h>
 
 enum { RECIPE_VERSION = 1 };
 
-static const char *const recipe_keys[] = {"version", "rootdir", "extensions", "steps", "output"};
+static const char *const recipe_keys[] = {"version", "rootdir", "extensions", "steps", "output", "only"};
 
 static bool read_path(sn_arena *arena, const json_t *object, const char *key, const char *example, const char **out,
                       sn_error *err) {
@@ -38,6 +39,11 @@ static bool read_extensions(sn_arena *arena, const json_t *object, sn_recipe *re
     }
     if (recipe->extensions.count > 0 && (size_t)recipe->extensions.count == json_array_size(list)) return true;
     return sn_fail(err, SN_ERR_INPUT, "it needs \"extensions\" as a list of texts, such as [\"bvh\", \"fbx\"]");
+}
+
+static bool read_roles(sn_arena *arena, const json_t *object, sn_recipe *recipe, sn_error *err) {
+    static const sn_option only = SN_ONLY_OPTION(sn_recipe, roles);
+    return sn_options_bind(arena, (sn_option_group){&only, 1}, &(sn_arguments){object}, recipe, err);
 }
 
 static bool read_output(sn_arena *arena, const json_t *object, sn_recipe *recipe, sn_error *err) {
@@ -74,8 +80,9 @@ static bool parse_recipe(sn_arena *arena, sn_bytes text, sn_recipe *recipe, sn_e
     bool valid = object && sn_json_check_version(object, RECIPE_VERSION, err) &&
                  sn_json_check_keys(arena, object, recipe_keys, SN_COUNT(recipe_keys), err) &&
                  sn_plan_steps(arena, json_object_get(object, "steps"), recipe->folder, &recipe->plan, err) &&
-                 read_extensions(arena, object, recipe, err) && read_output(arena, object, recipe, err) &&
-                 read_rootdir(arena, object, recipe, err) && check_step_files(&recipe->plan, err);
+                 read_extensions(arena, object, recipe, err) && read_roles(arena, object, recipe, err) &&
+                 read_output(arena, object, recipe, err) && read_rootdir(arena, object, recipe, err) &&
+                 check_step_files(&recipe->plan, err);
     if (valid) recipe->fingerprint = fingerprint(arena, recipe, object);
     return valid;
 }

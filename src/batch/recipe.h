@@ -7,6 +7,7 @@ typedef struct sn_recipe {
     const char *path, *folder; /* of the recipe's own file; a delivery has only the folder */
     const char *rootdir;       /* joined to that folder; empty for the current one */
     sn_text_list extensions;   /* each with its dot */
+    sn_text_list roles;        /* if there are any, only the shots of cutscenes that hold one are taken */
     const char *output;        /* the pattern, relative to that folder */
     sn_plan plan;
     uint64_t fingerprint; /* of everything but files that decides what a clip becomes */

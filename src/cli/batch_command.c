@@ -5,6 +5,7 @@
 typedef struct batch_options {
     int jobs;
     bool force, json;
+    sn_text_list only;
 } batch_options;
 
 static const sn_option options[] = {
@@ -18,6 +19,11 @@ static const sn_option options[] = {
      .type = SN_OPTION_FLAG,
      .offset = offsetof(batch_options, force),
      .help = "Build the clips that are up to date too."},
+    {.name = "only",
+     .type = SN_OPTION_TEXTS,
+     .offset = offsetof(batch_options, only),
+     .unit = "ROLE",
+     .help = "Only the shots of cutscenes that hold this role, in place of the recipe's \"only\"."},
     {.name = "json",
      .type = SN_OPTION_FLAG,
      .offset = offsetof(batch_options, json),
@@ -42,7 +48,7 @@ static bool run_batch(const sn_call *call, sn_error *err) {
     batch_options given;
     if (!sn_call_bind(call, &given, err)) return false;
     sn_batch_run_display display;
-    sn_batch_settings settings = {given.jobs, given.force, sn_watch_batch(&display)};
+    sn_batch_settings settings = {given.jobs, given.force, sn_watch_batch(&display), given.only};
     sn_batch batch;
     return sn_batch_run(call->arena, call->operand, &settings, &batch, err) &&
            sn_end_batch(call->arena, &display, &batch, given.json, NULL, err);

@@ -40,12 +40,21 @@ static void release_session(void *session) {
     sn_session_free(session);
 }
 
-static void say_written(sn_arena *arena, const sn_stamp *file) {
-    double kilobytes = (double)file->size / 1000;
-    if (kilobytes < 1000)
-        sn_say(arena, "wrote %s (%.1f kB)", file->path, kilobytes);
-    else
-        sn_say(arena, "wrote %s (%.1f MB)", file->path, kilobytes / 1000);
+static const char *size_text(sn_arena *arena, uint64_t bytes) {
+    double kilobytes = (double)bytes / 1000;
+    return kilobytes < 1000 ? sn_text_format(arena, "%.1f kB", kilobytes)
+                            : sn_text_format(arena, "%.1f MB", kilobytes / 1000);
+}
+
+static void say_written(sn_arena *arena, const sn_stamp_list *files) {
+    enum { MOST_NAMED = 12 };
+    int named = files->count > MOST_NAMED ? 1 : files->count;
+    uint64_t rest = 0;
+    for (int i = 0; i < named; i++)
+        sn_say(arena, "wrote %s (%s)", files->items[i].path, size_text(arena, files->items[i].size));
+    for (int i = named; i < files->count; i++)
+        rest += files->items[i].size;
+    if (named < files->count) sn_say(arena, "wrote %d more files (%s)", files->count - named, size_text(arena, rest));
 }
 
 static bool print_result(const sn_call *call, const run_options *options, const json_t *result, sn_error *err) {
@@ -71,8 +80,7 @@ static bool run_job(const sn_call *call, const sn_plan *plan, const run_options 
     }
     if (outcome.failed_check && !print_result(call, options, outcome.failed_check, err)) return false;
     done = done && print_result(call, options, outcome.results.items[0], err);
-    for (int i = 0; !options->quiet && i < outcome.outputs.count; i++)
-        say_written(call->arena, &outcome.outputs.items[i]);
+    if (!options->quiet) say_written(call->arena, &outcome.outputs);
     return done;
 }
 
@@ -90,11 +98,15 @@ static bool run_op(const sn_call *call, sn_error *err) {
 }
 
 sn_command sn_op_command(sn_arena *arena, const sn_op *op) {
-    sn_command command = {.about = op, .operand = op->input_is_no_scene ? "FOLDER" : "FILE", .run = run_op};
+    sn_command command = {.about = op, .operand = op->own_input ? op->own_input : "FILE", .run = run_op};
     if (op->output != SN_OUTPUT_NONE) {
         sn_option *output = SN_COPY(arena, sn_option, &output_option, 1);
         output->required = op->output == SN_OUTPUT_REQUIRED;
         if (op->product_suffix) output->help = sn_text_format(arena, "The %s file to write.", op->product_suffix);
+        if (op->saves_parts) {
+            output->help = op->saves_parts;
+            output->unit = "PATH";
+        }
         SN_PUSH(arena, command.groups, (sn_option_group){output, 1});
     }
     sn_option_groups own = sn_op_groups(arena, op);

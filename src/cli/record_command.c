@@ -146,9 +146,9 @@ static bool encode_and_write(void *context, sn_error *err) {
     const sn_document *document = sn_live_recording(r->live, s->arena, &settings, err);
     sn_job job = {"the stream", s->plan, s->path, .may_replace_input = true};
     sn_file_list files = {0};
+    sn_input_index inputs = sn_index_inputs(sn_live_inputs(r->live));
     if (!document || !sn_job_encode(s->arena, &job, document, NULL, &r->notes, &files, err) ||
-        !sn_job_protect_inputs(&job, sn_live_inputs(r->live), &files, err) ||
-        !sn_files_write(s->arena, files.items, files.count, err))
+        !sn_job_protect_inputs(&job, &inputs, &files, err) || !sn_files_write(s->arena, files.items, files.count, err))
         return false;
     sn_rate rate = document->scene->rate;
     json_object_update_new(

@@ -1,6 +1,7 @@
 #include "engine/catalog.h"
 
 #include "animate/ops.h"
+#include "cutscene/ops.h"
 #include "diff/diff_op.h"
 #include "engine/convert_op.h"
 #include "engine/info_op.h"
@@ -91,6 +92,21 @@ const sn_op *const sn_catalog[] = {
     &sn_set_import_op,
     &sn_set_export_op,
     &sn_pickwalk_op,
+    &sn_cutscene_ingest_op,
+    &sn_cutscene_check_op,
+    &sn_cutscene_list_op,
+    &sn_cutscene_export_op,
+    &sn_cutscene_stitch_op,
+    &sn_cutscene_trim_op,
+    &sn_cutscene_reorder_op,
+    &sn_cutscene_insert_op,
+    &sn_cutscene_drop_op,
+    &sn_cutscene_camera_op,
+    &sn_cutscene_offset_op,
+    &sn_cutscene_cuts_op,
+    &sn_cutscene_conform_op,
+    &sn_cutscene_split_op,
+    &sn_cutscene_rebuild_op,
     &sn_preview_op,
     &sn_playblast_op,
 };

@@ -57,12 +57,18 @@ static bool check_product_is_new(const sn_plan *plan, const sn_op *op, sn_error 
     return true;
 }
 
+static bool check_place(const sn_plan *plan, const sn_op *op, sn_error *err) {
+    if (op->own_input && plan->steps.count > 0) return sn_fail(err, SN_ERR_USAGE, "it must be the first step");
+    return !sn_plan_saves_parts(plan) ||
+           sn_fail(err, SN_ERR_USAGE, "no step can follow %s", SN_LAST(plan->steps)->op->name);
+}
+
 static bool add_json_step(sn_arena *arena, sn_plan *plan, const sn_op *op, const sn_arguments *step, json_t *gathered,
                           sn_error *err) {
     sn_option_groups groups = sn_op_groups(arena, op);
     sn_text_list keys = sn_options_names(arena, &groups);
     SN_PUSH(arena, keys, "op");
-    return sn_json_check_keys(arena, step->values, keys.items, keys.count, err) &&
+    return sn_json_check_keys(arena, step->values, keys.items, keys.count, err) && check_place(plan, op, err) &&
            check_product_is_new(plan, op, err) && add_step(arena, plan, op, step, err) &&
            gather_job_options(sn_read_group, step->values, gathered, err) &&
            gather_job_options(sn_write_group, step->values, gathered, err) &&
@@ -116,7 +122,15 @@ static bool check_products_come_last(const sn_plan *plan, sn_error *err) {
     return true;
 }
 
+bool sn_plan_saves_parts(const sn_plan *plan) {
+    return plan->steps.count > 0 && SN_LAST(plan->steps)->op->saves_parts;
+}
+
 bool sn_plan_check_output(const sn_plan *plan, const char *output, sn_error *err) {
+    if (sn_plan_saves_parts(plan))
+        return sn_plan_first_product(plan) == plan->steps.count ||
+               sn_fail(err, SN_ERR_USAGE, "%s cannot share a job with %s", SN_LAST(plan->steps)->op->name,
+                       plan->steps.items[sn_plan_first_product(plan)].op->name);
     const sn_format *format = NULL;
     if (sn_output_is_per_take(output) && !check_products_come_last(plan, err)) return false;
     if (output && sn_plan_product_step(plan, output) == SN_NONE) {

@@ -35,5 +35,8 @@ int sn_plan_product_step(const sn_plan *plan, const char *output);
 /* The first step that makes a product, or else the number of steps. */
 int sn_plan_first_product(const sn_plan *plan);
 
+/* Whether its last step names the files to save. */
+bool sn_plan_saves_parts(const sn_plan *plan);
+
 /* Whether the plan can make that kind of file. `output` is NULL for a job that saves nothing. */
 bool sn_plan_check_output(const sn_plan *plan, const char *output, sn_error *err);

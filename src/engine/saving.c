@@ -34,20 +34,20 @@ bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *docume
     return true;
 }
 
-static sn_map index_inputs(const sn_inputs *inputs) {
+sn_input_index sn_index_inputs(const sn_inputs *inputs) {
     sn_map by_serial = {0};
     sn_file_info info;
     for (int i = inputs->list.count - 1; i >= 0; i--) {
         const sn_stamp *stamp = &inputs->list.items[i].stamp;
         if (stamp->found && sn_file_stat(stamp->path, &info)) sn_map_put(inputs->arena, &by_serial, info.serial, i);
     }
-    return by_serial;
+    return (sn_input_index){inputs, by_serial};
 }
 
-static const sn_input *input_at(const sn_inputs *inputs, const sn_map *by_serial, const char *path) {
+static const sn_input *input_at(const sn_input_index *known, const char *path) {
     sn_file_info info;
-    int index = sn_file_stat(path, &info) ? sn_map_get(by_serial, info.serial) : SN_NONE;
-    const sn_input *input = index == SN_NONE ? NULL : &inputs->list.items[index];
+    int index = sn_file_stat(path, &info) ? sn_map_get(&known->by_serial, info.serial) : SN_NONE;
+    const sn_input *input = index == SN_NONE ? NULL : &known->inputs->list.items[index];
     return input && sn_file_same(input->stamp.path, path) ? input : NULL;
 }
 
@@ -67,18 +67,17 @@ static bool is_named_by_user(const sn_job *job, const sn_input *input, bool is_s
     return !is_side_file || (input->named_by && sn_file_same(input->named_by, job->output));
 }
 
-bool sn_job_protect_inputs(const sn_job *job, const sn_inputs *inputs, sn_file_list *files, sn_error *err) {
-    sn_map by_serial = index_inputs(inputs);
+bool sn_job_protect_inputs(const sn_job *job, const sn_input_index *known, sn_file_list *files, sn_error *err) {
     int kept = 0;
     for (int i = 0; i < files->count; i++) {
         sn_file file = files->items[i];
-        const sn_input *input = input_at(inputs, &by_serial, file.path);
+        const sn_input *input = input_at(known, file.path);
         bool is_side_file = i > 0;
         if (input && is_side_file && input->stamp.hash == sn_hash(file.content)) continue;
         if (input && !is_named_by_user(job, input, is_side_file))
             return sn_fail(err, SN_ERR_FILE, "%s: saving it would overwrite the input %s; choose another output",
                            job->output, input->stamp.path);
-        if (is_side_file && !check_stays_beside(inputs->arena, job->output, file.path, err)) return false;
+        if (is_side_file && !check_stays_beside(known->inputs->arena, job->output, file.path, err)) return false;
         files->items[kept++] = file;
     }
     files->count = kept;

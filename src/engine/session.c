@@ -27,6 +27,7 @@ typedef struct execution {
     sn_host host;
     sn_text_list other_inputs;
     const char *rig_input;
+    sn_saved_parts parts; /* of the latest step */
     int stage;
     bool returned; /* false after running out of memory, which unwinds past the code that names the file */
 } execution;
@@ -115,12 +116,14 @@ static bool run_step(execution *run, int index, workpiece *piece, json_t *result
     }
     piece->document = step.document;
     piece->products[index] = (sn_product){step.product, step.picture, step.product_parts};
+    run->parts = step.parts;
     return true;
 }
 
 static bool encode(execution *run, const sn_job *job, const workpiece *piece, sn_file_list *files, sn_error *err) {
+    sn_input_index inputs = sn_index_inputs(&run->outcome->inputs);
     return sn_job_encode(piece->arena, job, piece->document, piece->products, piece->notes, files, err) &&
-           sn_job_protect_inputs(job, &run->outcome->inputs, files, err);
+           sn_job_protect_inputs(job, &inputs, files, err);
 }
 
 static bool encode_take(execution *run, workpiece *piece, const char *path, sn_file_list *files, sn_error *err) {
@@ -136,7 +139,45 @@ static bool encode_take(execution *run, workpiece *piece, const char *path, sn_f
     return encode(run, &job, piece, files, err);
 }
 
-/* Only the files outlast their take's arena. A picture that several takes use is listed once. */
+/* Copies them out of their own arena. A picture that several scenes use is listed once. */
+static bool keep_files(sn_arena *arena, const sn_file_list *made, sn_map *listed, sn_file_list *files, sn_error *err) {
+    for (int i = 0; i < made->count; i++) {
+        const sn_file *file = &made->items[i];
+        int twin = sn_map_get_text(listed, file->path);
+        if (twin != SN_NONE && sn_bytes_equal(files->items[twin].content, file->content)) continue;
+        if (twin != SN_NONE)
+            return sn_fail(err, SN_ERR_FILE, "%s: two takes or parts would write it; rename one", file->path);
+        sn_bytes content = {SN_COPY(arena, uint8_t, file->content.data, file->content.size), file->content.size};
+        SN_PUSH(arena, *files, (sn_file){sn_text_format(arena, "%s", file->path), content});
+        sn_map_put_text(arena, listed, SN_LAST(*files)->path, files->count - 1);
+    }
+    return true;
+}
+
+static bool encode_parts(execution *run, const workpiece *whole, sn_file_list *files, sn_error *err) {
+    sn_map listed = {0};
+    sn_take_notes notes = {whole->arena};
+    sn_input_index inputs = sn_index_inputs(&run->outcome->inputs);
+    for (int i = 0; i < run->parts.count; i++) {
+        if (!host_progress(run, 0.5 * i / run->parts.count, err)) return sn_fail_in(err, "%s", run->job->input);
+        const sn_saved_part *part = &run->parts.items[i];
+        sn_arena *scratch = sn_arena_child(whole->arena);
+        sn_job job = *run->job;
+        job.output = part->path;
+        job.may_replace_input &= part->may_replace_input;
+        sn_notes found = {scratch};
+        sn_file_list made = {0};
+        if (!part->document) SN_PUSH(scratch, made, (sn_file){part->path, part->content});
+        if ((part->document && !sn_job_encode(scratch, &job, part->document, whole->products, &found, &made, err)) ||
+            !sn_job_protect_inputs(&job, &inputs, &made, err) || !keep_files(whole->arena, &made, &listed, files, err))
+            return false;
+        sn_take_notes_gather(&notes, part->path, &found);
+        sn_arena_free(scratch);
+    }
+    sn_take_notes_tell(&notes, whole->notes);
+    return true;
+}
+
 static bool encode_each_take(execution *run, const workpiece *whole, sn_file_list *files, sn_error *err) {
     sn_arena *arena = whole->arena;
     const sn_job *job = run->job;
@@ -156,15 +197,7 @@ static bool encode_each_take(execution *run, const workpiece *whole, sn_file_lis
                            whole->products};
         sn_file_list made = {0};
         if (!encode_take(run, &piece, paths[take], &made, err)) return false;
-        for (const sn_file *file = made.items; file < made.items + made.count; file++) {
-            int twin = sn_map_get_text(&listed, file->path);
-            if (twin != SN_NONE && sn_bytes_equal(files->items[twin].content, file->content)) continue;
-            if (twin != SN_NONE)
-                return sn_fail(err, SN_ERR_FILE, "%s: two takes would write it; rename one", file->path);
-            sn_bytes content = {SN_COPY(arena, uint8_t, file->content.data, file->content.size), file->content.size};
-            SN_PUSH(arena, *files, (sn_file){sn_text_format(arena, "%s", file->path), content});
-            sn_map_put_text(arena, &listed, SN_LAST(*files)->path, files->count - 1);
-        }
+        if (!keep_files(arena, &made, &listed, files, err)) return false;
         sn_take_notes_gather(&notes, paths[take], piece.notes);
         sn_arena_free(scratch);
     }
@@ -182,16 +215,18 @@ static bool check_one_file_will_do(const sn_job *job, const sn_scene *scene, sn_
     return true;
 }
 
+static bool encode_all(execution *run, const workpiece *piece, sn_file_list *files, sn_error *err) {
+    if (sn_plan_saves_parts(run->job->plan)) return encode_parts(run, piece, files, err);
+    if (sn_output_is_per_take(run->job->output)) return encode_each_take(run, piece, files, err);
+    return check_one_file_will_do(run->job, piece->document->scene, err) && encode(run, run->job, piece, files, err);
+}
+
 static bool save(execution *run, const workpiece *piece, sn_error *err) {
     sn_arena *arena = piece->arena;
     sn_outcome *outcome = run->outcome;
     sn_file_list files = {0};
     if (!begin_stage(run, run->stage + 1, err)) return false;
-    bool encoded = sn_output_is_per_take(run->job->output)
-                       ? encode_each_take(run, piece, &files, err)
-                       : check_one_file_will_do(run->job, piece->document->scene, err) &&
-                             encode(run, run->job, piece, &files, err);
-    if (!encoded) return false;
+    if (!encode_all(run, piece, &files, err)) return false;
     if (!host_progress(run, 0.5, err)) return sn_fail_in(err, "%s", run->job->input);
 
     SN_RESERVE(arena, outcome->outputs, files.count); /* nothing may fail once the files are in place */
@@ -205,7 +240,7 @@ static bool save(execution *run, const workpiece *piece, sn_error *err) {
 static sn_document *load_input(execution *run, sn_error *err) {
     const sn_plan *plan = run->job->plan;
     const char *path = run->job->input;
-    if (plan->steps.count > 0 && plan->steps.items[0].op->input_is_no_scene)
+    if (plan->steps.count > 0 && plan->steps.items[0].op->own_input)
         return sn_document_wrap(run->session->job_arena, sn_scene_new(run->session->job_arena));
     if (plan->steps.count > 0 && plan->steps.items[0].op->input_may_be_rig && sn_names_a_rig(path)) {
         run->rig_input = path;

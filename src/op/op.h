@@ -69,6 +69,16 @@ typedef struct sn_product_part {
 
 typedef SN_LIST(sn_product_part) sn_product_parts;
 
+/* One of the files of an operation that `saves_parts`: a scene, or else these bytes. */
+typedef struct sn_saved_part {
+    const char *path;
+    const struct sn_document *document;
+    sn_bytes content;
+    bool may_replace_input;
+} sn_saved_part;
+
+typedef SN_LIST(sn_saved_part) sn_saved_parts;
+
 /* One run of an operation. The executor puts the input's path in front of any error. */
 typedef struct sn_step {
     sn_arena *arena; /* lasts for the whole job */
@@ -84,6 +94,7 @@ typedef struct sn_step {
     sn_bytes picture;             /* a PNG of the product, if it has one, which goes beside it */
     bool fails_check;             /* set it when failing over what the result says, so that the result is still shown */
     sn_product_parts product_parts;
+    sn_saved_parts parts;
 } sn_step;
 
 typedef enum sn_op_output {
@@ -106,7 +117,11 @@ typedef struct sn_op {
     bool one_take_a_file;     /* several takes need {take} in the output */
     bool input_may_be_folder; /* as a job's first step */
     bool input_may_be_rig;    /* likewise: a rig file, or a stock rig's name */
-    bool input_is_no_scene;   /* likewise: the step sees to `input` itself, and the document is empty */
+    /* Set if it must be a job's first step, sees to `input` itself, and starts with an empty document. It is the word
+     * for that input in help. */
+    const char *own_input;
+    /* Set if it must be a job's last step, and names the files to save itself. It is the help for its output. */
+    const char *saves_parts;
     const sn_option *options;
     int option_count;
     size_t options_size;

@@ -1,13 +1,9 @@
 #include "render/playblast/camera_choice.h"
 
 #include "base/text.h"
+#include "cutscene/assets.h"
 
 enum { MOST_LISTED = 12 };
-
-/* MotionBuilder saves its viewports as cameras. */
-static bool is_viewport(const sn_node *node) {
-    return sn_text_starts_with(node->name, "Producer ");
-}
 
 static bool *animated_nodes(sn_arena *arena, const sn_scene *scene, const sn_take *take) {
     bool *is_animated = SN_ARRAY(arena, bool, scene->nodes.count);
@@ -30,7 +26,7 @@ bool sn_choose_camera(sn_arena *arena, const sn_scene *scene, const sn_take *tak
     sn_int_list cameras = {0};
     sn_text_list names = {0};
     for (int node = 0; node < scene->nodes.count; node++) {
-        if (!scene->nodes.items[node].camera || is_viewport(&scene->nodes.items[node])) continue;
+        if (!sn_is_shot_camera(&scene->nodes.items[node])) continue;
         SN_PUSH(arena, cameras, node);
         SN_PUSH(arena, names, scene->nodes.items[node].name);
     }

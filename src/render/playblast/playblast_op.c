@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "cutscene/cuts.h"
 #include "op/times.h"
 #include "render/casting.h"
 #include "render/playblast/camera_choice.h"
@@ -141,13 +142,26 @@ static const char *title_of(sn_arena *arena, const sn_document *document, const 
     return *file ? sn_text_format(arena, "%s   %s", file, take->name) : take->name;
 }
 
+static bool name_shots(const sn_step *step, sn_version *version, sn_error *err) {
+    const sn_figure *figure = &version->subject.figure;
+    sn_memory memory;
+    sn_found_cuts cuts = {0};
+    if (!sn_memory_read(step->arena, figure->scene, &memory, step->notes, err) ||
+        (memory.scene && !sn_find_cuts(step->arena, figure->scene, figure->take, &memory, NULL, NULL, &cuts, err)))
+        return false;
+    for (const sn_found_cut *cut = cuts.items; cut < cuts.items + cuts.count; cut++)
+        SN_PUSH(step->arena, version->shots, (sn_screened_shot){cut->shot, cut->frames.first, cut->own_start});
+    return true;
+}
+
 static bool cast_version(const sn_step *step, const playblast_options *options, const sn_document *document,
                          const char *take_name, sn_version *out, sn_error *err) {
     if (document->scene->takes.count == 0)
         return sn_fail(err, SN_ERR_INPUT, "it has no take to play; preview draws its rest pose");
     *out = (sn_version){.follows = options->follow, .camera = SN_NONE};
     sn_casting casting = {take_name, options->rigs, options->skeleton};
-    if (!sn_step_cast_subject(step, document, &casting, &out->subject, err)) return false;
+    if (!sn_step_cast_subject(step, document, &casting, &out->subject, err) || !name_shots(step, out, err))
+        return false;
     const sn_figure *figure = &out->subject.figure;
     out->title = title_of(step->arena, document, figure->take);
     return options->follow ||

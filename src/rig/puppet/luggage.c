@@ -1,17 +1,11 @@
 #include "rig/puppet/luggage.h"
 
-#include "base/map.h"
 #include "base/text.h"
 #include "scene/convert.h"
 
-/* What has an `origin` is copied once, without it: that number belongs to the other file. */
-typedef struct copies {
-    sn_arena *arena;
-    sn_map places;
-    SN_LIST(void *) made;
-} copies;
+#include <assert.h>
 
-static void *copy_once(copies *all, const void *thing, size_t size, size_t origin_offset) {
+static void *copy_once(sn_copies *all, const void *thing, size_t size, size_t origin_offset) {
     if (!thing) return NULL;
     if (sn_map_get_pointer(&all->places, thing) == SN_NONE) {
         char *copy = sn_alloc_copy(all->arena, thing, 1, size);
@@ -19,7 +13,22 @@ static void *copy_once(copies *all, const void *thing, size_t size, size_t origi
         sn_map_put_pointer(all->arena, &all->places, thing, all->made.count);
         SN_PUSH(all->arena, all->made, copy);
     }
+    assert(all->made.items);
     return all->made.items[sn_map_get_pointer(&all->places, thing)];
+}
+
+sn_node sn_copy_node(sn_copies *all, const sn_node *original) {
+    sn_node node = *original;
+    node.origin = 0;
+    node.unread = SN_UNREAD_NOTHING;
+    node.mesh = copy_once(all, node.mesh, sizeof(sn_mesh), offsetof(sn_mesh, origin));
+    node.camera = copy_once(all, node.camera, sizeof(sn_camera), offsetof(sn_camera, origin));
+    SN_UNSHARE(all->arena, node.properties);
+    SN_UNSHARE(all->arena, node.materials);
+    for (int slot = 0; slot < node.materials.count; slot++)
+        node.materials.items[slot] =
+            copy_once(all, node.materials.items[slot], sizeof(sn_material), offsetof(sn_material, origin));
+    return node;
 }
 
 static const sn_skin *shifted_skin(sn_arena *arena, const sn_skin *skin, int shift) {
@@ -36,21 +45,14 @@ void sn_hang_scene(sn_scene *scene, const sn_scene *other, int parent, const cha
             sn_notes_add(notes, SN_NOTE_DROPPED, "the prop's own takes");
     source->takes.count = 0;
     sn_scene_convert_space(source, &scene->space);
-    copies all = {scene->arena};
-    SN_RESERVE(scene->arena, all.made, 1);
+    sn_copies all = {scene->arena};
     int shift = scene->nodes.count;
     for (int index = 0; index < source->nodes.count; index++) {
-        sn_node node = source->nodes.items[index];
+        sn_node node = sn_copy_node(&all, &source->nodes.items[index]);
         node.name = sn_text_format(scene->arena, "%s%s", prefix, sn_name_without_namespace(node.name));
-        node.origin = 0;
         node.parent = node.parent == SN_NONE ? parent : node.parent + shift;
         node.camera = NULL;
-        node.unread = SN_UNREAD_NOTHING;
-        node.mesh = copy_once(&all, node.mesh, sizeof(sn_mesh), offsetof(sn_mesh, origin));
         if (node.skin) node.skin = shifted_skin(scene->arena, node.skin, shift);
-        for (int slot = 0; slot < node.materials.count; slot++)
-            node.materials.items[slot] =
-                copy_once(&all, node.materials.items[slot], sizeof(sn_material), offsetof(sn_material, origin));
         SN_PUSH(scene->arena, scene->nodes, node);
     }
 }

@@ -49,6 +49,7 @@ bench: all
 	@python3 bench/growth.py
 	@python3 bench/tools.py
 	@python3 bench/audit.py
+	@python3 bench/cutscene.py
 	@build/rig_speed
 
 clean:

@@ -166,13 +166,16 @@ static int number_from(const char *text, int least, int most) {
 
 int main(int argc, char **argv) {
     delivery d = {.shot_count = USUAL_SHOTS, .frame_count = USUAL_FRAMES, .role_count = USUAL_ROLES};
+    if (argc == 3) d.frame_count = number_from(argv[2], 2, SN_MAX_FRAMES);
     if (argc == 5)
         d = (delivery){.shot_count = number_from(argv[2], 1, MOST_SHOTS),
                        .frame_count = number_from(argv[3], 2, SN_MAX_FRAMES),
                        .role_count = number_from(argv[4], 1, SN_COUNT(ROLES)),
                        .is_crowded = true};
-    if ((argc != 2 && argc != 5) || argv[1][0] == '-' || !d.shot_count || !d.frame_count || !d.role_count) {
-        fputs("usage: make_sample_cutscene FOLDER [SHOTS FRAMES_IN_EACH CHARACTERS_IN_EACH]\n", stderr);
+    if ((argc != 2 && argc != 3 && argc != 5) || argv[1][0] == '-' || !d.shot_count || !d.frame_count ||
+        !d.role_count) {
+        fputs("usage: make_sample_cutscene FOLDER [FRAMES_IN_EACH | SHOTS FRAMES_IN_EACH CHARACTERS_IN_EACH]\n",
+              stderr);
         return 2;
     }
     d.arena = sn_arena_root(SN_MAX_MEMORY);

@@ -5,6 +5,7 @@
 #include "cutscene/staging.h"
 #include "scene/convert.h"
 #include "scene/hierarchy.h"
+#include "scene/track_edit.h"
 
 #include <string.h>
 
@@ -17,12 +18,13 @@ static void make_property(sn_scene *scene, sn_track *track) {
     SN_PUSH(scene->arena, node->properties, (sn_property){name, SN_PROPERTY_NUMBER, rest});
 }
 
-/* A skinned mesh's node stays only if it carries something: other nodes, events, or curves besides its transform. */
+/* A skinned mesh's node stays only if it carries something: other nodes, events, or curves that do something. */
 static void strip_meshes(sn_scene *scene) {
     sn_take *take = scene->takes.items;
     bool *removed = SN_ARRAY(scene->arena, bool, scene->nodes.count);
+    const unsigned char *moves = sn_scene_moving_channels(scene->arena, scene);
     for (int node = 0; node < scene->nodes.count; node++)
-        removed[node] = scene->nodes.items[node].skin && scene->nodes.items[node].kind != SN_NODE_JOINT;
+        removed[node] = scene->nodes.items[node].skin && !moves[node] && scene->nodes.items[node].kind != SN_NODE_JOINT;
     for (int i = 0; i < take->layers.items[0].tracks.count; i++) {
         sn_track *track = &take->layers.items[0].tracks.items[i];
         if (track->channel == SN_CHANNEL_MORPH) make_property(scene, track);

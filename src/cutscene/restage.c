@@ -52,8 +52,16 @@ static const sn_performance *performance_of(sn_performances performances, const 
     return NULL;
 }
 
-/* Takes out the events that the performances replace, and the assets that leave or get another rig. Cameras are always
- * replaced, for their lenses. Returns those that stay to play anew. */
+/* The node keeps its record in the file, with what sinew does not read of it. */
+static void take_lens(sn_node *node, const sn_shot *part, sn_arena *arena) {
+    sn_camera lens = *part->footage.scene->nodes.items[part->assets.items[0].nodes.items[0]].camera;
+    lens.origin = node->camera->origin;
+    lens.aim = node->camera->aim;
+    node->camera = SN_COPY(arena, sn_camera, &lens, 1);
+}
+
+/* Takes out the events that the performances replace, and the assets that leave or get another rig.
+ * Returns those that stay to play anew. */
 static sn_asset_list clear_stage(sn_scene *scene, sn_take *take, const sn_shot *old, bool keeps_others,
                                  sn_performances performances) {
     sn_arena *arena = scene->arena;
@@ -62,12 +70,14 @@ static sn_asset_list clear_stage(sn_scene *scene, sn_take *take, const sn_shot *
     sn_asset_list staying = {0};
     for (const sn_asset *asset = old->assets.items; asset <= SN_LAST(old->assets); asset++) {
         const sn_performance *it = performance_of(performances, &asset->own);
-        bool plays_on = it && !it->rig && asset->tag.kind != SN_CAMERA && sn_text_equal(it->tag.name, asset->own.name);
+        bool plays_on = it && !it->rig && sn_text_equal(it->tag.name, asset->own.name);
         for (int i = 0; i < asset->nodes.count && (it || !keeps_others); i++) {
             silenced[asset->nodes.items[i]] = true;
             removed[asset->nodes.items[i]] = !plays_on;
         }
-        if (plays_on) SN_PUSH(arena, staying, *asset);
+        if (!plays_on) continue;
+        SN_PUSH(arena, staying, (sn_asset){it->tag, it->tag, asset->nodes});
+        if (it->tag.kind == SN_CAMERA) take_lens(&scene->nodes.items[asset->nodes.items[0]], &it->shot, arena);
     }
     for (int i = 0; i < performances.count; i++)
         loses_loose_events |= performances.items[i].brings_loose_events;
@@ -100,7 +110,7 @@ static sn_asset_list clear_stage(sn_scene *scene, sn_take *take, const sn_shot *
 }
 
 static bool perform(sn_step *step, sn_staging *stage, const sn_performance *it, int64_t at, sn_error *err) {
-    int member = it->tag.kind == SN_CAMERA ? SN_NONE : sn_find_role(stage->cast, false, it->tag.role);
+    int member = sn_find_role(stage->cast, it->tag.kind == SN_CAMERA, it->tag.role);
     if (member == SN_NONE) {
         const char *path = it->rig ? it->rig : it->spare_rig;
         member = stage->cast.count;

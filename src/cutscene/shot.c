@@ -118,7 +118,7 @@ bool sn_shot_open(sn_step *step, const sn_shot_manifest *manifest, const sn_spac
     return prepare(step, manifest, space, out, err) || sn_fail_in(err, "shot %s: %s", manifest->name, manifest->file);
 }
 
-void sn_shot_note_strays(sn_step *step, const sn_shot *shot, sn_note_kind kind) {
+void sn_shot_note_strays(sn_step *step, const sn_shot *shot) {
     const sn_scene *scene = shot->footage.scene;
     const int *owners = sn_asset_owners(step->arena, scene, shot->assets);
     sn_text_list names = {0};
@@ -127,8 +127,11 @@ void sn_shot_note_strays(sn_step *step, const sn_shot *shot, sn_note_kind kind) 
         if (it->unread || (owners[node] == SN_NONE && (it->mesh || it->kind == SN_NODE_JOINT)))
             SN_PUSH(step->arena, names, it->name);
     }
+    if (shot->footage.take->layers.items[0].foreign_count > 0)
+        sn_notes_add(step->notes, SN_NOTE_DROPPED,
+                     "curves that sinew only keeps, such as those of lights and focus; rebuilding in place keeps them");
     if (names.count > 0)
-        sn_notes_add(step->notes, kind, "shot %s: %s, which no role takes along", shot->name,
+        sn_notes_add(step->notes, SN_NOTE_DROPPED, "shot %s: %s, which no role takes along", shot->name,
                      sn_text_join(step->arena, names.items, names.count, LISTED_NAMES));
 }
 

@@ -42,7 +42,7 @@ sn_take *sn_main_take(const sn_scene *scene);
 bool sn_shot_open(sn_step *step, const sn_shot_manifest *manifest, const sn_space *space, sn_shot *out, sn_error *err);
 
 /* Lists the meshes, joints and lights that belong to no asset, and that only the shot's own file therefore has. */
-void sn_shot_note_strays(sn_step *step, const sn_shot *shot, sn_note_kind kind);
+void sn_shot_note_strays(sn_step *step, const sn_shot *shot);
 
 /* Keeps these of its own frames. Fails if it lacks any. */
 bool sn_shot_trim(sn_shot *shot, sn_frame_range kept, sn_error *err);

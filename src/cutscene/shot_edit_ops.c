@@ -131,7 +131,7 @@ static bool run_insert(sn_step *step, const void *given, sn_error *err) {
         sn_map_put_text(step->arena, &seen, stated->name, i);
         sn_shot shot;
         if (!sn_shot_open(step, stated, &step->document->scene->space, &shot, err)) return false;
-        sn_shot_note_strays(step, &shot, SN_NOTE_DROPPED);
+        sn_shot_note_strays(step, &shot);
         SN_PUSH(step->arena, added, shot);
     }
     return put_in(step, o, &sequence, added, sequence.shots.count, err);

@@ -58,7 +58,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
         if (!step->host->progress(step->host->self, 0.8 * i / manifest.shots.count, err) ||
             !sn_shot_open(step, &manifest.shots.items[i], space, &shot, err))
             return false;
-        sn_shot_note_strays(step, &shot, SN_NOTE_DROPPED);
+        sn_shot_note_strays(step, &shot);
         shot.name = sn_claim_name(&names, shot.name);
         SN_PUSH(step->arena, shots, shot);
     }

@@ -1,6 +1,7 @@
 #include "fuzz/seeds.h"
 
 #include "character/joint_map.h"
+#include "cutscene/cut_list.h"
 #include "engine/catalog.h"
 #include "engine/operations.h"
 #include "support/humanoid.h"
@@ -45,7 +46,17 @@ static void add_operation(seeds *all, const sn_op *op) {
     add_seed(all, "text", sn_buffer_bytes(&recipe));
 }
 
+static void add_cut_list(seeds *all, const char *path) {
+    sn_cut_list list = {"duel", {30000, 1001}, true};
+    SN_PUSH(all->arena, list.cuts, (sn_listed_cut){"1010", "cam_1010", {101, 160}, {1790, 1849}});
+    SN_PUSH(all->arena, list.cuts, (sn_listed_cut){"1020", NULL, {40, 49}, {1860, 1869}});
+    sn_buffer text = {.arena = all->arena};
+    if (sn_cut_list_write(&list, path, &text, NULL, &(sn_error){0})) add_seed(all, "text", sn_buffer_bytes(&text));
+}
+
 void add_text_seeds(seeds *all) {
+    add_cut_list(all, "cuts.otio");
+    add_cut_list(all, "cuts.edl");
     for (int i = 0; i < SN_COUNT(TEXTS); i++)
         add_seed(all, "text", sn_bytes_of_text(TEXTS[i]));
     for (int i = 0; i < sn_catalog_count; i++)

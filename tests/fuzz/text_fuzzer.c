@@ -1,5 +1,5 @@
-/* The small inputs: stored events, a character file, a pose, a recipe's steps and output, option values, times and
- * paths. */
+/* The small inputs: stored events, a character file, a pose, a cut list, a recipe's steps and output, option values,
+ * times and paths. */
 #include "fuzz/fuzz.h"
 
 #include "animate/pose/pose.h"
@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "batch/pattern.h"
+#include "cutscene/cut_list.h"
 #include "engine/catalog.h"
 #include "engine/operations.h"
 #include "engine/plan.h"
@@ -85,12 +86,24 @@ static void try_pose(sn_arena *arena, sn_bytes input) {
     sn_pose_from_json(&desk, file, &(sn_text_list){0});
 }
 
+static void try_cut_list(sn_arena *arena, const char *path, sn_bytes input) {
+    sn_cut_list list, again;
+    sn_buffer written = {.arena = arena};
+    sn_error err;
+    if (sn_cut_list_read(arena, path, input, (sn_rate){30000, 1001}, &list, NULL, &err) && list.cuts.count > 0 &&
+        sn_cut_list_write(&list, "cuts.otio", &written, NULL, &err))
+        assert_ok(sn_cut_list_read(arena, "cuts.otio", sn_bytes_of_text(sn_buffer_text(&written)), list.rate, &again,
+                                   NULL, &err),
+                  err);
+}
+
 static void try_text(sn_arena *arena, sn_bytes input) {
     sn_error err;
     const json_t *value = sn_json_parse(arena, input, &err);
     const char *text = (const char *)input.data;
     if (value) try_json(arena, value);
     if (value) try_pose(arena, input);
+    try_cut_list(arena, value ? "cuts.otio" : "cuts.edl", input);
     try_flag(arena, text);
     try_times(arena, text);
     try_path(arena, text);

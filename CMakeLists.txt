@@ -36,7 +36,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET jansson libdeflate liblo libxxhash stb)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET jansson libdeflate liblo libxxhash qhull_r stb)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")

@@ -29,7 +29,7 @@ HEIGHTS = {folder: height for height, row in enumerate(LAYERS) for folder in row
 PUBLIC_HEADERS = "sinew"
 PORTABLE_HEADER = re.compile(
     r"(assert|errno|float|inttypes|limits|math|setjmp|std(align|arg|bool|def|int|io|lib)|string"
-    r"|jansson|libdeflate|xxhash|stb_\w+|sinew/\w+)\.h"
+    r"|jansson|libdeflate|libqhull_r/\w+|xxhash|stb_\w+|sinew/\w+)\.h"
 )
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 

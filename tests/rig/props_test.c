@@ -244,6 +244,18 @@ static void wings_stay_on_their_limbs_and_billow_falls_off(void **state) {
     }
 }
 
+/* A wing narrows to a line at the armpit, where rounding must not pick a normal. */
+static void a_hair_of_motion_turns_no_joint_of_a_wing(void **state) {
+    sn_rig_state calm = prop(*state, "wingsuit", "");
+    uint64_t seed = 6;
+    for (int round = 0; round < 10; round++) {
+        sn_rig_state nudged = copy_of(*state, &calm);
+        rig_channels(&nudged, "left_upper_arm_socket")->position = random_vector(&seed, 1e-6);
+        rig_channels(&nudged, "left_thigh_socket")->position = random_vector(&seed, 1e-6);
+        assert_true(joints_apart(&calm, &nudged) < 1e-3);
+    }
+}
+
 static void wind_can_loop_over_a_take(void **state) {
     uint64_t seed = 5;
     for (int i = 0; i < SN_COUNT(PROPS); i++) {
@@ -306,6 +318,7 @@ int main(void) {
         arena_test(slack_and_a_turn_of_the_end_make_a_spiral),
         arena_test(nothing_flips_in_a_full_turn_or_at_zero_length),
         arena_test(wings_stay_on_their_limbs_and_billow_falls_off),
+        arena_test(a_hair_of_motion_turns_no_joint_of_a_wing),
         arena_test(wind_can_loop_over_a_take),
         arena_test(every_parameter_builds_at_both_ends_of_its_range_and_not_beyond),
         arena_test(the_range_of_motion_moves_every_control),

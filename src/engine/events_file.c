@@ -16,9 +16,11 @@ static bool has_bvh_namesake(sn_arena *arena, const char *clip) {
 }
 
 static const json_t *parse_report(sn_arena *arena, sn_bytes text, sn_error *err) {
-    static const char *const keys[] = {"takes", "clip"};
+    static const char *const keys[] = {"version", "takes", "clip"};
     const json_t *report = sn_json_parse(arena, text, err);
-    if (!report || !sn_json_check_keys(arena, report, keys, SN_COUNT(keys), err)) return NULL;
+    if (!report || !sn_json_check_version(report, SN_EVENTS_VERSION, err) ||
+        !sn_json_check_keys(arena, report, keys, SN_COUNT(keys), err))
+        return NULL;
     if (json_is_array(json_object_get(report, "takes"))) return report;
     sn_error_set(err, SN_ERR_INPUT, "it has no list of \"takes\"");
     return NULL;

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { EVENTS_VERSION = 1 };
-
 static const double MICROSECONDS_PER_SECOND = 1e6;
 
 static double tidy_seconds(double seconds) {
@@ -54,7 +52,7 @@ static json_t *with_events(sn_arena *arena, const sn_scene *scene, const sn_take
 }
 
 json_t *sn_events_to_json(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_event_joints *joints) {
-    return with_events(arena, scene, take, joints, json_pack("{si}", "version", EVENTS_VERSION));
+    return with_events(arena, scene, take, joints, json_pack("{si}", "version", SN_EVENTS_VERSION));
 }
 
 void sn_events_report(sn_arena *arena, const sn_scene *scene, json_t *object) {
@@ -104,7 +102,7 @@ void sn_events_from_json(sn_scene *scene, sn_take *take, const json_t *stored, s
                          sn_notes *notes) {
     const json_t *events = json_object_get(stored, "events");
     sn_error err = {.message = "they are not a list"};
-    if ((json_is_object(stored) && !sn_json_check_version(stored, EVENTS_VERSION, &err)) || !json_is_array(events)) {
+    if ((json_is_object(stored) && !sn_json_check_version(stored, SN_EVENTS_VERSION, &err)) || !json_is_array(events)) {
         sn_notes_add(notes, SN_NOTE_WARNING, "take \"%s\": its events are ignored: %s", take->name, err.message);
         return;
     }

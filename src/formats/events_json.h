@@ -10,6 +10,8 @@
 #define SN_EVENTS_KEY "sinew_events"
 #define SN_EVENTS_SUFFIX ".events.json"
 
+enum { SN_EVENTS_VERSION = 1 };
+
 /* How events name the nodes of one scene: worked out when first needed, and then kept for its other takes.
  * Start one as {.arena = scratch}. */
 typedef struct sn_event_joints {

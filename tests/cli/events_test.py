@@ -59,6 +59,13 @@ class EditingTest(EventsTest):
         self.assertEqual(moments(self.events("a.bvh")), [("Mine", 2)])
         self.assertEqual(moments(self.events("a.fbx")), [("Theirs", 1), ("More", 3)])
 
+    def test_an_events_file_may_state_its_version(self):
+        takes = [{"name": "a", "events": [{"name": "Bang", "time": 0.2}]}]
+        self.write("a.events.json", {"version": 1, "takes": takes})
+        self.assertEqual(moments(self.events("a.bvh")), [("Bang", 2)])
+        self.write("a.events.json", {"version": 2, "takes": takes})
+        self.assertIn("version 2 is newer", self.sinew("events", "a.bvh").stderr)
+
     def test_a_damaged_events_file_is_reported_and_never_overwritten(self):
         self.write("a.events.json", '{"takes": [')
         self.assertRegex(self.sinew("events", "a.bvh").stderr, r"a.events.json: it is ignored: line 1")

@@ -124,7 +124,6 @@ class SecondaryTest(ProgramTest):
         seen = read_with_sdk(self.folder / "out.fbx").positions(0.5)
         np.testing.assert_allclose(seen["Tail3"] - seen["Body"], self.places("Tail3", [0.5])[0], atol=1e-4)
 
-
     def test_each_character_takes_the_saved_settings_that_fit_it(self):
         self.clip(lambda t: (0.2 * math.sin(9 * t), 1, 0), 1, name="cat", space="cat:", links=4)
         self.clip(lambda t: (0.2 * math.sin(9 * t), 1, 0), 1, name="dog", space="dog:")
@@ -144,8 +143,10 @@ class SecondaryTest(ProgramTest):
         self.clip(lambda t: (t, 1, 0), 1)
         self.write("typo.json", {"parts": [{"chain": "Tail1", "stifness": 2}]})
         self.write("range.json", {"parts": [{"chain": "Tail1"}, {"bounce": "Pouch", "damping": -1}]})
+        self.write("null.json", {"parts": [{"chain": None}]})
         for options, status, *words in (
             ([], 2, "--chain"),
+            (["--settings", "null.json"], 1, "names no joint"),
             (["--chain", "Tial1"], 1, "Tail1"),
             (["--chain", "Tail1", "--collider", "Ball"], 2, "radius"),
             (["--chain", "Tail1", "--collider", "Bal=0.1"], 1, "Ball"),

@@ -103,11 +103,12 @@ void sn_describe_retarget(const json_t *result, sn_buffer *out) {
     const json_t *takes = json_object_get(result, "takes"), *extras = json_object_get(result, "extras");
     for (size_t i = 0; i < json_array_size(takes); i++)
         describe_take(json_array_get(takes, i), out);
+    const char *traveller = text_of(result, "root_motion_joint");
     sn_buffer_format(
         out, "Reference poses: %s, and %s.\nTravel is on %s.\n",
         pose_in_words(out->arena, "input", text_of(result, "from_reference"), text_of(result, "from_pose")),
         pose_in_words(out->arena, "character", text_of(result, "to_reference"), text_of(result, "to_pose")),
-        text_of(result, "root_motion_joint"));
+        *traveller ? traveller : "a joint that has no name");
     sn_text_list names = {0};
     for (size_t i = 0; i < json_array_size(extras); i++)
         SN_PUSH(out->arena, names, text_of(json_array_get(extras, i), "joint"));

@@ -102,6 +102,10 @@ static bool lay_object(sn_arena *arena, const json_t *object, sn_option_group gr
            sn_secondary_lay_over(arena, &saved, out, err);
 }
 
+static bool names_joint(const json_t *value) {
+    return json_is_string(value) || json_array_size(value) > 0;
+}
+
 static bool lay_file(sn_arena *arena, sn_bytes text, sn_secondary_settings *out, sn_error *err) {
     static const char *const file_keys[] = {"version", "parts", "collider", "namespace"};
     const char *part_keys[PART_OPTION_COUNT];
@@ -117,7 +121,7 @@ static bool lay_file(sn_arena *arena, sn_bytes text, sn_secondary_settings *out,
         if (!sn_json_check_keys(arena, part, part_keys, PART_OPTION_COUNT, err) ||
             !lay_object(arena, part, (sn_option_group){sn_secondary_option_list, PART_OPTION_COUNT}, out, err))
             return sn_fail_in(err, "part %zu", i + 1);
-        if (!json_object_get(part, "chain") && !json_object_get(part, "bounce"))
+        if (!names_joint(json_object_get(part, "chain")) && !names_joint(json_object_get(part, "bounce")))
             return sn_fail(err, SN_ERR_INPUT, "part %zu names no joint under \"chain\" or \"bounce\"", i + 1);
     }
     sn_option_group shared = {sn_secondary_option_list + PART_OPTION_COUNT, SN_SAVED_OPTION_COUNT - PART_OPTION_COUNT};

@@ -36,6 +36,8 @@ TOOLS = [
     "rig space @/controls.fbx --control followers --to driver_root -o @/out.fbx",
     "rig bake @/controls.fbx -o @/out.fbx",
     "rig attach @/hero.fbx --prop grapple -o @/out.fbx",
+    "rig bake-wind @/windy.fbx -o @/out.fbx",
+    "secondary @/hero.fbx --chain upperarm_? --bounce head --collider pelvis,spine_03=0.13 -o @/out.fbx",
     "trim @/hero.fbx --range 10..end -o @/out.fbx",
     "resample @/hero.fbx --fps 60 -o @/out.fbx",
     "euler-filter @/hero.fbx -o @/out.fbx",
@@ -56,6 +58,9 @@ def prepare(folder: Path, frames: int) -> Path:
     run(SINEW, "layer", "add", folder / "hero.fbx", "--name", "Polish", "-o", layered)
     run(SINEW, "pose", "mirror", layered, "--layer", "Polish", "--range", "10..40", "-o", layered)
     run(SINEW, "convert", layered, "-o", folder / "layered.glb")
+    windy = folder / "windy.fbx"
+    run(SINEW, "rig", "attach", folder / "hero.fbx", "--prop", "grapple", "-o", windy)
+    run(SINEW, "key", "set", windy, "--nodes", "grapple:root", "--value", "wave=0.05", "--at", 0, "-o", windy)
     return folder
 
 

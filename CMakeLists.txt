@@ -2,8 +2,8 @@ cmake_minimum_required(VERSION 3.20)
 project(sinew VERSION 0.1.0 LANGUAGES C)
 
 option(SINEW_TESTS "Build the tests" OFF)
-option(SINEW_SANITIZE "Build with ASan and UBSan" OFF)
-option(SINEW_FUZZ "Build the libFuzzer targets, with ASan and UBSan; needs clang" OFF)
+option(SINEW_SANITIZE "Build with ASan and UBSan; clang adds the libFuzzer targets" OFF)
+option(SINEW_FUZZ "Build the libFuzzer targets for long runs: optimized, and tracing comparisons; needs clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -24,14 +24,22 @@ else()
 endif()
 if(SINEW_SANITIZE OR SINEW_FUZZ)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-    add_compile_options(${sanitizers} -g -O1 -fno-omit-frame-pointer)
+    add_compile_options(${sanitizers} -g1 -fno-omit-frame-pointer)
     add_compile_definitions(SN_SANITIZE)
     add_link_options(${sanitizers})
-endif()
-if(SINEW_FUZZ)
-    add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth -gline-tables-only)
-    # Like the stack's depth, the paths through these depend on addresses, which would keep a run from repeating.
-    set_source_files_properties(src/base/arena.c src/base/map.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+    # With clang, the library that the tests run is also the one that the fuzzers steer through.
+    if(CMAKE_C_COMPILER_ID MATCHES Clang)
+        set(with_fuzzers ON)
+        add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth)
+        # Like the stack's depth, the paths through these depend on addresses, which would keep a run from repeating.
+        set_source_files_properties(src/base/arena.c src/base/map.c PROPERTIES COMPILE_OPTIONS
+                                    -fno-sanitize=fuzzer-no-link)
+        if(NOT SINEW_FUZZ)
+            add_compile_options(-fno-sanitize-coverage=trace-cmp,indirect-calls)
+        endif()
+    endif()
+    # Optimizing sanitized code takes three times as long as compiling it, which only a long run wins back.
+    add_compile_options($<IF:$<BOOL:${SINEW_FUZZ}>,-O1,-O0>)
 endif()
 
 find_package(Threads REQUIRED)

@@ -1,35 +1,53 @@
 # A thin front for CMake. Each target installs the Debian packages that it lacks.
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 FUZZ_SECONDS ?= 600
+# How far clang-tidy's analyzer follows each function. Its own default, 225000, takes four times as long.
+ANALYZER_NODES ?= 20000
 
-# $(call build,FOLDER,CMAKE OPTIONS)
-build = cmake -S . -B $(1) $(2) --log-level=WARNING >/dev/null && cmake --build $(1) -j $(JOBS) -- -s
-ctest = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --output-junit results.xml
+clang = -DCMAKE_C_COMPILER=clang -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
+options_build/sanitized = $(clang) -DSINEW_TESTS=ON -DSINEW_SANITIZE=ON
+options_build/fuzz = $(clang) -DSINEW_FUZZ=ON
+# A short run borrows the library that the tests built; a long one is worth an optimized build.
+fuzz_folder = $(if $(FUZZ_RUNS),build/sanitized,build/fuzz)
 
-.PHONY: all test fuzz lint format demo bench clean
+# $(call configure,FOLDER,MORE OPTIONS), $(call compile,FOLDER,TARGETS), $(call ctest,FOLDER)
+configure = cmake -S . -B $(1) -G Ninja $(options_$(1)) $(2) --log-level=WARNING >/dev/null
+compile = ninja -C $(1) -j $(JOBS) $(if $(MAKE_TERMOUT),,--quiet) $(2)
+ctest = ctest --test-dir $(1) -j $(JOBS) --no-tests=error --timeout 600 --output-on-failure --output-junit results.xml
+
+.PHONY: all test test-plain test-sanitized fuzz lint format demo bench clean
+.NOTPARALLEL:
 
 all:
 	@tools/install-packages build
-	@$(call build,build)
+	@$(call configure,build)
+	@$(call compile,build)
 
-test:
+test: test-plain test-sanitized
+
+test-plain:
 	@tools/install-packages build test
-	@$(call build,build,-DSINEW_TESTS=ON)
+	@$(call configure,build,-DSINEW_TESTS=ON)
+	@$(call compile,build)
 	@$(call ctest,build)
-	@$(call build,build/sanitized,-DSINEW_TESTS=ON -DSINEW_SANITIZE=ON)
+
+test-sanitized:
+	@tools/install-packages build test fuzz
+	@$(call configure,build/sanitized)
+	@$(call compile,build/sanitized)
 	@$(call ctest,build/sanitized)
 
 # FUZZ_RUNS=N makes it a repeatable run of N inputs for each target. FUZZ_TARGETS picks among them.
 fuzz:
 	@tools/install-packages build fuzz
-	@cmake -S . -B build/fuzz -DSINEW_FUZZ=ON -DCMAKE_C_COMPILER=clang --log-level=WARNING >/dev/null
-	@cmake --build build/fuzz -j $(JOBS) --target fuzzers -- -s
-	@JOBS=$(JOBS) tests/fuzz/run build/fuzz $(if $(FUZZ_RUNS),runs $(FUZZ_RUNS),seconds $(FUZZ_SECONDS)) $(FUZZ_TARGETS)
+	@$(call configure,$(fuzz_folder))
+	@$(call compile,$(fuzz_folder),fuzzers)
+	@JOBS=$(JOBS) tests/fuzz/run $(fuzz_folder) $(if $(FUZZ_RUNS),runs $(FUZZ_RUNS),seconds $(FUZZ_SECONDS)) $(FUZZ_TARGETS)
 
 lint:
-	@tools/install-packages build test lint
-	@cmake -S . -B build -DSINEW_TESTS=ON >/dev/null
-	@JOBS=$(JOBS) tools/lint
+	@tools/install-packages build lint
+	@$(call configure,build/lint,-DSINEW_TESTS=ON)
+	@JOBS=$(JOBS) ANALYZER_NODES=$(ANALYZER_NODES) tools/lint
 
 format:
 	@tools/install-packages lint

@@ -10,14 +10,10 @@ from harness import REPOSITORY
 MODULES = REPOSITORY / "tests/node_modules"
 COMPONENTS = {5121: "u1", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
-VALIDATE = (
-    "const [module, file] = process.argv.slice(1);"
-    "require(module).validateBytes(require('fs').readFileSync(file)).then(r => console.log(JSON.stringify(r.issues)))"
-)
 
 
 def validator_errors(path):
-    done = subprocess.run(["node", "-e", VALIDATE, MODULES / "gltf-validator", path], capture_output=True, check=True)
+    done = subprocess.run(["node", REPOSITORY / "tests/cli/validate_gltf.js", path], capture_output=True, check=True)
     return [issue for issue in json.loads(done.stdout)["messages"] if issue["severity"] == 0]
 
 

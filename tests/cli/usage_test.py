@@ -21,7 +21,8 @@ class HelpTest(ProgramTest):
                 examples = [line for line in text.splitlines() if line.startswith("  sinew ")]
                 self.assertTrue(examples)
                 for example in examples:  # their files are missing, which is bad input and no wrong call
-                    self.sinew(*shlex.split(example)[1:], status=0 if command in ("ops", "help") else 1)
+                    needs_no_file = command in ("ops", "help") or (command == "rig info" and "." not in example)
+                    self.sinew(*shlex.split(example)[1:], status=0 if needs_no_file else 1)
 
     def test_no_option_shadows_another(self):
         for op in self.result("ops")["operations"]:

@@ -5,11 +5,11 @@ add_executable(make_seeds make_seeds.c seed_fbx6.c seed_gltf.c seed_texts.c)
 target_link_libraries(make_seeds PRIVATE test_support)
 add_custom_target(fuzzers DEPENDS make_seeds)
 
-# bvh_fuzzer.c becomes the program bvh_fuzzer. Without SINEW_FUZZ it is only compiled, for the linters' sake.
+# bvh_fuzzer.c becomes the program bvh_fuzzer. Without libFuzzer it is only compiled, for the linters' sake.
 file(GLOB fuzzer_sources CONFIGURE_DEPENDS *_fuzzer.c)
 foreach(source IN LISTS fuzzer_sources)
     get_filename_component(name ${source} NAME_WE)
-    if(SINEW_FUZZ)
+    if(with_fuzzers)
         add_executable(${name} ${source})
         target_link_options(${name} PRIVATE -fsanitize=fuzzer)
     else()

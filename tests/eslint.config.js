@@ -1,0 +1,13 @@
+// Its paths start at the checkout's root, where tools/lint runs it.
+'use strict';
+const js = require('@eslint/js');
+const globals = require('globals');
+
+const inPages = ['src/**/*.js', 'tests/**/*_page.js'];
+
+module.exports = [
+    js.configs.recommended,
+    {rules: {eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', 'no-eval': 'error'}},
+    {files: inPages, languageOptions: {sourceType: 'script', globals: globals.browser}},
+    {ignores: inPages, languageOptions: {sourceType: 'commonjs', globals: globals.node}},
+];

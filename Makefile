@@ -1,8 +1,6 @@
 # A thin front for CMake. Each target installs the Debian packages that it lacks.
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 FUZZ_SECONDS ?= 600
-# How far clang-tidy's analyzer follows each function. Its own default, 225000, takes four times as long.
-ANALYZER_NODES ?= 20000
 
 clang = -DCMAKE_C_COMPILER=clang -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
 options_build/sanitized = $(clang) -DSINEW_TESTS=ON -DSINEW_SANITIZE=ON
@@ -47,7 +45,7 @@ fuzz:
 lint:
 	@tools/install-packages build lint
 	@$(call configure,build/lint,-DSINEW_TESTS=ON)
-	@JOBS=$(JOBS) ANALYZER_NODES=$(ANALYZER_NODES) tools/lint
+	@JOBS=$(JOBS) tools/lint
 
 format:
 	@tools/install-packages lint

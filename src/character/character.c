@@ -141,7 +141,7 @@ bool sn_require_humanoid(const sn_character *character, const char *tool, sn_err
 
 /* Beside an absurd offset or scale, a bone's length is lost in rounding. */
 static bool check_figures(const sn_scene *scene, const sn_character *character, sn_error *err) {
-    for (const sn_leg *leg = character->legs.items; leg < character->legs.items + character->legs.count; leg++) {
+    for (const sn_leg *leg = character->legs.items; leg && leg < character->legs.items + character->legs.count; leg++) {
         double size = sn_v3_length(character->t_pose[leg->joints.end].position) + sn_v3_length(leg->sole.ball);
         if (!isnormal(leg->length) || !isfinite(size))
             return sn_fail(err, SN_ERR_INPUT, "the leg at \"%s\" cannot be measured; check its scales and offsets",

@@ -101,7 +101,7 @@ const sn_humanik *sn_humanik_find(const sn_scene *scene, int hips) {
 json_t *sn_humanik_roles(sn_arena *arena, const sn_scene *scene, const sn_humanik *definition) {
     sn_joint_map map = sn_joint_map_empty();
     socket_list sockets = sockets_of(arena, &map);
-    for (const socket *at = sockets.all.items; at < sockets.all.items + sockets.all.count; at++) {
+    for (const socket *at = sockets.all.items; at && at < sockets.all.items + sockets.all.count; at++) {
         int node = node_in(definition, at->slot);
         if (at->joint) *at->joint = node;
         if (at->list && node != SN_NONE) SN_PUSH(arena, *at->list, node);
@@ -142,7 +142,7 @@ static int joint_for(const definer *work, const socket *at) {
 
 static bool fill_slots(definer *work, const socket_list *sockets, sn_error *err) {
     sn_affine to_canonical = sn_space_to_canonical(&work->scene->space), to_scene = sn_affine_inverse(&to_canonical);
-    for (const socket *at = sockets->all.items; at < sockets->all.items + sockets->all.count; at++) {
+    for (const socket *at = sockets->all.items; at && at < sockets->all.items + sockets->all.count; at++) {
         int joint = joint_for(work, at);
         if (joint == SN_NONE && at->is_required)
             return sn_fail(err, SN_ERR_INPUT, "HumanIK needs a joint for its slot %s, and the skeleton has none",
@@ -170,7 +170,7 @@ static void keep_further_slots(definer *work, const socket_list *sockets, const 
     sn_map_put_text(sockets->arena, &known, SN_REFERENCE_SLOT, 0);
     for (int i = 0; i < sockets->all.count; i++)
         sn_map_put_text(sockets->arena, &known, sockets->all.items[i].slot, 0);
-    for (const sn_slot *slot = old->slots.items; slot < old->slots.items + old->slots.count; slot++)
+    for (const sn_slot *slot = old->slots.items; slot && slot < old->slots.items + old->slots.count; slot++)
         if (sn_map_get_text(&known, slot->name) == SN_NONE && !work->has_slot[slot->node])
             fill(work, slot->name, slot->node, &slot->stance);
 }

@@ -126,7 +126,7 @@ json_t *sn_joint_map_to_json(sn_arena *arena, const sn_scene *scene, const sn_jo
     role_list roles = roles_of(arena, map);
     json_t *file = json_pack("{si}", "version", FILE_VERSION);
     if (map->body != SN_HUMANOID) json_object_set_new(file, "body", json_string(body_names[map->body]));
-    for (const role *which = roles.items; which < roles.items + roles.count; which++) {
+    for (const role *which = roles.items; which && which < roles.items + roles.count; which++) {
         sn_int_list joints = joints_of(which);
         json_t *value = which->joints ? json_array() : sn_json_text(joints.count ? labels[joints.items[0]] : NULL);
         for (int k = 0; which->joints && k < joints.count; k++)
@@ -180,7 +180,7 @@ static const void *place_of(const role *which) {
 }
 
 static bool read_roles(reading *r, const json_t *object, const role_list *roles, sn_error *err) {
-    for (const role *which = roles->items; which < roles->items + roles->count; which++) {
+    for (const role *which = roles->items; which && which < roles->items + roles->count; which++) {
         const json_t *value = json_object_get(object, which->name);
         if (!value) continue;
         if (!read_role(r->arena, r->scene, value, which, err)) return sn_fail_in(err, "%s", full_name(r->arena, which));
@@ -231,7 +231,7 @@ static bool read_legs(reading *r, const json_t *legs, sn_joint_map *map, sn_erro
 /* A joint that was given one role leaves the one that it was found for, and a leg that was renamed goes. */
 static void yield_to_given(const reading *r, sn_joint_map *map) {
     role_list roles = roles_of(r->arena, map);
-    for (const role *which = roles.items; which < roles.items + roles.count; which++) {
+    for (const role *which = roles.items; which && which < roles.items + roles.count; which++) {
         if (sn_map_get_pointer(&r->given, place_of(which)) != SN_NONE) continue;
         sn_int_list joints = joints_of(which), kept = {0};
         for (int k = 0; k < joints.count; k++)
@@ -300,7 +300,7 @@ static bool check_limb(const sn_scene *scene, const sn_hierarchy *tree, const sn
 static bool check_animal_legs(sn_arena *arena, const sn_scene *scene, const sn_hierarchy *tree, const sn_joint_map *map,
                               sn_error *err) {
     sn_leg_list legs = sn_joint_map_legs(arena, map);
-    for (const sn_leg *leg = legs.items; leg < legs.items + legs.count; leg++) {
+    for (const sn_leg *leg = legs.items; leg && leg < legs.items + legs.count; leg++) {
         if (leg->joints.upper == SN_NONE || leg->joints.middle == SN_NONE || leg->joints.end == SN_NONE)
             return sn_fail(err, SN_ERR_INPUT, "leg %s needs an upper, a lower and a paw", leg->name);
         if (!check_limb(scene, tree, &leg->joints, true, err)) return sn_fail_in(err, "leg %s", leg->name);

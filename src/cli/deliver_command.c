@@ -67,7 +67,7 @@ static void add_column(sn_buffer *out, const json_t *take, const char *key) {
 static void list_takes(const sn_batch *batch, sn_buffer *out) {
     if (batch->counts[SN_CLIP_BUILT] > 0)
         sn_buffer_format(out, "%10s  %10s  %10s  file\n", "slide mm", "in input", "sunk mm");
-    for (const sn_clip *clip = batch->clips.items; clip < batch->clips.items + batch->clips.count; clip++) {
+    for (const sn_clip *clip = batch->clips.items; clip && clip < batch->clips.items + batch->clips.count; clip++) {
         const json_t *takes = json_object_get(json_array_get(sn_clip_results(out->arena, clip), 0), "takes");
         for (size_t i = 0; i < json_array_size(takes); i++) {
             const json_t *take = json_array_get(takes, i);

@@ -53,7 +53,7 @@ static void read_takes(sn_arena *arena, const json_t *report, bool is_bvh, sn_sc
         if (name) sn_map_put_text(arena, &places, name, (int)i);
     }
     sn_event_joints joints = {arena};
-    for (sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++) {
+    for (sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++) {
         int place = is_bvh && json_array_size(stored) == 1 ? 0 : sn_map_get_text(&places, take->name);
         if (place == SN_NONE || take->events.count > 0) continue;
         sn_events_from_json(scene, take, json_array_get(stored, (size_t)place), &joints, notes);
@@ -166,8 +166,8 @@ void sn_events_file_encode(sn_arena *arena, const sn_job *job, const sn_scene *s
 }
 
 void sn_events_file_restamp(sn_outcome *outcome) {
-    for (sn_input *input = outcome->inputs.list.items; input < outcome->inputs.list.items + outcome->inputs.list.count;
-         input++)
+    for (sn_input *input = outcome->inputs.list.items;
+         input && input < outcome->inputs.list.items + outcome->inputs.list.count; input++)
         for (int i = 0; input->is_events_file && i < outcome->outputs.count; i++)
             if (sn_text_equal(input->stamp.path, outcome->outputs.items[i].path))
                 input->stamp = outcome->outputs.items[i];

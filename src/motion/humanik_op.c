@@ -39,7 +39,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     json_t *slots = json_object();
     json_object_set_new(step->result, "name", sn_json_text(made->name));
     json_object_set_new(step->result, "slots", slots);
-    for (const sn_slot *slot = made->slots.items; slot < made->slots.items + made->slots.count; slot++)
+    for (const sn_slot *slot = made->slots.items; slot && slot < made->slots.items + made->slots.count; slot++)
         json_object_set_new(slots, slot->name, sn_json_text(scene->nodes.items[slot->node].name));
     json_object_set_new(step->result, "foot_contacts",
                         contacts_to_json(made->foot_contacts, scene->space.metres_per_unit));

@@ -38,7 +38,7 @@ static unsigned char bit_of(sn_channel channel) {
 
 unsigned char *sn_scene_moving_channels(sn_arena *arena, const sn_scene *scene) {
     unsigned char *moves = SN_ARRAY(arena, unsigned char, scene->nodes.count);
-    for (const sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++) {
+    for (const sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++) {
         for (int layer = 0; layer < take->layers.count; layer++) {
             for (int index = 0; index < take->layers.items[layer].tracks.count; index++) {
                 const sn_track *track = &take->layers.items[layer].tracks.items[index];
@@ -95,7 +95,7 @@ static void key_rest_rotation(sn_arena *arena, const sn_transform *rest, sn_trac
 }
 
 void sn_scene_key_rest_rotations(sn_scene *scene, const bool *marked) {
-    for (const sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++) {
+    for (const sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++) {
         for (int index = 0; take->layers.count > 0 && index < take->layers.items[0].tracks.count; index++) {
             sn_track *track = &take->layers.items[0].tracks.items[index];
             if (marked[track->node] && sn_channel_is_rotation(track->channel))

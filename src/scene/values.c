@@ -31,14 +31,14 @@ void sn_values_commit(sn_scene *scene, sn_take *take, sn_frames frames, sn_value
     if (values.count == 0) return;
     sn_arena *scratch = sn_arena_child(scene->arena);
     sn_map replaced = {0};
-    for (const sn_value_keys *at = values.items; at < values.items + values.count; at++)
+    for (const sn_value_keys *at = values.items; at && at < values.items + values.count; at++)
         sn_map_put(scratch, &replaced, sn_property_key(at->value.node, at->value.channel, at->value.index), 0);
     sn_layer *first = sn_take_heard_base(scene->arena, take);
     for (int layer = 0; layer < take->layers.count; layer++)
         if (!take->layers.items[layer].muted) drop_tracks(&take->layers.items[layer], &replaced);
 
     sn_baking baking = {.scene = scene, .frames = frames, .layer = *first};
-    for (const sn_value_keys *at = values.items; at < values.items + values.count; at++) {
+    for (const sn_value_keys *at = values.items; at && at < values.items + values.count; at++) {
         sn_track kind = {at->value.node, at->value.channel, at->value.index};
         sn_keying keying =
             sn_keying_start(scene->arena, kind.node, kind.channel, kind.index, sn_track_width(scene, &kind), frames);

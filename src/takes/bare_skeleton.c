@@ -32,7 +32,7 @@ static void rest_in_bind_pose(sn_scene *scene, const sn_bareness *plan) {
 
 const bool *sn_keyed_nodes(const sn_scene *scene) {
     bool *is_keyed = SN_ARRAY(scene->arena, bool, scene->nodes.count);
-    for (const sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++)
+    for (const sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++)
         for (int layer = 0; layer < take->layers.count; layer++)
             for (int track = 0; track < take->layers.items[layer].tracks.count; track++)
                 is_keyed[take->layers.items[layer].tracks.items[track].node] = true;
@@ -68,7 +68,7 @@ sn_bareness sn_plan_bare_skeleton(const sn_scene *scene, const bool *members) {
 void sn_make_bare(sn_scene *scene, const sn_bareness *plan) {
     rest_in_bind_pose(scene, plan);
     scene->drops_constraints = true;
-    for (sn_node *node = scene->nodes.items; node < scene->nodes.items + scene->nodes.count; node++) {
+    for (sn_node *node = scene->nodes.items; node && node < scene->nodes.items + scene->nodes.count; node++) {
         node->mesh = NULL;
         node->skin = NULL;
         node->camera = NULL;

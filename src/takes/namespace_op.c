@@ -134,7 +134,8 @@ static bool check_clashes(const renaming *edit, sn_notes *notes, sn_error *err) 
 
 /* A HumanIK character lives in the namespace of its hips. */
 static void rename_character(const renaming *edit, sn_humanik *character) {
-    for (const sn_slot *slot = character->slots.items; slot < character->slots.items + character->slots.count; slot++) {
+    for (const sn_slot *slot = character->slots.items; slot && slot < character->slots.items + character->slots.count;
+         slot++) {
         const char *name = edit->names[slot->node];
         if (!sn_text_equal(slot->name, "Hips") || sn_text_equal(name, edit->scene->nodes.items[slot->node].name))
             continue;

@@ -61,7 +61,7 @@ static bool retime(sn_step *step, sn_take *take, const void *given, json_t *find
 }
 
 static void play_at_rate(sn_scene *scene, sn_rate rate) {
-    for (sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++) {
+    for (sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++) {
         sn_ticks start = sn_frames_to_ticks(rate, sn_ticks_to_frames(scene->rate, take->start));
         sn_take_stretch(scene, take, sn_rate_fps(scene->rate) / sn_rate_fps(rate));
         sn_take_shift(scene->arena, take, start - take->start);

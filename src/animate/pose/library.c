@@ -140,7 +140,7 @@ static bool run_save(sn_step *step, const void *given, sn_error *err) {
         return sn_fail(err, SN_ERR_INPUT, "no take moves the chosen nodes; say what to save with --channel");
     sn_sampler *sampler = sn_sampler_new(step->arena, desk.scene, take);
     sn_pose pose = {0};
-    for (const sn_knob *knob = knobs.items; knob < knobs.items + knobs.count; knob++) {
+    for (const sn_knob *knob = knobs.items; knob && knob < knobs.items + knobs.count; knob++) {
         if (knob->parts)
             return sn_fail(err, SN_ERR_USAGE, "a pose holds all of %s; choose one axis when you apply it", knob->name);
         SN_PUSH(step->arena, pose,

@@ -52,7 +52,8 @@ void sn_audit_to_text(const sn_audit *audit, int most_rows, sn_buffer *out) {
     }
     if (listed < audit->flagged_rows) sn_buffer_format(out, "      and %d more\n", audit->flagged_rows - listed);
     if (audit->flagged_rows > 0) sn_buffer_add_text(out, "\n");
-    for (const sn_audited_file *file = audit->files.items; file < audit->files.items + audit->files.count; file++)
+    for (const sn_audited_file *file = audit->files.items; file && file < audit->files.items + audit->files.count;
+         file++)
         if (file->error)
             sn_buffer_format(out, "unreadable: %s: %s\n", sn_text_printable(out->arena, file->name),
                              sn_text_printable(out->arena, file->error));
@@ -85,7 +86,8 @@ static json_t *summary_to_json(sn_arena *arena, const sn_audit *audit) {
                             json_pack("{so sb si}", "limit",
                                       sn_json_number(check < SN_MEASURE_COUNT ? audit->limits.most[check] : NAN),
                                       "gates", audit->limits.gates[check], "flagged", audit->flag_counts[check]));
-    for (const sn_audited_file *file = audit->files.items; file < audit->files.items + audit->files.count; file++)
+    for (const sn_audited_file *file = audit->files.items; file && file < audit->files.items + audit->files.count;
+         file++)
         if (file->error)
             json_array_append_new(
                 unreadable, json_pack("{so so}", "file", sn_json_text(file->name), "error", sn_json_text(file->error)));

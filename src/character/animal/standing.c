@@ -15,7 +15,7 @@ static const double PAD_THICKNESS = 0.02, NEAR_THE_GUESS = 0.15;
 
 static sn_vec3 legs_upward(const sn_trs *pose, const sn_leg_list *legs) {
     sn_vec3 sum = sn_v3(0, 0, 0);
-    for (const sn_leg *leg = legs->items; leg < legs->items + legs->count; leg++)
+    for (const sn_leg *leg = legs->items; leg && leg < legs->items + legs->count; leg++)
         sum = sn_v3_add(sum, sn_pose_direction(pose, leg->joints.end, leg->joints.upper));
     return sn_v3_unit(sum);
 }
@@ -40,7 +40,7 @@ static bool stands(const sn_trs *pose, const sn_joint_map *map, const sn_leg_lis
     sn_vec3 up = sn_snap_to_axis(legs_upward(pose, legs), UP_SNAP), left = sn_v3_unit(body_leftward(pose, map));
     sn_vec3 centre = sn_limbs_centre(pose, map->legs), first_paw = pose[map->legs[SN_LEFT].end].position;
     double size = sn_limb_length(pose, map->legs);
-    for (const sn_leg *leg = legs->items; leg < legs->items + legs->count; leg++) {
+    for (const sn_leg *leg = legs->items; leg && leg < legs->items + legs->count; leg++) {
         sn_vec3 paw = pose[leg->joints.end].position;
         sn_vec3 image = sn_v3_add_scaled(paw, left, -2 * sn_v3_dot(sn_v3_sub(paw, centre), left));
         bool is_mirrored = leg->twin == SN_NONE ||

@@ -103,7 +103,7 @@ static bool choose_tracks(layer_writer *out, int index) {
 /* Then the merged channels of one node depend on those of others. */
 static bool inherits_scale_oddly(sn_arena *arena, const sn_scene *scene) {
     const unsigned char *moving = sn_scene_moving_channels(arena, scene);
-    for (const sn_node *node = scene->nodes.items; node < scene->nodes.items + scene->nodes.count; node++)
+    for (const sn_node *node = scene->nodes.items; node && node < scene->nodes.items + scene->nodes.count; node++)
         if (node->parent != SN_NONE && node->transform.inherit != SN_INHERIT_MATRIX &&
             (moving[node->parent] & SN_MOVES_SCALE ||
              sn_v3_distance(scene->nodes.items[node->parent].transform.scale, sn_v3(1, 1, 1)) > SAME))

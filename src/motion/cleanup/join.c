@@ -104,7 +104,7 @@ static sn_value_list values_of_all(const assembly *work) {
     sn_map seen = {0};
     for (const part *own = work->parts; own < work->parts + work->count; own++) {
         sn_value_list values = sn_take_values(work->arena, work->scene, &own->take);
-        for (const sn_value *value = values.items; value < values.items + values.count; value++) {
+        for (const sn_value *value = values.items; value && value < values.items + values.count; value++) {
             int64_t key = sn_property_key(value->node, value->channel, value->index);
             if (sn_map_get(&seen, key) != SN_NONE) continue;
             sn_map_put(work->arena, &seen, key, all.count);

@@ -71,7 +71,7 @@ static void close_values(sn_pose_edit *edit, const sn_looping *looping) {
     sn_sampler *sampler = sn_sampler_new(edit->arena, edit->scene, edit->take);
     sn_value_key_list changed = {0};
     int last = edit->frames.count - 1;
-    for (const sn_value *value = values.items; value < values.items + values.count; value++) {
+    for (const sn_value *value = values.items; value && value < values.items + values.count; value++) {
         if (value->is_stepped) continue;
         sn_vec3 *keys = SN_ARRAY_UNSET(edit->arena, sn_vec3, last + 1);
         double least = INFINITY, most = -INFINITY;
@@ -218,7 +218,7 @@ static void keep_foot_planted(const sn_pose_edit *edit, sn_frame_runs runs, int 
     int last = edit->frames.count - 1;
     double stepping = STEPPING_TIME / edit->step;
     sn_vec3 *offsets = SN_ARRAY(edit->arena, sn_vec3, last + 1);
-    for (const sn_frame_run *run = runs.items; run < runs.items + runs.count; run++) {
+    for (const sn_frame_run *run = runs.items; run && run < runs.items + runs.count; run++) {
         if (run->last == last && run->first > 0) continue;
         for (int frame = run->first; frame <= run->last; frame++)
             offsets[frame] =

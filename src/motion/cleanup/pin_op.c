@@ -157,7 +157,7 @@ static bool add_pin(sn_step *step, plan *p, int node, sn_text_list ranges, sn_er
     if (added.leg == SN_NONE && ranges.count == 0)
         return sn_fail(err, SN_ERR_USAGE, "\"%s\" is no foot, so say when to hold it, as in --joint %s=10..40", name,
                        name);
-    for (pin *other = p->pins.items; other < p->pins.items + p->pins.count; other++) {
+    for (pin *other = p->pins.items; other && other < p->pins.items + p->pins.count; other++) {
         if (other->chain.end != node) continue;
         if (!ranges.count || !other->ranges.count)
             return sn_fail(err, SN_ERR_USAGE, "\"%s\" is named twice; give it ranges each time, or name it once", name);

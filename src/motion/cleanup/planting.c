@@ -10,7 +10,7 @@ const sn_frame_runs *sn_find_planted_runs(const sn_pose_edit *edit, sn_error *er
     if (!contacts) return NULL;
     sn_frame_runs *runs = SN_ARRAY(edit->arena, sn_frame_runs, edit->character->legs.count);
     for (int leg = 0; leg < edit->character->legs.count; leg++) {
-        for (const sn_contact *at = contacts[leg].items; at < contacts[leg].items + contacts[leg].count; at++) {
+        for (const sn_contact *at = contacts[leg].items; at && at < contacts[leg].items + contacts[leg].count; at++) {
             double first =
                 fmax(ceil((at->touch + SETTLING) / edit->step), runs[leg].count ? SN_LAST(runs[leg])->last + 1 : 0);
             double last = fmin(floor((at->lift - SETTLING) / edit->step), edit->frames.count - 1);

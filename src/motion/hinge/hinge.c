@@ -29,7 +29,7 @@ static bool sample_takes(sn_arena *arena, const sn_scene *scene, const sn_hinge_
     bool *wanted = SN_ARRAY(arena, bool, scene->nodes.count);
     for (int i = 0; i < count; i++)
         wanted[joints[i].end] = true;
-    for (const sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++) {
+    for (const sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++) {
         if (!sn_take_has_tracks(take)) continue;
         sn_arena *scratch = sn_arena_child(arena);
         sn_frames frames;
@@ -150,7 +150,7 @@ static bool hinge_takes(sn_arena *arena, sn_scene *scene, sn_hinge_joint *joints
     sn_hinge *hinges = SN_ARRAY_UNSET(arena, sn_hinge, count);
     for (int i = 0; i < count; i++)
         hinges[i] = fit(arena, scene, &joints[i], samples[i]);
-    for (sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++) {
+    for (sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++) {
         if (!sn_take_has_tracks(take)) continue;
         sn_pose_edit edit;
         if (!sn_pose_edit_begin(&edit, scene, take, NULL, err)) return false;

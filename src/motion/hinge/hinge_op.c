@@ -79,7 +79,8 @@ static bool add_joint(choosing *work, int node, int axis, sn_error *err) {
                             isnan(work->given->tolerance) ? USUAL_TOLERANCE * length
                                                           : work->given->tolerance / MILLIMETRES,
                             work->given->most_roll * SN_RADIANS};
-    for (sn_hinge_joint *other = work->joints.items; other < work->joints.items + work->joints.count; other++) {
+    for (sn_hinge_joint *other = work->joints.items; other && other < work->joints.items + work->joints.count;
+         other++) {
         if (other->joint == node) {
             *other = added;
             return true;
@@ -134,7 +135,7 @@ static void report(const choosing *work) {
     const char **labels = sn_scene_node_labels(step->arena, step->document->scene);
     json_t *entries = json_array();
     json_object_set_new(step->result, "joints", entries);
-    for (const sn_hinge_joint *at = work->joints.items; at < work->joints.items + work->joints.count; at++) {
+    for (const sn_hinge_joint *at = work->joints.items; at && at < work->joints.items + work->joints.count; at++) {
         json_array_append_new(entries,
                               json_pack("{so ss so so sb}", "name", sn_json_text(labels[at->joint]), "axis",
                                         axis_names[at->axis], "moved_mm", rounded(at->moved * MILLIMETRES),

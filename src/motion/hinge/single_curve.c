@@ -6,7 +6,7 @@ typedef SN_LIST(sn_track *) track_list;
 
 static track_list rotation_tracks(sn_arena *arena, sn_scene *scene, int node) {
     track_list tracks = {0};
-    for (sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++) {
+    for (sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++) {
         for (int index = 0; take->layers.count && index < take->layers.items[0].tracks.count; index++) {
             sn_track *track = &take->layers.items[0].tracks.items[index];
             if (track->node == node && track->channel == SN_CHANNEL_QUATERNION) SN_PUSH(arena, tracks, track);

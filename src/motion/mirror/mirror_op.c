@@ -78,7 +78,7 @@ static bool mirror_take(sn_step *step, sn_take *take, const void *given, json_t 
     sn_pose_edit edit;
     if (!sn_pose_edit_begin(&edit, scene, take, p->character, err)) return false;
     const double **weights = SN_ARRAY(edit.arena, const double *, scene->nodes.count);
-    for (const part *at = p->parts.items; at < p->parts.items + p->parts.count; at++) {
+    for (const part *at = p->parts.items; at && at < p->parts.items + p->parts.count; at++) {
         sn_frame_runs runs;
         if (!sn_resolve_runs(edit.arena, take, scene->rate, at->ranges, &runs, err)) return false;
         add_weights(&edit, at->nodes, sn_run_weights(edit.arena, edit.frames.count, runs, p->blend), weights);

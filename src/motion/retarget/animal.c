@@ -137,7 +137,7 @@ static const double *find_rises(const walker *w, bool is_front) {
     for (int frame = 0; frame < count; frame++) {
         const sn_trs *pose = sn_poses_frame(&w->poses, frame);
         rises[frame] = rise_to_match(w, frame, is_front);
-        for (const paw *p = w->paws.items; p < w->paws.items + w->paws.count; p++) {
+        for (const paw *p = w->paws.items; p && p < w->paws.items + w->paws.count; p++) {
             if (p->is_front != is_front) continue;
             sn_vec3 span = sn_v3_add_scaled(pose[p->leg->joints.upper].position, p->goals[frame].ankle, -leg);
             span.y += rises[frame];
@@ -213,7 +213,7 @@ static void lift_tail(const walker *w, int frame, sn_trs *pose) {
     const sn_int_list *tail = &character->joints.tail;
     if (tail->count < 2 || w->plan->rules[tail->items[0]].drive != SN_DRIVE_COPY) return;
     double lowest = TAIL_CLEARANCE;
-    for (const paw *p = w->paws.items; p < w->paws.items + w->paws.count; p++)
+    for (const paw *p = w->paws.items; p && p < w->paws.items + w->paws.count; p++)
         lowest = fmin(lowest, p->goals[frame].ankle.y + TAIL_CLEARANCE);
     double room = pose[tail->items[0]].position.y - lowest * character->leg_length;
     for (int i = 0; i < tail->count; i++) {
@@ -250,7 +250,7 @@ sn_posed_body sn_pose_animal(sn_arena *arena, const sn_retarget_plan *plan, cons
         pose[character->joints.hips].position.y += rear[frame];
         sn_lay_out(plan, nodes, w.rolls, pose);
         lift_tail(&w, frame, pose);
-        for (const paw *p = w.paws.items; p < w.paws.items + w.paws.count; p++)
+        for (const paw *p = w.paws.items; p && p < w.paws.items + w.paws.count; p++)
             bend_leg(character, p, sn_v3_scale(p->goals[frame].ankle, character->leg_length), pose);
         sn_lay_out(plan, nodes, w.rolls, pose);
     }

@@ -92,7 +92,7 @@ static bool bake_take(void *self, sn_rekeying *job, sn_rekeyed *out, sn_error *e
     sn_arena *arena = work->effects.items[0].puppet->scene->arena;
     sn_take *take = job->take;
     sn_take_add_layer(arena, take, unused_name(arena, take, work->options->name));
-    for (effect *wind = work->effects.items; wind < work->effects.items + work->effects.count; wind++) {
+    for (effect *wind = work->effects.items; wind && wind < work->effects.items + work->effects.count; wind++) {
         sn_rekeyed attributes = {0};
         if (!sn_puppet_rekey(wind->puppet, &(sn_rekeying){take, take->layers.count - 1, job->span, hold_and_calm, wind},
                              out, err))

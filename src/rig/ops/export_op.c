@@ -95,7 +95,7 @@ static void keep_only(sn_arena *arena, sn_scene *scene, const sn_troupe *troupe,
                                          : owners[parent];
         removed[node] = owners[node] != wanted;
     }
-    for (sn_node *node = scene->nodes.items; node < scene->nodes.items + scene->nodes.count; node++)
+    for (sn_node *node = scene->nodes.items; node && node < scene->nodes.items + scene->nodes.count; node++)
         for (int joint = 0; node->skin && joint < node->skin->joint_count; joint++)
             if (removed[node->skin->joints[joint].node]) node->skin = NULL;
     sn_scene_remove_nodes(scene, removed);

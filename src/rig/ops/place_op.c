@@ -81,7 +81,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     if (node == SN_NONE) return false;
     placing work = {o, .target = o->on ? sn_choose_node(step, scene, o->on, o->sets, err) : SN_NONE};
     if (o->on && work.target == SN_NONE) return false;
-    for (const sn_puppet *puppet = troupe.items; puppet < troupe.items + troupe.count; puppet++) {
+    for (const sn_puppet *puppet = troupe.items; puppet && puppet < troupe.items + troupe.count; puppet++) {
         for (int i = 0; i < puppet->rig->nodes.count; i++) {
             bool can_move =
                 puppet->parts[i].frame != SN_NONE && !(puppet->rig->nodes.items[i].locks & SN_LOCK_TRANSLATE);

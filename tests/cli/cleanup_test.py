@@ -201,6 +201,11 @@ class XsensTest(MotionTest):
         run = self.clip("takes", "day.fbx", "--keep", "Session-002", "-o", "one.fbx")
         self.assert_close(run["left_hand"], self.clip(RUN)["left_hand"], 1e-4)
 
+    def test_the_reference_frame_can_be_kept(self):
+        self.export(RUN, "day/run.bvh")
+        self.sinew("import-xsens", "day", "--keep-first-frame", "-o", "day.fbx")
+        self.assertEqual(self.takes("day.fbx"), {"run": 57})
+
     def test_a_recipe_takes_a_folder_and_sees_new_trials(self):
         self.export(WALK, "suits/suit.bvh")
         self.export(RUN, "suits/day/a.bvh")

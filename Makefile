@@ -66,6 +66,7 @@ bench: all
 	@python3 bench/tools.py
 	@python3 bench/audit.py
 	@python3 bench/cutscene.py
+	@python3 bench/playblast.py
 	@build/rig_speed
 
 clean:

@@ -18,9 +18,14 @@ typedef struct scan {
     float ground[3], lines[3], backdrop[3];
 } scan;
 
-/* Where the rays of some neighbouring pixels meet the floor. */
+enum { LONGEST_RUN = 8 * SN_LANES };
+
+/* Where the rays of some neighbouring pixels meet the floor. It is worked out in several short passes, which the
+ * processor overlaps far better than one long chain of divisions and roots. */
 typedef struct run {
-    float x[SN_LANES], z[SN_LANES], line[SN_LANES], fade[SN_LANES], light[SN_LANES];
+    int count; /* a multiple of SN_LANES */
+    float x[LONGEST_RUN], z[LONGEST_RUN], spread_x[LONGEST_RUN], spread_z[LONGEST_RUN];
+    float line[LONGEST_RUN], fade[LONGEST_RUN], light[LONGEST_RUN];
 } run;
 
 static scan scan_of(const sn_floor *floor, const sn_view *view, int y, sn_vec3 ground, sn_vec3 lines) {
@@ -53,22 +58,38 @@ static inline float spread_along(const scan *s, int axis, float slant) {
     return fabsf(s->right[axis] - slant * s->right[1]) + fabsf(s->up[axis] - slant * s->up[1]);
 }
 
+static inline int count_of(const run *r) {
+    return r->count & -SN_LANES; /* tells the compiler that no pixel is left over */
+}
+
 static inline void meet_floor(const scan *restrict s, int first, run *restrict r) {
-    for (int i = 0; i < SN_LANES; i++) {
+    for (int i = 0, count = count_of(r); i < count; i++) {
         float column = (float)(first + i);
         float per_fall = 1 / (sn_lane_positive(s->ray[1] + s->right[1] * column) + TINY * TINY);
         float slant_x = (s->ray[0] + s->right[0] * column) * per_fall;
         float slant_z = (s->ray[2] + s->right[2] * column) * per_fall;
         float depth = s->eye_height * per_fall;
-        float x = s->eye_x + slant_x * s->eye_height, z = s->eye_z + slant_z * s->eye_height;
-        float across = line_cover(x, depth * spread_along(s, 0, slant_x));
-        float along = line_cover(z, depth * spread_along(s, 2, slant_z));
-        float out_x = (x - s->center_x) * s->reaches_per_step, out_z = (z - s->center_z) * s->reaches_per_step;
-        float left = (FADE_END - sqrtf(out_x * out_x + out_z * out_z)) * (1 / (FADE_END - FADE_START));
-        float faded = sn_lane_positive(1 - sn_lane_positive(left));
-        r->x[i] = x;
-        r->z[i] = z;
+        r->x[i] = s->eye_x + slant_x * s->eye_height;
+        r->z[i] = s->eye_z + slant_z * s->eye_height;
+        r->spread_x[i] = depth * spread_along(s, 0, slant_x);
+        r->spread_z[i] = depth * spread_along(s, 2, slant_z);
+    }
+}
+
+static inline void add_grid(run *r) {
+    for (int i = 0, count = count_of(r); i < count; i++) {
+        float across = line_cover(r->x[i], r->spread_x[i]), along = line_cover(r->z[i], r->spread_z[i]);
         r->line[i] = across + sn_lane_positive(along - across);
+    }
+}
+
+static inline void add_fade(const scan *restrict s, run *restrict r) {
+    for (int i = 0, count = count_of(r); i < count; i++) {
+        float x = (r->x[i] - s->center_x) * s->reaches_per_step, z = (r->z[i] - s->center_z) * s->reaches_per_step;
+        r->fade[i] = (FADE_END - sqrtf(x * x + z * z)) * (1 / (FADE_END - FADE_START));
+    }
+    for (int i = 0, count = count_of(r); i < count; i++) {
+        float faded = sn_lane_positive(1 - sn_lane_positive(r->fade[i]));
         r->fade[i] = faded * faded * (3 - 2 * faded);
         r->light[i] = 1;
     }
@@ -76,11 +97,14 @@ static inline void meet_floor(const scan *restrict s, int first, run *restrict r
 
 static inline void add_shadow(const scan *s, const sn_shadow *shadow, run *r) {
     double x = s->crossing.x, z = s->crossing.z, step = s->grid_step;
-    if (!sn_shadow_may_cross(shadow, x + r->x[0] * step, z + r->z[0] * step, x + r->x[SN_LANES - 1] * step,
-                             z + r->z[SN_LANES - 1] * step))
-        return;
-    for (int i = 0; i < SN_LANES; i++)
-        r->light[i] = (float)(1 - SN_SHADOW_STRENGTH * sn_shadow_at(shadow, x + r->x[i] * step, z + r->z[i] * step));
+    for (int first = 0, last = SN_LANES - 1; first < r->count; first += SN_LANES, last += SN_LANES) {
+        if (!sn_shadow_may_cross(shadow, x + r->x[first] * step, z + r->z[first] * step, x + r->x[last] * step,
+                                 z + r->z[last] * step))
+            continue;
+        for (int i = first; i <= last; i++)
+            r->light[i] =
+                (float)(1 - SN_SHADOW_STRENGTH * sn_shadow_at(shadow, x + r->x[i] * step, z + r->z[i] * step));
+    }
 }
 
 static inline float channel_of(const scan *s, const run *r, int i, int channel) {
@@ -88,18 +112,23 @@ static inline float channel_of(const scan *s, const run *r, int i, int channel) 
     return sn_lane_lerp(lit, s->backdrop[channel], r->fade[i]);
 }
 
-SN_WIDE static void paint_run(const scan *restrict s, const sn_shadow *shadow, int first, sn_rgb *restrict out) {
+SN_WIDE static void paint_run(const scan *restrict s, const sn_shadow *shadow, int first, int length,
+                              sn_rgb *restrict out) {
+    run r;
+    r.count = length;
+    int count = count_of(&r);
     bool is_sky =
-        !(s->ray[1] + s->right[1] * (float)first > 0 || s->ray[1] + s->right[1] * (float)(first + SN_LANES - 1) > 0);
+        !(s->ray[1] + s->right[1] * (float)first > 0 || s->ray[1] + s->right[1] * (float)(first + count - 1) > 0);
     if (is_sky || !(s->eye_height > TINY)) {
-        for (int i = 0; i < SN_LANES; i++)
+        for (int i = 0; i < count; i++)
             out[i] = SN_RGB_BACKDROP;
         return;
     }
-    run r;
     meet_floor(s, first, &r);
+    add_grid(&r);
+    add_fade(s, &r);
     add_shadow(s, shadow, &r);
-    for (int i = 0; i < SN_LANES; i++) {
+    for (int i = 0; i < count; i++) {
         sn_rgb rgb = sn_lane_rgb(channel_of(s, &r, i, 0), channel_of(s, &r, i, 1), channel_of(s, &r, i, 2));
         sn_rgb kept = 0U - (r.fade[i] + r.line[i] >= 0); /* a ray along the horizon may overflow to no number */
         out[i] = (rgb & kept) | (SN_RGB_BACKDROP & ~kept);
@@ -108,17 +137,18 @@ SN_WIDE static void paint_run(const scan *restrict s, const sn_shadow *shadow, i
 
 void sn_floor_paint_row(const sn_floor *floor, const sn_shadow *shadow, const sn_view *view, int y, sn_rgb *row) {
     scan s = scan_of(floor, view, y, FLOOR, GRID_LINE);
-    int x = 0;
-    for (; x + SN_LANES <= view->width; x += SN_LANES)
-        paint_run(&s, shadow, x, row + x);
+    int whole = view->width / SN_LANES * SN_LANES;
+    for (int x = 0; x < whole; x += LONGEST_RUN)
+        paint_run(&s, shadow, x, SN_MIN(LONGEST_RUN, whole - x), row + x);
+    if (whole == view->width) return;
     sn_rgb rest[SN_LANES];
-    paint_run(&s, shadow, x, rest);
-    memcpy(row + x, rest, (size_t)(view->width - x) * sizeof *rest);
+    paint_run(&s, shadow, whole, SN_LANES, rest);
+    memcpy(row + whole, rest, (size_t)(view->width - whole) * sizeof *rest);
 }
 
 sn_rgb sn_floor_mark(const sn_floor *floor, const sn_shadow *shadow, const sn_view *view, int x, int y, sn_vec3 color) {
     scan s = scan_of(floor, view, y, color, color);
     sn_rgb pixels[SN_LANES];
-    paint_run(&s, shadow, x, pixels);
+    paint_run(&s, shadow, x, SN_LANES, pixels);
     return pixels[0];
 }

@@ -1,22 +1,24 @@
 #include "render/raster.h"
 
-#include <float.h>
-#include <string.h>
+#include "render/lanes.h"
 
-/* Where across the pixel each of its rows of samples is taken: a rotated grid, which suits near-upright edges. */
-static const double SAMPLE_X[SN_SAMPLES] = {0.375, 0.875, 0.125, 0.625};
+#include <float.h>
+#include <limits.h>
+
+/* Where in the pixel its samples are taken: a rotated grid, which suits near-upright and near-level edges. */
+static const sn_sample_floats SAMPLE_X = {0.375F, 0.875F, 0.125F, 0.625F}, SAMPLE_Y = {0.125F, 0.375F, 0.625F, 0.875F};
+static const sn_sample_ints SAMPLE_ROW = {0, 1, 2, 3};
 
 sn_raster sn_raster_with_room(sn_arena *arena, int width, int height) {
-    return (sn_raster){.samples = SN_ARRAY_UNSET(arena, sn_sample, (size_t)width * (size_t)height * SN_SAMPLES)};
+    return (sn_raster){.pixels = SN_ARRAY_UNSET(arena, sn_samples, (size_t)width * (size_t)height)};
 }
 
 void sn_raster_move(sn_raster *raster, sn_rect window) {
-    static const sn_sample empty[SN_SAMPLES] = {
-        {-FLT_MAX, SN_NONE}, {-FLT_MAX, SN_NONE}, {-FLT_MAX, SN_NONE}, {-FLT_MAX, SN_NONE}};
-    sn_sample *samples = raster->samples;
-    *raster = (sn_raster){window.x, window.y, window.width, window.height, samples};
+    const sn_samples empty = {{-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX}, {SN_NONE, SN_NONE, SN_NONE, SN_NONE}};
+    sn_samples *pixels = raster->pixels;
+    *raster = (sn_raster){window.x, window.y, window.width, window.height, pixels};
     for (size_t i = 0; i < (size_t)window.width * (size_t)window.height; i++)
-        memcpy(samples + i * SN_SAMPLES, empty, sizeof empty);
+        pixels[i] = empty;
 }
 
 sn_raster sn_raster_new(sn_arena *arena, int width, int height) {
@@ -47,26 +49,56 @@ typedef struct edge {
     double x, y, slope; /* of its top */
 } edge;
 
+/* A level one has no slope, but no row of samples meets it. */
 static inline edge edge_of(sn_vec3 top, sn_vec3 bottom) {
     return (edge){top.x, top.y, (bottom.x - top.x) / (bottom.y - top.y)};
 }
 
-/* Every edge is followed from its top by the same sums, so two triangles agree exactly on where it is. */
-static void fill_rows(const sn_raster *raster, int first_row, int end_row, edge one, edge other, const plane *p,
-                      int id) {
-    double least = raster->left, most = raster->left + raster->width;
-    for (int row = first_row; row < end_row; row++) {
-        int place = (int)((unsigned)row % SN_SAMPLES);
-        double y = (row + 0.5) / SN_SAMPLES, offset = SAMPLE_X[place];
-        double a = one.x + one.slope * (y - one.y) - offset, b = other.x + other.slope * (y - other.y) - offset;
-        int first = first_from(SN_MIN(a, b), least, most), end = first_from(SN_MAX(a, b), least, most);
-        if (first >= end) continue;
-        double nearness = p->point.z + p->per_x * (first + offset - p->point.x) + p->per_y * (y - p->point.y);
-        sn_sample *sample = sn_raster_pixel(raster, first, row / SN_SAMPLES) + place;
-        for (int x = first; x < end; x++, nearness += p->per_x) {
-            sn_sample *at = sample + (x - first) * SN_SAMPLES;
-            if ((float)nearness > at->nearness) *at = (sn_sample){(float)nearness, id};
-        }
+static inline sn_sample_ints pick_ints(sn_sample_ints where, sn_sample_ints there, sn_sample_ints elsewhere) {
+    return (where & there) | (~where & elsewhere);
+}
+
+static inline sn_sample_floats pick(sn_sample_ints where, sn_sample_floats there, sn_sample_floats elsewhere) {
+    return (sn_sample_floats)pick_ints(where, (sn_sample_ints)there, (sn_sample_ints)elsewhere);
+}
+
+/* The edge's x in each row of samples of the pixels at `y`. Every edge is followed from its top by the same sums, so
+ * two triangles agree exactly on where it is. */
+static inline sn_sample_floats crossings(edge e, int y) {
+    return (float)(e.x + e.slope * (y - e.y)) + (float)e.slope * SAMPLE_Y;
+}
+
+/* In each row of samples, the first pixel whose sample is not left of `x`, held inside the window. */
+static inline sn_sample_ints first_columns(const sn_raster *raster, sn_sample_floats x) {
+    sn_sample_floats none = {0}, least = none + (float)raster->left, most = least + (float)raster->width;
+    x -= SAMPLE_X;
+    x = pick(x > least, x, least);
+    x = pick(x < most, x, most);
+    sn_sample_ints whole = __builtin_convertvector(x, sn_sample_ints);
+    return whole - (__builtin_convertvector(whole, sn_sample_floats) < x);
+}
+
+static inline int least_of(sn_sample_ints values) {
+    int upper = SN_MIN(values[0], values[1]), lower = SN_MIN(values[2], values[3]);
+    return SN_MIN(upper, lower);
+}
+
+/* Fills each row of samples from one column until the other. No branch depends on a sample, since most triangles are a
+ * few pixels wide and such branches could not be foreseen. */
+static inline void fill_row(const sn_raster *raster, int y, sn_sample_ints one, sn_sample_ints other, const plane *p,
+                            int id) {
+    sn_sample_ints none = {0}, is_empty = one == other, first = pick_ints(one < other, one, other);
+    sn_sample_ints end = one + other - first;
+    int left = least_of(pick_ints(is_empty, none + INT_MAX, first)), right = -least_of(~is_empty & -end);
+    if (left >= right) return;
+    float at_left = (float)(p->point.z + p->per_x * (left - p->point.x) + p->per_y * (y - p->point.y));
+    float per_x = (float)p->per_x;
+    sn_sample_floats rise = per_x * SAMPLE_X + (float)p->per_y * SAMPLE_Y;
+    sn_samples *pixel = sn_raster_pixel(raster, left, y);
+    for (sn_sample_ints x = none + left; left < right; left++, pixel++, x += 1, rise += per_x) {
+        sn_sample_floats nearness = at_left + rise;
+        sn_sample_ints wins = ~(first > x) & (end > x) & (nearness > pixel->nearness);
+        *pixel = (sn_samples){pick(wins, nearness, pixel->nearness), pick_ints(wins, none + id, pixel->id)};
     }
 }
 
@@ -77,7 +109,7 @@ static inline void order_by_y(sn_vec3 *upper, sn_vec3 *lower) {
     *lower = held;
 }
 
-void sn_raster_flat_triangle(const sn_raster *raster, const sn_vec3 corners[3], int id) {
+SN_WIDE void sn_raster_flat_triangle(const sn_raster *raster, const sn_vec3 corners[3], int id) {
     sn_vec3 top = corners[0], middle = corners[1], bottom = corners[2];
     sn_vec3 sum = sn_v3_add(sn_v3_add(top, middle), bottom);
     if (!isfinite(sum.x + sum.y + sum.z)) return;
@@ -89,8 +121,11 @@ void sn_raster_flat_triangle(const sn_raster *raster, const sn_vec3 corners[3], 
     sn_vec3 normal = sn_v3_cross(sn_v3_sub(middle, top), sn_v3_sub(bottom, top));
     if (normal.z == 0) return;
     plane nearness = {top, -normal.x / normal.z, -normal.y / normal.z};
-    edge tallest = edge_of(top, bottom);
+    edge tallest = edge_of(top, bottom), upper = edge_of(top, middle), lower = edge_of(middle, bottom);
     int bend = first_row_from(raster, middle.y);
-    if (first < bend) fill_rows(raster, first, bend, edge_of(top, middle), tallest, &nearness, id);
-    if (bend < end) fill_rows(raster, bend, end, edge_of(middle, bottom), tallest, &nearness, id);
+    for (int y = first / SN_SAMPLES; y * SN_SAMPLES < end; y++) {
+        sn_sample_ints row = y * SN_SAMPLES + SAMPLE_ROW, one = first_columns(raster, crossings(tallest, y));
+        sn_sample_ints other = first_columns(raster, pick(row < bend, crossings(upper, y), crossings(lower, y)));
+        fill_row(raster, y, one, pick_ints((row >= first) & (row < end), other, one), &nearness, id);
+    }
 }

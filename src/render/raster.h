@@ -6,29 +6,32 @@
 
 enum { SN_SAMPLES = 4 }; /* in a pixel, each in a row and a column of its own */
 
-typedef struct sn_sample {
-    float nearness;
-    int id; /* or SN_NONE */
-} sn_sample;
+/* One value for each sample of a pixel. Arithmetic works on all at once, and a comparison gives -1 where it holds. */
+typedef float sn_sample_floats __attribute__((vector_size(SN_SAMPLES * sizeof(float))));
+typedef int sn_sample_ints __attribute__((vector_size(SN_SAMPLES * sizeof(int))));
+
+typedef struct sn_samples {
+    sn_sample_floats nearness;
+    sn_sample_ints id; /* or SN_NONE */
+} sn_samples;
 
 /* A window on a picture, in whose pixels all places are given. */
 typedef struct sn_raster {
     int left, top, width, height;
-    sn_sample *samples;
+    sn_samples *pixels;
 } sn_raster;
 
-static inline sn_sample *sn_raster_pixel(const sn_raster *raster, int x, int y) {
-    return raster->samples +
-           ((size_t)(y - raster->top) * (size_t)raster->width + (size_t)(x - raster->left)) * SN_SAMPLES;
+static inline sn_samples *sn_raster_pixel(const sn_raster *raster, int x, int y) {
+    return raster->pixels + (size_t)(y - raster->top) * (size_t)raster->width + (size_t)(x - raster->left);
 }
 
 /* How many of a pixel's samples show a triangle, and the id of one of those. */
-static inline int sn_raster_cover(const sn_sample *samples, int *id) {
+static inline int sn_raster_cover(const sn_samples *samples, int *id) {
     int cover = 0;
     *id = SN_NONE;
     for (int i = 0; i < SN_SAMPLES; i++) {
-        cover += samples[i].id != SN_NONE;
-        *id = SN_MAX(*id, samples[i].id);
+        cover += samples->id[i] != SN_NONE;
+        *id = SN_MAX(*id, samples->id[i]);
     }
     return cover;
 }

@@ -8,6 +8,7 @@ static const double SOFT_HEIGHT = 38; /* what is higher casts only a soft shadow
 static const double EDGE_FADE = 24;
 
 static const double SOFT_DARKNESS = 0.6;
+static const float FAINTEST = 1e-4F; /* anything less is what rounding leaves of a blur */
 
 typedef struct laid_facet {
     float corners[3][3]; /* x and z in cells from the origin of the casting, and the depth below the floor */
@@ -84,11 +85,15 @@ static void blur(const sn_shadow *shadow, float *cells, float *spare, int radius
 static float *darken(sn_arena *arena, const sn_shadow *shadow, const sn_raster *raster) {
     int cells = shadow->columns * shadow->rows;
     float *crisp = SN_ARRAY(arena, float, cells), *soft = SN_ARRAY(arena, float, cells);
-    for (int i = 0; i < cells * SN_SAMPLES; i++) {
-        if (raster->samples[i].id == SN_NONE) continue;
-        double softness = sn_smoothstep(0, SOFT_HEIGHT, -raster->samples[i].nearness);
-        crisp[i / SN_SAMPLES] += (float)((1 - softness) / SN_SAMPLES);
-        soft[i / SN_SAMPLES] += (float)(softness * SOFT_DARKNESS / SN_SAMPLES);
+    for (int i = 0; i < cells; i++) {
+        const sn_samples *samples = &raster->pixels[i];
+        if ((samples->id[0] & samples->id[1] & samples->id[2] & samples->id[3]) == SN_NONE) continue;
+        for (int k = 0; k < SN_SAMPLES; k++) {
+            if (samples->id[k] == SN_NONE) continue;
+            double softness = sn_smoothstep(0, SOFT_HEIGHT, -samples->nearness[k]);
+            crisp[i] += (float)((1 - softness) / SN_SAMPLES);
+            soft[i] += (float)(softness * SOFT_DARKNESS / SN_SAMPLES);
+        }
     }
     float *spare = SN_ARRAY_UNSET(arena, float, cells);
     blur(shadow, soft, spare, SOFT_BLUR);
@@ -103,7 +108,7 @@ static void fade_towards_reach(const casting *c, const int first[2], const sn_sh
         for (int column = 0; column < shadow->columns; column++, cells++) {
             double across = fabs(first[0] + column + 0.5 - c->off[0]), down = fabs(first[1] + row + 0.5 - c->off[1]);
             double to_edge = c->reach - SN_MAX(across, down);
-            *cells = (float)(sn_clamp(*cells, 0, 1) * sn_clamp(to_edge * (1 / EDGE_FADE), 0, 1));
+            *cells = *cells < FAINTEST ? 0 : (float)(SN_MIN(*cells, 1) * sn_clamp(to_edge * (1 / EDGE_FADE), 0, 1));
         }
 }
 
@@ -136,14 +141,4 @@ sn_shadow sn_shadow_cast(sn_arena *arena, const sn_facets *facets, sn_vec3 to_li
     fade_towards_reach(&c, first, &shadow, cells);
     shadow.darkness = cells;
     return shadow;
-}
-
-double sn_shadow_at(const sn_shadow *shadow, double x, double z) {
-    double across = (x - shadow->left) * shadow->cells_per_metre - 0.5;
-    double down = (z - shadow->back) * shadow->cells_per_metre - 0.5;
-    if (!(across > 0 && down > 0 && across < shadow->columns - 1 && down < shadow->rows - 1)) return 0;
-    int column = (int)across, row = (int)down;
-    const float *cell = shadow->darkness + row * shadow->columns + column, *below = cell + shadow->columns;
-    return sn_lerp(sn_lerp(cell[0], cell[1], across - column), sn_lerp(below[0], below[1], across - column),
-                   down - row);
 }

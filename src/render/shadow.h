@@ -19,7 +19,16 @@ sn_shadow sn_shadow_cast(sn_arena *arena, const sn_facets *facets, sn_vec3 to_li
                          double detail);
 
 /* From 0 in full light to 1. */
-double sn_shadow_at(const sn_shadow *shadow, double x, double z);
+static inline double sn_shadow_at(const sn_shadow *shadow, double x, double z) {
+    double across = (x - shadow->left) * shadow->cells_per_metre - 0.5;
+    double down = (z - shadow->back) * shadow->cells_per_metre - 0.5;
+    if (!(across > 0 && down > 0 && across < shadow->columns - 1 && down < shadow->rows - 1)) return 0;
+    int column = (int)across, row = (int)down;
+    const float *cell = shadow->darkness + row * shadow->columns + column, *below = cell + shadow->columns;
+    if (cell[0] + cell[1] + below[0] + below[1] == 0) return 0;
+    return sn_lerp(sn_lerp(cell[0], cell[1], across - column), sn_lerp(below[0], below[1], across - column),
+                   down - row);
+}
 
 /* Whether the facet is part of a set's own ground, which takes the shadow and casts none. */
 bool sn_shadow_falls_on(const sn_shadow *shadow, const sn_facet *facet, double floor_height);

@@ -113,16 +113,16 @@ static void blend_marks(const frame *f, const sn_raster *raster) {
 }
 
 /* Each facet is shaded once, and mixed with what the samples before it have left. */
-static void blend_edge(const frame *f, const layer *l, const sn_sample *samples, sn_fragment fragment) {
+static void blend_edge(const frame *f, const layer *l, const sn_samples *samples, sn_fragment fragment) {
     int settled = SN_SAMPLES - sn_raster_cover(samples, &fragment.id);
     unsigned done = 0;
     for (int i = 0; i < SN_SAMPLES; i++) {
-        fragment.id = samples[i].id;
+        fragment.id = samples->id[i];
         if (fragment.id == SN_NONE || done >> i & 1) continue;
         int count = 0;
         for (int k = i; k < SN_SAMPLES; k++) {
-            count += samples[k].id == fragment.id;
-            done |= (unsigned)(samples[k].id == fragment.id) << k;
+            count += samples->id[k] == fragment.id;
+            done |= (unsigned)(samples->id[k] == fragment.id) << k;
         }
         settled += count;
         fragment.facet = &l->facets->items[fragment.id];
@@ -133,10 +133,10 @@ static void blend_edge(const frame *f, const layer *l, const sn_sample *samples,
 
 static void blend_solids(const frame *f, const layer *l, const sn_raster *raster, float dimming) {
     for (int y = raster->top; y < raster->top + raster->height; y++) {
-        const sn_sample *samples = sn_raster_pixel(raster, raster->left, y);
-        for (int x = raster->left; x < raster->left + raster->width; x++, samples += SN_SAMPLES) {
-            int id = samples[0].id;
-            bool is_whole = !((id ^ samples[1].id) | (id ^ samples[2].id) | (id ^ samples[3].id));
+        const sn_samples *samples = sn_raster_pixel(raster, raster->left, y);
+        for (int x = raster->left; x < raster->left + raster->width; x++, samples++) {
+            int id = samples->id[0];
+            bool is_whole = !((id ^ samples->id[1]) | (id ^ samples->id[2]) | (id ^ samples->id[3]));
             if (is_whole && id == SN_NONE) continue;
             sn_fragment fragment = {NULL, id, x, y, sn_image_pixel(f->image, x, y), 1, dimming};
             if (!is_whole) {
@@ -152,9 +152,9 @@ static void blend_solids(const frame *f, const layer *l, const sn_raster *raster
 static void blend_ghost(const frame *f, const layer *l, const sn_raster *raster, const sn_raster *solids) {
     for (int y = raster->top; y < raster->top + raster->height; y++)
         for (int x = raster->left; x < raster->left + raster->width; x++) {
-            sn_sample *own = sn_raster_pixel(raster, x, y);
-            for (int i = 0; x >= solids->left && x < solids->left + solids->width && i < SN_SAMPLES; i++)
-                if (sn_raster_pixel(solids, x, y)[i].nearness >= own[i].nearness) own[i].id = SN_NONE;
+            sn_samples *own = sn_raster_pixel(raster, x, y);
+            if (x >= solids->left && x < solids->left + solids->width)
+                own->id |= sn_raster_pixel(solids, x, y)->nearness >= own->nearness; /* -1 is SN_NONE */
             int id, cover = sn_raster_cover(own, &id);
             if (cover > 0)
                 sn_shader_add(f->shader, &(sn_fragment){&l->facets->items[id], id, x, y, sn_image_pixel(f->image, x, y),

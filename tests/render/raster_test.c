@@ -8,7 +8,7 @@ enum { SIDE = 64 };
 static double area_of(const sn_raster *raster, int id) {
     int count = 0;
     for (int i = 0; i < raster->width * raster->height * SN_SAMPLES; i++)
-        count += raster->samples[i].id == id;
+        count += raster->pixels[i / SN_SAMPLES].id[i % SN_SAMPLES] == id;
     return (double)count / SN_SAMPLES;
 }
 

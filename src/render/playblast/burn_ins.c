@@ -11,8 +11,8 @@ static const double LINGERING_SECONDS = 0.25; /* an event of one frame could not
 
 static const char *timecode_text(sn_arena *arena, int64_t frame, sn_rate rate, bool drops) {
     sn_timecode code = sn_timecode_of_frame(llabs(frame), rate, drops && sn_rate_can_drop(rate));
-    return sn_text_format(arena, "%s%02d:%02d:%02d%c%02d", frame < 0 ? "-" : "", code.hours, code.minutes, code.seconds,
-                          code.drops ? ';' : ':', code.frames);
+    return sn_text_format(arena, "%s%02d:%02d:%02d%c%0*d", frame < 0 ? "-" : "", code.hours, code.minutes, code.seconds,
+                          code.drops ? ';' : ':', sn_rate_fps(rate) > 100 ? 3 : 2, code.frames);
 }
 
 static const char *camera_text(sn_arena *arena, const sn_setup *setup) {

@@ -16,6 +16,7 @@ typedef struct playblast_options {
     const char *take, *camera, *against, *against_take, *comment;
     sn_text_list rigs;
     sn_range range;
+    double floor;
     int width, height, fit, view, layout;
     bool follow, skeleton, burn_ins, drop_frame, png;
 } playblast_options;
@@ -68,6 +69,13 @@ static const sn_option OPTIONS[] = {
      .initial = "horizontal",
      .choices = FITS,
      .help = "How a camera's film back meets a picture of another shape."},
+    {.name = "floor",
+     .type = SN_OPTION_NUMBER,
+     .offset = offsetof(playblast_options, floor),
+     .unit = "metres",
+     .least = -1e6,
+     .most = 1e6,
+     .help = "The floor's height, in place of 0 or, for a take that plays far from that, its lowest point."},
     {.name = "against",
      .type = SN_OPTION_FILE,
      .offset = offsetof(playblast_options, against),
@@ -172,7 +180,7 @@ static const sn_document *open_other(const sn_step *step, const char *path, cons
     const sn_host *host = step->host;
     sn_text_list files = {0};
     if (!host->list(host->self, path, &files, err)) return NULL;
-    if (sn_text_equal(files.items[0], path)) return host->open(host->self, path, err);
+    if (files.count == 1 && sn_text_equal(files.items[0], path)) return host->open(host->self, path, err);
     const char *name = own->path ? sn_path_name(own->path) : "", *found = NULL;
     for (int i = 0; i < files.count; i++) {
         bool is_alike = sn_text_equal(sn_path_stem(step->arena, files.items[i]), sn_path_stem(step->arena, name));
@@ -224,6 +232,15 @@ static bool choose_frames(const sn_range *range, sn_screening *screening, sn_err
     return true;
 }
 
+static double choose_floor(const sn_step *step, const playblast_options *options, sn_subject *subject) {
+    if (!isnan(options->floor)) return options->floor;
+    double height = sn_floor_height(step->arena, subject);
+    if (height != 0)
+        sn_notes_add(step->notes, SN_NOTE_INFO,
+                     "the scene is far from height 0, so the floor is drawn under its lowest point; --floor sets it");
+    return height;
+}
+
 static bool prepare(const sn_step *step, const playblast_options *options, const sn_document *document,
                     sn_screening *out, sn_error *err) {
     *out = (sn_screening){.version_count = 1,
@@ -237,7 +254,7 @@ static bool prepare(const sn_step *step, const playblast_options *options, const
         !cast_version(step, options, document, options->take, &out->versions[0], err) ||
         ((options->against || options->against_take) && !add_other_version(step, options, document, out, err)))
         return false;
-    out->floor_height = sn_floor_height(step->arena, &out->versions[0].subject);
+    out->floor_height = choose_floor(step, options, &out->versions[0].subject);
     return choose_frames(&options->range, out, err);
 }
 
@@ -260,13 +277,13 @@ static bool run_playblast(sn_step *step, const void *given, sn_error *err) {
     if (options->follow && options->camera) return sn_fail(err, SN_ERR_USAGE, "give --camera or --follow, not both");
     sn_screening screening;
     if (!prepare(step, options, step->document, &screening, err)) return false;
-    sn_recording recording = {find_ffmpeg(step, options), "", 0, 1};
+    const char *ffmpeg = find_ffmpeg(step, options);
     json_t *videos = json_array();
-    json_object_set_new(step->result, "format", json_string(recording.ffmpeg ? "mp4" : "png"));
+    json_object_set_new(step->result, "format", json_string(ffmpeg ? "mp4" : "png"));
     json_object_set_new(step->result, "videos", videos);
     report(videos, &screening);
     sn_arena *scratch = sn_arena_child(step->arena);
-    bool recorded = sn_record_screening(step, scratch, &screening, &recording, err);
+    bool recorded = sn_record_screening(step, scratch, &screening, ffmpeg, err);
     sn_arena_free(scratch);
     return recorded;
 }

@@ -10,18 +10,17 @@ typedef struct recorder {
     sn_step *step;
     sn_arena *scratch;
     const sn_screening *screening;
-    const sn_recording *recording;
+    const char *ffmpeg;
     sn_projector *projector;
     sn_spool *spool;
 } recorder;
 
 static bool tell_progress(const recorder *r, int frame, sn_error *err) {
-    double done =
-        sn_lerp(r->recording->progress_from, r->recording->progress_to, (double)frame / r->screening->frame_count);
-    return r->step->host->progress(r->step->host->self, done, err);
+    return r->step->host->progress(r->step->host->self, (double)frame / r->screening->frame_count, err);
 }
 
-/* One thread, since the bytes depend on their number. A key frame every second keeps scrubbing quick. */
+/* One thread, since the bytes depend on their number. A key frame every second keeps scrubbing quick. A fixed
+ * quantizer spares x264 a second look at each frame. */
 static sn_process *start_ffmpeg(const recorder *r, sn_error *err) {
     sn_arena *arena = r->scratch;
     const sn_screening *screening = r->screening;
@@ -31,9 +30,10 @@ static sn_process *start_ffmpeg(const recorder *r, sn_error *err) {
     const char *key_interval = sn_text_format(arena, "%d", (int)ceil(sn_rate_fps(screening->rate)));
     /* clang-format off */
     const char *const words[] = {
-        r->recording->ffmpeg, "-hide_banner", "-loglevel", "error", "-y",
+        r->ffmpeg, "-hide_banner", "-loglevel", "error", "-y",
+        "-filter_threads", "1", "-probesize", "32",
         "-f", "rawvideo", "-pixel_format", "yuv420p", "-video_size", size, "-framerate", rate, "-i", "pipe:0",
-        "-c:v", "libx264", "-preset", "ultrafast", "-crf", "19", "-g", key_interval, "-threads", "1",
+        "-c:v", "libx264", "-preset", "ultrafast", "-qp", "20", "-g", key_interval, "-threads", "1",
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv",
         "-fflags", "+bitexact", "-movflags", "+faststart",
         "-f", "mp4", sn_text_format(arena, "file:%s", sn_spool_path(r->spool)), NULL};
@@ -57,7 +57,7 @@ static bool encode_frames(const recorder *r, sn_error *err) {
 
 static bool record_video(const recorder *r, sn_error *err) {
     sn_step *step = r->step;
-    sn_product_part video = {sn_text_format(step->arena, "%s.mp4", r->recording->suffix)};
+    sn_product_part video = {".mp4"};
     if (!encode_frames(r, err)) {
         /* An interrupt from the terminal reaches ffmpeg too, and is then the real cause. */
         if (tell_progress(r, r->screening->frame_count, err))
@@ -65,7 +65,7 @@ static bool record_video(const recorder *r, sn_error *err) {
         return false;
     }
     if (!sn_spool_content(r->spool, &video.content, err)) return false;
-    if (video.content.size == 0) return sn_fail(err, SN_ERR_FILE, "%s wrote no video", r->recording->ffmpeg);
+    if (video.content.size == 0) return sn_fail(err, SN_ERR_FILE, "%s wrote no video", r->ffmpeg);
     SN_PUSH(step->arena, step->product_parts, video);
     return true;
 }
@@ -80,8 +80,8 @@ static bool record_frames(const recorder *r, sn_error *err) {
             !sn_image_to_png(scratch, sn_projector_draw(r->projector, frame), &png, err) ||
             !sn_spool_add(r->spool, png, err))
             return false;
-        const char *suffix = sn_text_format(step->arena, "%s_frames/%04lld.png", r->recording->suffix,
-                                            (long long)r->screening->first_frame + frame);
+        const char *suffix =
+            sn_text_format(step->arena, "_frames/%04lld.png", (long long)r->screening->first_frame + frame);
         SN_PUSH(step->arena, step->product_parts, (sn_product_part){suffix, {NULL, png.size}});
         sn_arena_free(scratch);
     }
@@ -94,9 +94,8 @@ static bool record_frames(const recorder *r, sn_error *err) {
     return true;
 }
 
-bool sn_record_screening(sn_step *step, sn_arena *scratch, sn_screening *screening, const sn_recording *recording,
-                         sn_error *err) {
+bool sn_record_screening(sn_step *step, sn_arena *scratch, sn_screening *screening, const char *ffmpeg, sn_error *err) {
     recorder r = {
-        step, scratch, screening, recording, sn_projector_new(scratch, screening), sn_spool_new(step->arena, err)};
-    return r.spool && (recording->ffmpeg ? record_video(&r, err) : record_frames(&r, err));
+        step, scratch, screening, ffmpeg, sn_projector_new(scratch, screening), sn_spool_new(step->arena, err)};
+    return r.spool && (ffmpeg ? record_video(&r, err) : record_frames(&r, err));
 }

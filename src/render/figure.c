@@ -17,7 +17,8 @@ static sn_int_list switched_nodes(sn_arena *arena, const sn_take *take) {
 static void find_absent(sn_figure *figure) {
     const sn_hierarchy *tree = &figure->tree;
     memset(figure->is_absent, 0, (size_t)tree->count * sizeof *figure->is_absent);
-    for (const int *node = figure->switched.items; node < figure->switched.items + figure->switched.count; node++)
+    for (const int *node = figure->switched.items; node && node < figure->switched.items + figure->switched.count;
+         node++)
         figure->is_absent[*node] =
             sn_sampler_value(figure->sampler, figure->time, *node, SN_CHANNEL_VISIBILITY, 0).x == 0;
     for (const int *node = tree->order; node < tree->order + tree->count; node++)

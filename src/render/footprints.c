@@ -28,7 +28,7 @@ static void lay_flat(sn_footprint *print, sn_vec3 point, double share, sn_vec3 f
 /* The leg that an event is named after; or else, on two legs, the one on its side. */
 static const sn_leg *leg_of(const sn_event *event, int side, const sn_character *character) {
     const sn_leg *best = character->legs.count == 2 && side != SN_NONE ? &character->legs.items[side] : NULL;
-    for (const sn_leg *leg = character->legs.items; leg < character->legs.items + character->legs.count; leg++)
+    for (const sn_leg *leg = character->legs.items; leg && leg < character->legs.items + character->legs.count; leg++)
         if (sn_text_starts_with(event->name, leg->name) && sn_text_equal(event->name + strlen(leg->name), "Footstep"))
             best = leg;
     return best;

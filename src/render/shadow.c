@@ -33,7 +33,7 @@ bool sn_shadow_falls_on(const sn_shadow *shadow, const sn_facet *facet, double f
 static void lay_down(sn_arena *arena, const sn_shadow *shadow, const sn_facets *facets, sn_vec3 to_light, casting *c) {
     sn_vec3 slant = sn_v3_scale(to_light, -1 / to_light.y);
     SN_RESERVE(arena, c->laid, facets->count);
-    for (const sn_facet *facet = facets->items; facet < facets->items + facets->count; facet++) {
+    for (const sn_facet *facet = facets->items; facet && facet < facets->items + facets->count; facet++) {
         if (sn_shadow_falls_on(shadow, facet, c->origin.y)) continue;
         laid_facet *laid = &c->laid.items[c->laid.count++];
         for (int corner = 0; corner < 3; corner++) {

@@ -77,7 +77,7 @@ static void add_pose(sn_arena *arena, const sn_subject *subject, const sn_surfac
     sn_facets *facets = surface->opacity < 1 ? &SN_LAST(stage->ghosts)->facets : &stage->solids;
     int first = facets->count;
     sn_surface_add_facets(arena, surface, &subject->figure, facets);
-    for (sn_facet *facet = facets->items + first; facet < facets->items + facets->count; facet++)
+    for (sn_facet *facet = facets->items + first; facet && facet < facets->items + facets->count; facet++)
         for (int k = 0; k < 3; k++)
             sn_v3_store(facet->points[k], sn_v3_add_scaled(sn_v3_load(facet->points[k]), sn_v3_load(facet->normals[k]),
                                                            -SHRINKING * subject->size));

@@ -157,7 +157,7 @@ static bool name_shots(const sn_step *step, sn_version *version, sn_error *err) 
     if (!sn_memory_read(step->arena, figure->scene, &memory, step->notes, err) ||
         (memory.scene && !sn_find_cuts(step->arena, figure->scene, figure->take, &memory, NULL, NULL, &cuts, err)))
         return false;
-    for (const sn_found_cut *cut = cuts.items; cut < cuts.items + cuts.count; cut++)
+    for (const sn_found_cut *cut = cuts.items; cut && cut < cuts.items + cuts.count; cut++)
         SN_PUSH(step->arena, version->shots, (sn_screened_shot){cut->shot, cut->frames.first, cut->own_start});
     return true;
 }

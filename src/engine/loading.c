@@ -46,7 +46,7 @@ static bool read_neighbour(void *self, const char *relative_path, sn_bytes *out,
         return sn_fail(err, SN_ERR_INPUT, "\"%s\" lies outside the file's folder; move it there", relative_path);
     int known = sn_map_get_text(&around->by_path, path);
     if (known != SN_NONE) {
-        *out = around->contents.items[known];
+        *out = around->contents.items[known]; /* NOLINT(*NullDereference): the map names only what is listed */
         return true;
     }
     if (!read_input(around->inputs, path, around->document_path, out, err)) return false;

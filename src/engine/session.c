@@ -144,6 +144,7 @@ static bool keep_files(sn_arena *arena, const sn_file_list *made, sn_map *listed
     for (int i = 0; i < made->count; i++) {
         const sn_file *file = &made->items[i];
         int twin = sn_map_get_text(listed, file->path);
+        /* NOLINTNEXTLINE(*NullDereference): the map names only what is listed */
         if (twin != SN_NONE && sn_bytes_equal(files->items[twin].content, file->content)) continue;
         if (twin != SN_NONE)
             return sn_fail(err, SN_ERR_FILE, "%s: two takes or parts would write it; rename one", file->path);

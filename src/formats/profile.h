@@ -17,8 +17,8 @@ typedef struct sn_profile {
     bool needs_whole_frames;   /* for a take's length */
     bool takes_one_take;       /* in each import */
     bool obeys_name_suffixes;  /* such as _col and _wheel */
-    const char *changed_signs; /* in names; NULL if it keeps nothing but letters, digits, _ and : */
     int most_influences;       /* on a point, or 0 */
+    const char *changed_signs; /* in names; NULL if it keeps nothing but letters, digits, _ and : */
 } sn_profile;
 
 extern const char *const sn_target_names[]; /* ends with NULL */

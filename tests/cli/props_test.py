@@ -22,7 +22,8 @@ class PropsTest(ProgramTest):
 
     def blow(self, prop, source, output, *more):
         values = [f"--value={value}" for value in (*WINDS[prop], *more)]
-        self.sinew("key", "set", source, "--nodes", f"{prop}:root", *values, "--range", f"0..{FRAMES - 1}", "-o", output)
+        frames = f"0..{FRAMES - 1}"
+        self.sinew("key", "set", source, "--nodes", f"{prop}:root", *values, "--range", frames, "-o", output)
 
     def make_windy(self, prop):
         self.sinew("rig", "attach", "walk.fbx", "--prop", prop, "-o", "calm.fbx")
@@ -90,7 +91,8 @@ class PropsTest(ProgramTest):
         self.make_windy("wingsuit")
         self.sinew("rig", "export", "live.fbx", "-o", "hero.fbx")
         self.sinew("rig", "export", "live.fbx", "--prop", "wingsuit", "-o", "suit.glb")
-        names = [{node["name"] for node in read_with_sdk(self.folder / name).nodes} for name in ("hero.fbx", "walk.fbx")]
+        seen = [read_with_sdk(self.folder / name) for name in ("hero.fbx", "walk.fbx")]
+        names = [{node["name"] for node in file.nodes} for file in seen]
         self.assertEqual(*names)
         self.assertEqual(validator_errors(self.folder / "suit.glb"), [])
         suit = Glb(self.folder / "suit.glb")

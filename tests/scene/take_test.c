@@ -16,9 +16,10 @@ static void a_track_on_any_layer_counts(void **state) {
 
 static void events_sort_stably(void **state) {
     sn_take take = {0};
-    const sn_event events[] = {{"c", 0, 5}, {"b", 0, -1}, {"a", 0, 5}, {"d", 0, 0}};
-    for (int index = 0; index < SN_COUNT(events); index++)
-        SN_PUSH(*state, take.events, events[index]);
+    const char *names[] = {"c", "b", "a", "d"};
+    const sn_ticks times[] = {5, -1, 5, 0};
+    for (int index = 0; index < SN_COUNT(names); index++)
+        SN_PUSH(*state, take.events, (sn_event){.name = names[index], .time = times[index]});
     sn_take_sort_events(*state, &take);
     for (int index = 0; index < take.events.count; index++)
         assert_int_equal(take.events.items[index].name[0], "bdca"[index]);

@@ -218,7 +218,7 @@ static void keep_foot_planted(const sn_pose_edit *edit, sn_frame_runs runs, int 
     int last = edit->frames.count - 1;
     double stepping = STEPPING_TIME / edit->step;
     sn_vec3 *offsets = SN_ARRAY(edit->arena, sn_vec3, last + 1);
-    for (const sn_frame_run *run = runs.items; run && run < runs.items + runs.count; run++) {
+    for (const sn_frame_run *run = runs.items; run < runs.items + runs.count; run++) {
         if (run->last == last && run->first > 0) continue;
         for (int frame = run->first; frame <= run->last; frame++)
             offsets[frame] =

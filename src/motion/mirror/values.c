@@ -81,6 +81,7 @@ static int twin_index(swapping *s, int node, int other, sn_channel channel, int 
         sn_map_put(s->arena, &s->named, key, s->twins.count);
         SN_PUSH(s->arena, s->twins, pair_across(s->arena, &nodes[node], &nodes[other], channel));
     }
+    /* NOLINTNEXTLINE(*NullDereference): the map names only what is listed */
     return s->twins.items[sn_map_get(&s->named, key)][index];
 }
 

@@ -23,6 +23,7 @@ static cast cast_of(sn_arena *arena, const sn_scene *scene) {
             SN_PUSH(arena, found, (character){space});
         }
         character *owner = &found.items[sn_map_get_text(&by_space, space)];
+        /* NOLINTNEXTLINE(*NullDereference): the map names only what is listed */
         SN_PUSH(arena, owner->nodes, node);
     }
     return found;

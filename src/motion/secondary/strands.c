@@ -2,6 +2,8 @@
 
 #include "scene/poses.h"
 
+#include <assert.h>
+
 #define SHORTEST_BONE 1e-4
 #define LONE_JOINT_DROP 0.15 /* metres to the weight below a joint that has no bone to go by */
 /* Under a steady push a tip strays by its distance along the chain to this power, so the chain curves. */
@@ -78,6 +80,7 @@ static void add_spring(finding *f, int node, const sn_loose_part *part, const sn
         start_strand(f, body);
     }
     sn_strand *strand = &f->strands.items[own->strand];
+    assert(f->strands.items);
     const sn_feel *feel = &part->feel;
     int joint = add_mark(f, strand, (sn_mark){node});
     sn_spring spring = {.joint = joint,

@@ -24,6 +24,7 @@ static job open_rig(sn_arena *arena) {
 static const char *save(job *rig) {
     fbx_round_trip(rig->arena, rig->scene, &rig->source, SN_ENCODING_BINARY);
     rig->saved = fbx_round_trip(rig->arena, rig->scene, &rig->source, SN_ENCODING_KEEP);
+    require(rig->saved.scene, "what was saved has no scene");
     sn_source fresh = fbx_open(rig->arena, rig->source.bytes);
     assert_true(sn_fbx_same_record(fbx_file(&rig->source)->tree.root, fbx_file(&fresh)->tree.root));
     return fbx_changed_ids(rig->arena, &rig->source, &rig->saved);

@@ -122,6 +122,7 @@ static const char *first_difference(sn_arena *arena, const sn_fbx_record *a, con
         if (!sn_fbx_same_record(left, right)) below = first_difference(arena, left, right);
     }
     const sn_fbx_record *shown = b ? b : a;
+    require(shown, "neither record exists");
     return sn_text_format(arena, "/%.*s %s%s", (int)shown->name.size,
                           shown->name.size ? (const char *)shown->name.data : "",
                           sn_fbx_copy_text(arena, sn_fbx_value_at(shown, 0)), below);

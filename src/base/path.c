@@ -114,3 +114,19 @@ const char *sn_path_under(const char *folder, const char *path) {
     if (folder[length - 1] == '/') return path + length;
     return path[length] == '/' ? path + length + 1 : NULL;
 }
+
+static const char UNSAFE_LETTERS[] = "<>:\"/\\|?*{}";
+
+const char *sn_as_file_word(sn_arena *arena, const char *word) {
+    char *safe = sn_text_format(arena, "%s", word);
+    for (char *letter = safe; *letter; letter++)
+        if ((unsigned char)*letter < ' ' || strchr(UNSAFE_LETTERS, *letter)) *letter = '_';
+    return safe;
+}
+
+bool sn_check_file_word(const char *what, const char *word, sn_error *err) {
+    bool is_safe = *word && !strpbrk(word, UNSAFE_LETTERS);
+    for (const char *letter = word; *letter; letter++)
+        is_safe &= (unsigned char)*letter >= ' ';
+    return is_safe || sn_fail(err, SN_ERR_INPUT, "the %s \"%s\" cannot be part of a file's name", what, word);
+}

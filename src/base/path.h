@@ -22,3 +22,7 @@ bool sn_path_stays_inside(const char *path);
 
 /* The rest of `path` after `folder` and a separator, or NULL if its text does not begin so. */
 const char *sn_path_under(const char *folder, const char *path);
+
+/* For a name that becomes part of a file's: it is refused, or made safe. `what` it names is for the error. */
+bool sn_check_file_word(const char *what, const char *word, sn_error *err);
+const char *sn_as_file_word(sn_arena *arena, const char *word);

@@ -1,6 +1,7 @@
 #include "cutscene/cuts.h"
 
 #include "base/limits.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "base/unique.h"
 #include "cutscene/shot.h"

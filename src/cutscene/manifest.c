@@ -10,7 +10,6 @@
 
 enum { MANIFEST_VERSION = 1, LISTED_ROLES = 12 };
 
-static const char UNSAFE_LETTERS[] = "<>:\"/\\|?*{}";
 static const char SPACED_PROPS_KEY[] = "rigid object tags";
 
 static const char *const scene_keys[] = {"version", "campaign",       "scene",
@@ -19,20 +18,6 @@ static const char *const scene_keys[] = {"version", "campaign",       "scene",
 static const char *const shot_keys[] = {
     "version",        "campaign",     "scene",       "shot",           "start_frame",      "end_frame",
     "character_tags", "vehicle_tags", "weapon_tags", SPACED_PROPS_KEY, "rigid_object_tags"};
-
-const char *sn_as_file_word(sn_arena *arena, const char *word) {
-    char *safe = sn_text_format(arena, "%s", word);
-    for (char *letter = safe; *letter; letter++)
-        if ((unsigned char)*letter < ' ' || strchr(UNSAFE_LETTERS, *letter)) *letter = '_';
-    return safe;
-}
-
-bool sn_check_file_word(const char *what, const char *word, sn_error *err) {
-    bool is_safe = *word && !strpbrk(word, UNSAFE_LETTERS);
-    for (const char *letter = word; *letter; letter++)
-        is_safe &= (unsigned char)*letter >= ' ';
-    return is_safe || sn_fail(err, SN_ERR_INPUT, "the %s \"%s\" cannot be part of a file's name", what, word);
-}
 
 /* A studio's own keys are welcome, but one that is nearly ours is likely a slip. */
 static const json_t *read_object(sn_step *step, const char *path, const char *const *keys, int count, sn_error *err) {

@@ -53,9 +53,5 @@ bool sn_shot_manifest_holds(const sn_shot_manifest *shot, sn_text_list roles);
 /* Fails for a role that is not in the cast. */
 bool sn_check_roles(sn_arena *arena, sn_tag_list cast, sn_text_list roles, sn_error *err);
 
-/* A shot's or a scene's name becomes part of files' names. */
-bool sn_check_file_word(const char *what, const char *word, sn_error *err);
-const char *sn_as_file_word(sn_arena *arena, const char *word);
-
 /* Adds the scene's manifest and its shots' to the step's parts, for a delivery in `folder`. */
 void sn_manifest_save(sn_step *step, const sn_manifest *manifest, const char *folder, bool may_replace_input);

@@ -21,6 +21,7 @@
 #include "render/playblast/playblast_op.h"
 #include "render/preview_op.h"
 #include "rig/ops/ops.h"
+#include "setpiece/asset/ops.h"
 #include "takes/ops.h"
 
 /* clang-format off */
@@ -107,6 +108,11 @@ const sn_op *const sn_catalog[] = {
     &sn_cutscene_conform_op,
     &sn_cutscene_split_op,
     &sn_cutscene_rebuild_op,
+    &sn_setpiece_extract_op,
+    &sn_setpiece_slot_op,
+    &sn_setpiece_autorig_op,
+    &sn_setpiece_validate_op,
+    &sn_setpiece_export_op,
     &sn_preview_op,
     &sn_playblast_op,
 };

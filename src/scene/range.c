@@ -62,18 +62,30 @@ static const char *oversized_part(sn_arena *arena, sn_map *seen, const sn_node *
     return is_new(arena, seen, node->skin) && !skin_fits(node->skin) ? "skin" : NULL;
 }
 
+static bool curve_fits(const sn_curve *curve, double most) {
+    return !curve || all_within(curve->values, curve->key_count, most);
+}
+
 static bool track_fits(const sn_track *track) {
     double most = track->channel == SN_CHANNEL_MORPH ? MOST_WEIGHT : FLT_MAX;
-    for (int part = 0; part < sn_channel_width(track->channel); part++) {
-        const sn_curve *curve = track->curves[part];
-        if (curve && !all_within(curve->values, curve->key_count, most)) return false;
-    }
+    for (int part = 0; part < sn_channel_width(track->channel); part++)
+        if (!curve_fits(track->curves[part], most)) return false;
     return true;
+}
+
+static bool layer_fits(const sn_layer *layer) {
+    for (int i = 0; i < layer->foreign_count; i++)
+        if (!curve_fits(layer->foreign_curves[i].curve, FLT_MAX)) return false;
+    return curve_fits(layer->weight_curve, MOST_WEIGHT);
 }
 
 static bool check_take(const sn_scene *scene, const sn_take *take, sn_error *err) {
     for (int l = 0; l < take->layers.count; l++) {
         const sn_layer *layer = &take->layers.items[l];
+        if (!layer_fits(layer))
+            return sn_fail(err, SN_ERR_INPUT,
+                           "take \"%s\": the numbers in the keys of layer \"%s\" are too large to write", take->name,
+                           layer->name);
         for (int i = 0; i < layer->tracks.count; i++)
             if (!track_fits(&layer->tracks.items[i]))
                 return sn_fail(err, SN_ERR_INPUT,

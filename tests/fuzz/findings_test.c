@@ -2,6 +2,7 @@
 #include "formats/document.h"
 #include "formats/fbx/binary.h"
 #include "formats/fbx/record_edit.h"
+#include "scene/convert.h"
 #include "support/bvh_text.h"
 #include "support/fbx_files.h"
 #include "support/gltf_files.h"
@@ -58,6 +59,12 @@ static void absurd_weights_and_lenses_still_give_files_that_load(void **state) {
     scene->nodes.items[0].morph_weights = (const double[]){1e39};
     scene->nodes.items[1].camera = &camera;
     assert_saving(*state, sn_document_wrap(*state, scene), "saved");
+    camera = (sn_camera){.aim = sn_q_identity(), .film_width = 1e30, .film_height = 1, .ortho_height = 1e30};
+    assert_saving(*state, sn_document_wrap(*state, scene), "saved");
+
+    sn_layer *layer = sn_take_add_layer(*state, sn_scene_add_take(scene, "Far", 0, SECOND), "Heavy");
+    layer->weight_curve = sn_curve_linear(*state, (const sn_ticks[]){0, SECOND}, (const double[]){0, 1e37}, 2);
+    assert_contains(saving(*state, sn_document_wrap(*state, scene), "out.fbx", SN_ENCODING_KEEP), "layer \"Heavy\"");
 }
 
 static void an_unused_number_that_is_not_finite_is_replaced_once_it_counts(void **state) {
@@ -66,6 +73,27 @@ static void an_unused_number_that_is_not_finite_is_replaced_once_it_counts(void 
     sn_document *document = opened(*state, fbx_text(*state, "", model, "C: \"OO\",1,0"));
     document->scene->nodes.items[0].transform.order = SN_ZYX;
     assert_saving(*state, document, "saved");
+}
+
+static void a_lens_curve_that_the_camera_ignored_stays_without_effect(void **state) {
+    const char *objects =
+        "Model: 1, \"Model::a\", \"Camera\" {} NodeAttribute: 2, \"NodeAttribute::\", \"Camera\" { "
+        "Properties70: { P: \"ApertureMode\",\"enum\",\"\",\"\",2 } } "
+        "AnimationStack: 3, \"AnimStack::t\", \"\" {} AnimationLayer: 4, \"AnimLayer::l\", \"\" {} "
+        "AnimationCurveNode: 5, \"AnimCurveNode::FocalLength\", \"\" {} "
+        "AnimationCurve: 6, \"AnimCurve::\", \"\" { KeyTime: *1 { a: 0 } KeyValueFloat: *1 { a: 500 } }";
+    const char *links = "C: \"OO\",1,0 C: \"OO\",2,1 C: \"OO\",4,3 C: \"OO\",5,4 C: \"OP\",5,2,\"FocalLength\" "
+                        "C: \"OP\",6,5,\"d|FocalLength\"";
+    sn_document *document = opened(*state, fbx_text(*state, "", objects, links));
+    sn_space space = sn_space_y_up(1);
+    sn_scene_convert_space(document->scene, &space);
+    sn_write_options options = sn_write_defaults();
+    sn_file_list files = {0};
+    sn_error err;
+    assert_ok(sn_document_encode(*state, document, "out.fbx", &options, NULL, &files, &err), err);
+    sn_bytes saved = files.items[0].content;
+    saved.data = (const uint8_t *)sn_text_copy(*state, (const char *)saved.data, saved.size);
+    assert_false(sn_take_has_tracks(opened(*state, saved)->scene->takes.items));
 }
 
 static void a_mesh_with_a_morph_and_no_points_is_saved(void **state) {
@@ -126,6 +154,7 @@ int main(void) {
         arena_test(numbers_past_single_precision_are_not_written),
         arena_test(absurd_weights_and_lenses_still_give_files_that_load),
         arena_test(an_unused_number_that_is_not_finite_is_replaced_once_it_counts),
+        arena_test(a_lens_curve_that_the_camera_ignored_stays_without_effect),
         arena_test(a_mesh_with_a_morph_and_no_points_is_saved),
         arena_test(the_root_is_part_of_nothing),
         arena_test(only_the_first_header_states_the_version),

@@ -104,6 +104,10 @@ static void write_camera(sn_fbx_writer *writer, int index) {
     if (!node->camera) return;
     place->camera = is_patched ? old->origin : add_camera(writer->draft, node);
     place->lens_property = sn_fbx_channel_properties[SN_CHANNEL_LENS];
+    /* A camera that went by its angle of view ignored such curves, and would now obey them. */
+    if (is_patched &&
+        !sn_text_equal(sn_fbx_lens_property(&writer->file->graph.objects.items[old->origin]), place->lens_property))
+        sn_fbx_cut_inputs(writer->draft, place->camera, SN_FBX_CURVE_NODE, place->lens_property);
     write_lens(writer->draft, place->camera, node->camera);
     write_projection(writer->draft, place->camera, node->camera);
     if (!is_patched) sn_fbx_connect(writer->draft, place->camera, writer->models[index], NULL);

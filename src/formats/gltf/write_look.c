@@ -93,8 +93,9 @@ static json_t *camera_record(const sn_camera *camera) {
     double far_plane = camera->far_plane > near_plane ? camera->far_plane : 2 * near_plane;
     if (camera->ortho_height > 0) {
         double half_height = positive(camera->ortho_height / 2);
-        return json_pack("{ss s{sf sf sf sf}}", "type", "orthographic", "orthographic", "xmag", half_height * aspect,
-                         "ymag", half_height, "znear", near_plane, "zfar", positive(far_plane));
+        return json_pack("{ss s{sf sf sf sf}}", "type", "orthographic", "orthographic", "xmag",
+                         positive(half_height * aspect), "ymag", half_height, "znear", near_plane, "zfar",
+                         positive(far_plane));
     }
     double angle = sn_gltf_angle_of_view(camera, camera->focal_length);
     return json_pack("{ss s{sf sf sf sf}}", "type", "perspective", "perspective", "aspectRatio", aspect, "yfov",

@@ -96,7 +96,7 @@ sn_asset_list sn_find_assets(sn_arena *arena, const sn_scene *scene, sn_tag_list
             owner = c.assets.count;
             SN_PUSH(arena, c.assets, (sn_asset){tag, tag});
         }
-        if (owner != SN_NONE) SN_PUSH(arena, c.assets.items[owner].nodes, node);
+        if (owner != SN_NONE && c.assets.items) SN_PUSH(arena, c.assets.items[owner].nodes, node);
     }
     return c.assets;
 }
@@ -144,7 +144,7 @@ sn_tag_list sn_guess_tags(sn_arena *arena, const sn_scene *scene, sn_asset_list 
             SN_PUSH(arena, tags, (sn_tag){SN_PROP, sn_claim_name(&roles, sn_role_for_name(arena, name)), name});
         }
         guessed[node] = sn_map_get_text(&places, name) + 1;
-        if (is_joint) tags.items[guessed[node] - 1].kind = SN_CHARACTER;
+        if (is_joint && tags.items) tags.items[guessed[node] - 1].kind = SN_CHARACTER;
     }
     return tags;
 }

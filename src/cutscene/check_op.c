@@ -26,11 +26,11 @@ static bool has_role(sn_tag_list tags, const sn_tag *wanted) {
 static void check_cast(checking *c) {
     sn_arena *arena = c->step->arena;
     sn_tag_list cast = sn_manifest_cast(arena, &c->manifest), listed = c->manifest.roles;
-    for (const sn_tag *tag = cast.items; tag < cast.items + cast.count; tag++)
+    for (const sn_tag *tag = cast.items; tag && tag < cast.items + cast.count; tag++)
         if (!has_role(listed, tag))
             find(c->errors, sn_text_format(arena, "the scene's \"%s\" lack \"%s\", which a shot holds",
                                            sn_asset_kinds[tag->kind].scene_key, tag->role));
-    for (const sn_tag *tag = listed.items; tag < listed.items + listed.count; tag++)
+    for (const sn_tag *tag = listed.items; tag && tag < listed.items + listed.count; tag++)
         if (!has_role(cast, tag))
             find(c->warnings,
                  sn_text_format(arena, "no shot holds the %s \"%s\"", sn_asset_kinds[tag->kind].word, tag->role));
@@ -54,7 +54,7 @@ static void check_assets(checking *c, const sn_shot *shot) {
             find(c->errors, sn_text_format(arena, "shot %s: %s", shot->name, cause.message));
     }
     sn_tag_list untagged = sn_guess_tags(arena, shot->footage.scene, shot->assets);
-    for (const sn_tag *tag = untagged.items; tag < untagged.items + untagged.count; tag++)
+    for (const sn_tag *tag = untagged.items; tag && tag < untagged.items + untagged.count; tag++)
         find(tag->kind == SN_CHARACTER ? c->errors : c->warnings,
              sn_text_format(arena, "shot %s: its file holds \"%s\", which its manifest lacks", shot->name, tag->name));
 }

@@ -157,7 +157,7 @@ static json_t *add_item(json_t *row, const char *schema, const char *name, sn_ra
 void sn_otio_write(const sn_cut_list *list, sn_buffer *out) {
     json_t *row = json_array(), *track = new_item("Track.1", "Shots"), *stack = new_item("Stack.1", "tracks");
     int64_t start = list->cuts.count > 0 ? list->cuts.items[0].record.first : 0, next = start;
-    for (const sn_listed_cut *cut = list->cuts.items; cut < list->cuts.items + list->cuts.count; cut++) {
+    for (const sn_listed_cut *cut = list->cuts.items; cut && cut < list->cuts.items + list->cuts.count; cut++) {
         if (cut->record.first > next)
             add_item(row, "Gap.1", "", list->rate, (sn_frame_range){0, cut->record.first - next - 1});
         json_t *clip = add_item(row, "Clip.1", cut->shot, list->rate, cut->source);

@@ -32,7 +32,7 @@ static void strip_meshes(sn_scene *scene) {
     }
     for (int i = 0; i < take->events.count; i++)
         if (take->events.items[i].node != SN_NONE) removed[take->events.items[i].node] = false;
-    for (sn_node *node = scene->nodes.items; node < scene->nodes.items + scene->nodes.count; node++) {
+    for (sn_node *node = scene->nodes.items; node && node < scene->nodes.items + scene->nodes.count; node++) {
         if (node->parent != SN_NONE) removed[node->parent] = false;
         node->mesh = NULL;
         node->skin = NULL;

@@ -84,7 +84,7 @@ static bool read_parts(rebuilding *r, const sn_shot_manifest *shot, const sn_sho
         const char *name = json_string_value(json_array_get(spares, i));
         if (name && !add_part(r, shot, sn_camera_tag("cam"), name, old, out, err)) return false;
     }
-    for (const sn_tag *tag = shot->tags.items; tag < shot->tags.items + shot->tags.count; tag++)
+    for (const sn_tag *tag = shot->tags.items; tag && tag < shot->tags.items + shot->tags.count; tag++)
         if (!add_part(r, shot, *tag, sn_part_name(r->step->arena, shot->tags, tag), old, out, err)) return false;
     return true;
 }

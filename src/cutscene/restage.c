@@ -45,7 +45,7 @@ const sn_scene *sn_open_game_rig(sn_step *step, const char *path, const sn_tag *
 }
 
 static const sn_performance *performance_of(sn_performances performances, const sn_tag *own) {
-    for (const sn_performance *it = performances.items; it < performances.items + performances.count; it++)
+    for (const sn_performance *it = performances.items; it && it < performances.items + performances.count; it++)
         if (it->tag.kind == own->kind && sn_text_equal(own->kind == SN_CAMERA ? it->tag.name : it->tag.role,
                                                        own->kind == SN_CAMERA ? own->name : own->role))
             return it;

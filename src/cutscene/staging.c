@@ -156,7 +156,7 @@ static void rest_the_others(sn_staging *stage, const sn_cast_pair *pair, const i
         sn_map_put(stage->scene->arena, &played, partners[i], i);
         has_mesh |= pair->source_scene->nodes.items[sources->items[i]].mesh != NULL;
     }
-    for (const int *node = nodes->items; node < nodes->items + nodes->count; node++) {
+    for (const int *node = nodes->items; node && node < nodes->items + nodes->count; node++) {
         if (sn_map_get(&played, *node) != SN_NONE) continue;
         if (has_mesh && stage->hides_spare_meshes && stage->scene->nodes.items[*node].mesh)
             sn_reel_hide(stage->reel, *node,

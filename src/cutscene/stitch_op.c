@@ -1,6 +1,6 @@
 #include "cutscene/ops.h"
 
-#include "base/text.h"
+#include "base/limits.h"
 #include "base/unique.h"
 #include "cutscene/layout.h"
 
@@ -18,7 +18,7 @@ static const sn_option option_list[] = {
      .initial = "101",
      .unit = "frame",
      .least = 0,
-     .most = SN_LAST_FRAME / 2,
+     .most = SN_LAST_FRAME - SN_MAX_FRAMES,
      .help = "Where the first shot starts."},
     {.name = "cuts",
      .type = SN_OPTION_FILE,

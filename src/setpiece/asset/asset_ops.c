@@ -97,7 +97,7 @@ static void remove_meshes(sn_scene *scene, bool keeps_shapes) {
         }
         if (!removed[index] && node->parent != SN_NONE) is_needed[node->parent] = true;
     }
-    for (sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++)
+    for (sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++)
         for (sn_layer *layer = take->layers.items; layer < take->layers.items + take->layers.count; layer++) {
             int kept = 0;
             for (int i = 0; i < layer->tracks.count; i++)
@@ -187,7 +187,7 @@ static bool save_clips(sn_step *step, const options *o, const char *name, const 
 /* Before its first action, and after its last. */
 static void save_stills(sn_step *step, const options *o, const char *name, const sn_scene *asset) {
     const sn_take *first = NULL, *last = NULL;
-    for (const sn_take *take = asset->takes.items; take < asset->takes.items + asset->takes.count; take++) {
+    for (const sn_take *take = asset->takes.items; take && take < asset->takes.items + asset->takes.count; take++) {
         if (!first || (sn_clip_is_idle(first) && !sn_clip_is_idle(take))) first = take;
         if (!last || sn_clip_is_idle(last) || !sn_clip_is_idle(take)) last = take;
     }

@@ -56,10 +56,10 @@ const bool *sn_choose_shapes(sn_step *step, const sn_scene *scene, sn_text_list 
 
 static bool *find_switched(sn_arena *arena, const sn_scene *scene, const sn_hierarchy *tree) {
     bool *is_switched = SN_ARRAY(arena, bool, tree->count);
-    for (const sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++)
+    for (const sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++)
         for (const sn_layer *layer = take->layers.items; layer < take->layers.items + take->layers.count; layer++)
-            for (const sn_track *track = layer->tracks.items; track < layer->tracks.items + layer->tracks.count;
-                 track++) {
+            for (const sn_track *track = layer->tracks.items;
+                 track && track < layer->tracks.items + layer->tracks.count; track++) {
                 const sn_curve *curve = track->channel == SN_CHANNEL_VISIBILITY ? track->curves[0] : NULL;
                 for (int key = 0; curve && key < curve->key_count; key++)
                     is_switched[track->node] |= (curve->values[key] < 0.5) != scene->nodes.items[track->node].hidden;
@@ -173,7 +173,7 @@ static bool add_mesh(rigging *r, const char *asset, sn_error *err) {
 
 /* A body without a bone keeps its name, for validation to find. */
 static void add_bodies(rigging *r, sn_bodies bodies) {
-    for (const sn_body *body = bodies.items; body < bodies.items + bodies.count; body++) {
+    for (const sn_body *body = bodies.items; body && body < bodies.items + bodies.count; body++) {
         int joint = body->bone == SN_NONE ? 0 : r->joint_of[body->bone];
         for (int i = 0; i < body->nodes.count && joint != SN_NONE; i++) {
             int node = body->nodes.items[i];

@@ -19,7 +19,7 @@ static int count_soft(const sn_mesh *mesh) {
 sn_asset_census sn_asset_census_of(sn_arena *arena, const sn_scene *scene) {
     sn_asset_census census = {.bodies = sn_bodies_of(arena, scene)};
     sn_map seen = {0};
-    for (const sn_node *node = scene->nodes.items; node < scene->nodes.items + scene->nodes.count; node++) {
+    for (const sn_node *node = scene->nodes.items; node && node < scene->nodes.items + scene->nodes.count; node++) {
         census.bones += node->kind == SN_NODE_JOINT;
         if (!node->mesh || sn_is_undrawn(node)) continue;
         census.vertices += node->mesh->point_count;
@@ -49,7 +49,7 @@ void sn_asset_census_to_json(const sn_asset_census *census, const sn_scene *scen
             json_array_append_new(joints, sn_json_text(scene->nodes.items[node].name));
     for (int i = 0; i < census->materials.count; i++)
         json_array_append_new(materials, sn_json_text(census->materials.items[i]->name));
-    for (const sn_take *take = scene->takes.items; take < scene->takes.items + scene->takes.count; take++)
+    for (const sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++)
         json_array_append_new(clips, json_pack("{so so sb}", "name", sn_json_text(take->name), "seconds",
                                                sn_json_number(sn_ticks_to_seconds(take->stop - take->start)), "loops",
                                                sn_clip_is_idle(take)));
@@ -88,7 +88,7 @@ static json_t *shape_to_json(const sn_collider *shape) {
 
 json_t *sn_bodies_to_json(const sn_scene *scene, sn_bodies bodies) {
     json_t *list = json_array();
-    for (const sn_body *body = bodies.items; body < bodies.items + bodies.count; body++) {
+    for (const sn_body *body = bodies.items; body && body < bodies.items + bodies.count; body++) {
         json_t *shapes = json_array();
         for (int i = 0; i < body->shapes.count; i++)
             json_array_append_new(shapes, shape_to_json(&body->shapes.items[i]));

@@ -43,7 +43,8 @@ static void inspect_names(sn_inspection *in) {
     sn_arena *arena = in->step->arena;
     sn_names_in_use joints = {arena}, clips = {arena};
     hold_to_patterns(in, SN_NAMED_ASSET, in->asset);
-    for (sn_node *node = in->scene->nodes.items; node < in->scene->nodes.items + in->scene->nodes.count; node++) {
+    for (sn_node *node = in->scene->nodes.items; node && node < in->scene->nodes.items + in->scene->nodes.count;
+         node++) {
         if (node->kind != SN_NODE_JOINT) continue;
         const char *unique = sn_claim_name(&joints, *node->name ? node->name : "Joint");
         if (!sn_text_equal(unique, node->name) &&
@@ -52,7 +53,8 @@ static void inspect_names(sn_inspection *in) {
             node->name = unique;
         hold_to_patterns(in, SN_NAMED_JOINT, node->name);
     }
-    for (sn_take *take = in->scene->takes.items; take < in->scene->takes.items + in->scene->takes.count; take++) {
+    for (sn_take *take = in->scene->takes.items; take && take < in->scene->takes.items + in->scene->takes.count;
+         take++) {
         const char *fit = sn_text_format(arena, SN_ACTION_PREFIX "%s", take->name);
         if (!sn_clip_is_idle(take) && !sn_text_starts_with(take->name, SN_ACTION_PREFIX) &&
             sn_find_fault(in, SN_RULE_CLIP_NAMES, sn_text_format(arena, "names it %s", fit),

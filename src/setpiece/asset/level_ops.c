@@ -154,7 +154,7 @@ static bool run_extract(sn_step *step, const void *given, sn_error *err) {
 static void cut_away(sn_scene *level, const picking *picked) {
     sn_hierarchy tree = sn_hierarchy_of(level->arena, level);
     bool *removed = SN_ARRAY(level->arena, bool, tree.count), *is_needed = SN_ARRAY(level->arena, bool, tree.count);
-    for (const sn_node *node = level->nodes.items; node < level->nodes.items + tree.count; node++)
+    for (const sn_node *node = level->nodes.items; node && node < level->nodes.items + tree.count; node++)
         for (int i = 0; node->skin && i < node->skin->joint_count; i++)
             is_needed[node->skin->joints[i].node] = true;
     for (int place = tree.count - 1; place >= 0; place--) {
@@ -179,7 +179,7 @@ static void add_takes(sn_scene *level, const sn_scene *asset, int shift) {
     for (int i = 0; i < asset->takes.count; i++) {
         sn_take take = asset->takes.items[i];
         take.origin = take.cuts.count = 0;
-        for (sn_layer *layer = take.layers.items; layer < take.layers.items + take.layers.count; layer++) {
+        for (sn_layer *layer = take.layers.items; layer && layer < take.layers.items + take.layers.count; layer++) {
             layer->origin = layer->foreign_count = 0;
             for (int k = 0; k < layer->tracks.count; k++)
                 layer->tracks.items[k].node += shift;
@@ -219,7 +219,7 @@ static bool run_slot(sn_step *step, const void *given, sn_error *err) {
     if (!sn_origin_parse(step->arena, sn_scene_origin_text(asset->scene), &origin, err))
         return sn_fail_in(err, "%s", o->asset);
     for (const sn_node *node = step->document->scene->nodes.items;
-         node < step->document->scene->nodes.items + step->document->scene->nodes.count; node++)
+         node && node < step->document->scene->nodes.items + step->document->scene->nodes.count; node++)
         if (sn_text_equal(sn_node_text(node, SN_ORIGIN_PROPERTY), sn_scene_origin_text(asset->scene)))
             return sn_fail(err, SN_ERR_INPUT,
                            "it holds that set piece already, as \"%s\"; slot it into the level that it was cut from",

@@ -52,7 +52,9 @@ class Blockout:
 
     def gltf(self):
         uri = "data:;base64," + base64.b64encode(self.data).decode()
-        return {**self.tree, "buffers": [{"byteLength": len(self.data), "uri": uri}]}
+        children = {child for node in self.tree["nodes"] for child in node.get("children", [])}
+        roots = [node for node in range(len(self.tree["nodes"])) if node not in children]
+        return {**self.tree, "scenes": [{"nodes": roots}], "buffers": [{"byteLength": len(self.data), "uri": uri}]}
 
 
 class BlockoutTest(ProgramTest):

@@ -9,6 +9,10 @@ bool sn_is_collision_node(const sn_node *node) {
     return node->mesh && sn_text_starts_with(sn_name_without_namespace(node->name), SN_SHAPE_PREFIX);
 }
 
+bool sn_is_undrawn(const sn_node *node) {
+    return sn_is_collision_node(node);
+}
+
 static const char *body_name(sn_arena *arena, const sn_scene *scene, const sn_node *node) {
     (void)arena;
     int property = sn_node_find_property(node, "collision_body");

@@ -11,6 +11,9 @@
 
 bool sn_is_collision_node(const sn_node *node);
 
+/* A shape, or a mesh that only stands in for one. */
+bool sn_is_undrawn(const sn_node *node);
+
 typedef struct sn_body {
     const char *name;
     int bone; /* a joint if there is one of that name, else any node; SN_NONE if there is none */

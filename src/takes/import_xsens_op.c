@@ -106,6 +106,7 @@ static bool list_trials(sn_step *step, const options *o, sn_text_list *files, sn
         if (!step->host->list(step->host->self, o->more.items[i], files, err)) return false;
     if (!input) return true;
     *files = without_doubles(step, *files);
+    /* NOLINTNEXTLINE(*NullDereference): the input is listed, and one of each double stays */
     if (files->items[0] != input) {
         const sn_document *first = step->host->open(step->host->self, files->items[0], err);
         if (!first) return false;

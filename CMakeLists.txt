@@ -65,10 +65,17 @@ foreach(path IN LISTS embedded_files)
     list(APPEND library_sources ${PROJECT_BINARY_DIR}/embedded/${symbol}.c)
 endforeach()
 
+# What a game links. Its header is "sinew_clip.h" to a game, and "runtime/sinew_clip.h" to the rest of sinew.
+file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.c)
+add_library(sinew_runtime STATIC ${runtime_sources})
+target_include_directories(sinew_runtime INTERFACE . runtime)
+target_link_libraries(sinew_runtime PUBLIC $<$<NOT:$<BOOL:${MSVC}>>:m>)
+
 add_library(sinew_library STATIC ${library_sources} stock_files.c)
 set_target_properties(sinew_library PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_library PUBLIC include src)
 target_compile_definitions(sinew_library PUBLIC SN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(sinew_library PUBLIC sinew_runtime)
 target_link_libraries(sinew_library PUBLIC PkgConfig::DEPENDENCIES Threads::Threads $<$<NOT:$<BOOL:${MSVC}>>:m>)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)

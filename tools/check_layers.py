@@ -27,6 +27,8 @@ LAYERS = [
 ]
 HEIGHTS = {folder: height for height, row in enumerate(LAYERS) for folder in row}
 PUBLIC_HEADERS = "sinew"
+RUNTIME = "runtime"
+RUNTIME_HEADER = re.compile(r"(float|limits|math|std(align|bool|def|int)|string|(emm|imm)?intrin|arm_neon)\.h")
 PORTABLE_HEADER = re.compile(
     r"(assert|errno|float|inttypes|limits|math|setjmp|std(align|arg|bool|def|int|io|lib)|string"
     r"|jansson|libdeflate|libqhull_r/\w+|xxhash|stb_\w+|sinew/\w+)\.h"
@@ -38,7 +40,7 @@ def fault(folder: str, bracket: str, header: str) -> str | None:
     if bracket == "<":
         return None if folder == "base" or PORTABLE_HEADER.fullmatch(header) else "only src/base may know the system"
     other = header.split("/")[0]
-    if other in (folder, PUBLIC_HEADERS):
+    if other in (folder, PUBLIC_HEADERS, RUNTIME):
         return None
     if other not in HEIGHTS:
         return "name a header by its path under src/"
@@ -56,6 +58,18 @@ def faults(source: Path) -> Iterator[str]:
                 yield f"{path}:{number}: {include[2]}: {why}"
 
 
+def runtime_faults(runtime: Path) -> Iterator[str]:
+    for path in sorted(runtime.glob("*.[ch]")):
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            if not (include := INCLUDE.match(line)):
+                continue
+            bracket, header = include.groups()
+            is_own = bracket == '"' and "/" not in header and (runtime / header).is_file()
+            if not is_own and not (bracket == "<" and RUNTIME_HEADER.fullmatch(header)):
+                yield f"{path}:{number}: {header}: the runtime needs only itself and the C library"
+
+
 if __name__ == "__main__":
-    found = list(faults(Path(sys.argv[1] if len(sys.argv) > 1 else "src")))
+    source = Path(sys.argv[1] if len(sys.argv) > 1 else "src")
+    found = [*faults(source), *runtime_faults(source.parent / RUNTIME)]
     sys.exit("\n".join(found) if found else 0)

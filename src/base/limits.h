@@ -16,6 +16,11 @@
 #define SN_MAX_CUTS 10000                  /* in one cut list */
 #define SN_MAX_PLAYBLAST_FRAMES 500000     /* in one video */
 
+#define SN_MAX_FRACTURE_PIECES 10000      /* asked for */
+#define SN_MAX_FRACTURE_BODIES 20000      /* that are separate to begin with, or that planes make */
+#define SN_MAX_FRACTURE_TRIANGLES 2000000 /* in one mesh to break */
+#define SN_MAX_FRACTURE_BUMPS 300         /* of noise, across that mesh */
+
 #define SN_MAX_RIG_TEXT (4 << 20) /* bytes in one rig file */
 #define SN_MAX_RIG_NESTING 100    /* of its brackets and blocks */
 #define SN_MAX_RIG_CHAIN 2000     /* values that wait for each other while it is built */

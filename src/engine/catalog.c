@@ -22,6 +22,7 @@
 #include "render/preview_op.h"
 #include "rig/ops/ops.h"
 #include "setpiece/asset/ops.h"
+#include "setpiece/fracture/fracture_op.h"
 #include "takes/ops.h"
 
 /* clang-format off */
@@ -108,6 +109,7 @@ const sn_op *const sn_catalog[] = {
     &sn_cutscene_conform_op,
     &sn_cutscene_split_op,
     &sn_cutscene_rebuild_op,
+    &sn_fracture_op,
     &sn_setpiece_extract_op,
     &sn_setpiece_slot_op,
     &sn_setpiece_autorig_op,

@@ -54,6 +54,7 @@ static void find_common_turn(survey *found, sn_quat relabelling) {
 }
 
 static void share_out_bones(survey *found) {
+    if (found->bones.count == 0) return;
     const bone *end = found->bones.items + found->bones.count;
     for (const bone *at = found->bones.items; at < end; at++) {
         joint *own = &found->joints[at->joint];

@@ -21,6 +21,10 @@
 #define SN_MAX_FRACTURE_TRIANGLES 2000000 /* in one mesh to break */
 #define SN_MAX_FRACTURE_BUMPS 300         /* of noise, across that mesh */
 
+#define SN_MAX_MESH_SHAPES 256         /* collision shapes made for one mesh */
+#define SN_MAX_HULL_POINTS 255         /* of one of them */
+#define SN_MAX_COLLISION_REACH 1000000 /* metres from the origin */
+
 #define SN_MAX_RIG_TEXT (4 << 20) /* bytes in one rig file */
 #define SN_MAX_RIG_NESTING 100    /* of its brackets and blocks */
 #define SN_MAX_RIG_CHAIN 2000     /* values that wait for each other while it is built */

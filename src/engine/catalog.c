@@ -22,6 +22,7 @@
 #include "render/preview_op.h"
 #include "rig/ops/ops.h"
 #include "setpiece/asset/ops.h"
+#include "setpiece/collision/collision_op.h"
 #include "setpiece/fracture/fracture_op.h"
 #include "takes/ops.h"
 
@@ -115,6 +116,7 @@ const sn_op *const sn_catalog[] = {
     &sn_setpiece_autorig_op,
     &sn_setpiece_validate_op,
     &sn_setpiece_export_op,
+    &sn_collision_op,
     &sn_preview_op,
     &sn_playblast_op,
 };

@@ -3,10 +3,14 @@
 #include <libqhull_r/libqhull_r.h>
 #include <libqhull_r/qset_r.h>
 
+#include <assert.h>
 #include <stdio.h>
+#include <string.h>
 
-/* Points that lie this near a face, as a share of their extent, are in it: a mesh's floats say no more. */
-static const double FLATNESS = 2e-6;
+/* qhull is given whole numbers up to this, so that a point is either in a plane or clearly off it. */
+#define GRID 4194304.0
+#define THINNEST 1e-4 /* of the extent */
+#define SLIVER 2e-3   /* a triangle's height, as a share of its hull's least width */
 
 static sn_vec3 furthest_across(const sn_vec3 *points, int count, const sn_vec3 *axes, int axis_count) {
     sn_vec3 best = sn_v3(0, 0, 0);
@@ -71,29 +75,75 @@ static sn_shell shell_of(sn_arena *arena, sn_arena *scratch, qhT *qh, const sn_v
     return hull;
 }
 
-sn_shell sn_hull_of(sn_arena *arena, const sn_vec3 *points, int count, int most_points, double least_thickness) {
+sn_shell sn_hull_within(sn_arena *arena, const sn_vec3 *points, int count, const sn_hull_settings *settings) {
     sn_arena *scratch = sn_arena_child(arena);
     sn_vec3 axes[3];
     double extent = sn_v3_length(furthest_across(points, count, NULL, 0));
-    double thickness = fmax(least_thickness, 40 * FLATNESS * extent);
-    for (int axis = spread_of(points, count, thickness / 4, axes); axis < 3; axis++, count *= 2)
+    double thickness = fmax(settings->least_thickness, THINNEST * extent);
+    int spread = spread_of(points, count, thickness / 4, axes);
+    for (int axis = spread; axis < 3; axis++, count *= 2)
         points = thickened(scratch, points, count, sn_v3_scale(axes[axis], thickness / 2));
-    extent = fmax(extent, thickness);
-    double *numbers = SN_ARRAY_UNSET(scratch, double, 3 * count);
-    for (int i = 0; i < 3 * count; i++)
-        numbers[i] = (points[i / 3].at[i % 3] - points[0].at[i % 3]) / extent;
+    double scale = GRID / fmax(extent, thickness), *numbers = SN_ARRAY_UNSET(scratch, double, 3 * count);
+    for (int i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            numbers[3 * i + axis] = (int)((points[i].at[axis] - points[0].at[axis]) * scale);
+    /* A thin hull would lose whole corners to a tolerance that is wider than it is. */
+    double width = sn_v3_length(furthest_across(points, count, axes, 2));
+    int tolerance = (int)fmax(fmin(settings->tolerance, width / 8) * scale, 8);
+    int most_points = settings->most_points ? settings->most_points : count;
     sn_shell hull = {0};
+    /* Joggling (QJ) cannot fail. Q9 adds the furthest point first, and TA counts those after the first four. */
     for (int attempt = 0; attempt < 2 && !hull.point_count; attempt++) {
         char flags[64];
-        int length = snprintf(flags, sizeof flags, "qhull Pp %s", attempt ? "QJ" : "Qt");
-        if (most_points > 0 && count > most_points)
-            snprintf(flags + length, sizeof flags - (size_t)length, " Q9 TA%d", SN_MAX(most_points - 4, 0));
+        snprintf(flags, sizeof flags, "qhull Pp Q5 Q8 %s W%d", attempt ? "QJ" : "Qt", tolerance);
+        if (count > most_points)
+            snprintf(flags + strlen(flags), sizeof flags - strlen(flags), " Q9 TA%d", SN_MAX(most_points - 4, 0));
         qhT *qh = SN_ARRAY_UNSET(scratch, qhT, 1);
         qh_zero(qh, stderr);
         sn_arena_defer(scratch, release, qh);
         if (qh_new_qhull(qh, 3, count, numbers, False, flags, NULL, stderr) == 0)
             hull = shell_of(arena, scratch, qh, points, count);
     }
+    assert(hull.point_count > 0);
     sn_arena_free(scratch);
     return hull;
+}
+
+/* The corner that lies almost on the triangle's longest side, or SN_NONE. */
+static int idle_corner(const sn_shell *hull, int triangle, double least_height) {
+    int corner = 0;
+    double longest = 0;
+    for (int i = 0; i < 3; i++) {
+        double side =
+            sn_v3_distance(sn_shell_corner(hull, triangle, (i + 1) % 3), sn_shell_corner(hull, triangle, (i + 2) % 3));
+        if (side > longest) longest = side, corner = i;
+    }
+    bool is_sliver = sn_v3_length(sn_twice_area(hull, triangle)) < least_height * longest;
+    return is_sliver ? hull->corners[3 * triangle + corner] : SN_NONE;
+}
+
+sn_shell sn_hull_without_slivers(sn_arena *arena, sn_shell hull, double least_thickness) {
+    double least_height = SLIVER * 2 * sn_shell_volume(&hull, NULL) / sn_surface_area(&hull);
+    for (int triangle = 0; triangle < hull.triangle_count && hull.point_count > 4; triangle++) {
+        int idle = idle_corner(&hull, triangle, least_height);
+        if (idle == SN_NONE) continue;
+        sn_vec3 *points = SN_COPY(arena, sn_vec3, hull.points, hull.point_count);
+        points[idle] = points[hull.point_count - 1];
+        int fewer = hull.point_count - 1;
+        hull = sn_hull_within(arena, points, fewer, &(sn_hull_settings){fewer, 0, least_thickness});
+        triangle = -1;
+    }
+    return hull;
+}
+
+double sn_surface_area(const sn_shell *shell) {
+    double twofold = 0;
+    for (int i = 0; i < shell->triangle_count; i++)
+        twofold += sn_v3_length(sn_twice_area(shell, i));
+    return twofold / 2;
+}
+
+sn_shell sn_hull_of(sn_arena *arena, const sn_vec3 *points, int count, int most_points, double least_thickness) {
+    sn_shell hull = sn_hull_within(arena, points, count, &(sn_hull_settings){most_points, 0, least_thickness});
+    return sn_hull_without_slivers(arena, hull, least_thickness);
 }

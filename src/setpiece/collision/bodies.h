@@ -9,16 +9,17 @@
 #define SN_JOINT_PREFIX "Joint_"
 #define SN_SHAPE_PREFIX "UCX_"
 
+/* Also the hand-made UBX_, USP_ and UCP_, in any letter case and namespace. */
 bool sn_is_collision_node(const sn_node *node);
 
-/* A shape, or a mesh that only stands in for one. */
+/* A shape, or a proxy: a mesh that is only there for shapes to be made from. */
 bool sn_is_undrawn(const sn_node *node);
 
 typedef struct sn_body {
     const char *name;
     int bone; /* a joint if there is one of that name, else any node; SN_NONE if there is none */
     /* In metres along the bone's axes in canonical space, without its scale: the frame that sn_rest_pose gives it.
-     * Without a bone, in the world. */
+     * Without a bone, in the world. A node without usable points gives a hull without any. */
     sn_colliders shapes;
     sn_int_list nodes; /* each shape's */
 } sn_body;

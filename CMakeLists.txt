@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(sinew VERSION 0.1.0 LANGUAGES C)
+project(sinew VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SINEW_TESTS "Build the tests" OFF)
 option(SINEW_SANITIZE "Build with ASan and UBSan; clang adds the libFuzzer targets" OFF)
@@ -11,16 +11,20 @@ endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Assertions guard against our own bugs and cost little, so release builds keep them.
 set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 if(MSVC)
     add_compile_options(/W4 /WX /utf-8)
 else()
     # Fused multiply-add would make the output's bytes depend on the processor.
-    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Werror
-                        -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Werror -Wno-missing-field-initializers
+                        "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+                        -ffp-contract=off -fno-math-errno)
 endif()
 if(SINEW_SANITIZE OR SINEW_FUZZ)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
@@ -45,8 +49,9 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET jansson libdeflate liblo libxxhash qhull_r stb)
+pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet-float64)
 
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 file(GLOB stock_rigs CONFIGURE_DEPENDS src/rig/stock/*.rig)
 add_custom_command(OUTPUT stock_files.c DEPENDS ${stock_rigs} tools/embed_rigs.cmake VERBATIM
@@ -75,7 +80,7 @@ add_library(sinew_library STATIC ${library_sources} stock_files.c)
 set_target_properties(sinew_library PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_library PUBLIC include src)
 target_compile_definitions(sinew_library PUBLIC SN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(sinew_library PUBLIC sinew_runtime)
+target_link_libraries(sinew_library PUBLIC sinew_runtime PRIVATE PkgConfig::BULLET)
 target_link_libraries(sinew_library PUBLIC PkgConfig::DEPENDENCIES Threads::Threads $<$<NOT:$<BOOL:${MSVC}>>:m>)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)

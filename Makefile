@@ -2,7 +2,7 @@
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 FUZZ_SECONDS ?= 600
 
-clang = -DCMAKE_C_COMPILER=clang -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
+clang = -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
 options_build/sanitized = $(clang) -DSINEW_TESTS=ON -DSINEW_SANITIZE=ON
 options_build/fuzz = $(clang) -DSINEW_FUZZ=ON
 # A short run borrows the library that the tests built; a long one is worth an optimized build.
@@ -49,7 +49,7 @@ lint:
 
 format:
 	@tools/install-packages lint
-	@git ls-files -z -co --exclude-standard '*.[ch]' | xargs -0 clang-format -i
+	@git ls-files -z -co --exclude-standard '*.[ch]' '*.cpp' | xargs -0 clang-format -i
 
 demo: all
 	@build/make_sample_project demo
@@ -67,6 +67,7 @@ bench: all
 	@python3 bench/audit.py
 	@python3 bench/cutscene.py
 	@python3 bench/playblast.py
+	@python3 bench/simulate.py
 	@build/rig_speed
 
 clean:

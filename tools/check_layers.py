@@ -33,10 +33,13 @@ PORTABLE_HEADER = re.compile(
     r"(assert|errno|float|inttypes|limits|math|setjmp|std(align|arg|bool|def|int|io|lib)|string"
     r"|jansson|libdeflate|libqhull_r/\w+|xxhash|stb_\w+|sinew/\w+)\.h"
 )
+BULLET_HEADER = re.compile(r"memory|vector|(LinearMath/)?bt\w+\.h")  # for src/solve/rigid.cpp
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 
 
 def fault(folder: str, bracket: str, header: str) -> str | None:
+    if bracket == "<" and folder == "solve" and BULLET_HEADER.fullmatch(header):
+        return None
     if bracket == "<":
         return None if folder == "base" or PORTABLE_HEADER.fullmatch(header) else "only src/base may know the system"
     other = header.split("/")[0]
@@ -48,7 +51,7 @@ def fault(folder: str, bracket: str, header: str) -> str | None:
 
 
 def faults(source: Path) -> Iterator[str]:
-    for path in sorted(source.rglob("*.[ch]")):
+    for path in sorted([*source.rglob("*.[ch]"), *source.rglob("*.cpp")]):
         folder = path.relative_to(source).parts[0]
         if folder not in HEIGHTS:
             yield f"{path}: its folder is in no layer"

@@ -25,6 +25,11 @@
 #define SN_MAX_HULL_POINTS 255         /* of one of them */
 #define SN_MAX_COLLISION_REACH 1000000 /* metres from the origin */
 
+#define SN_MAX_SIMULATED_PIECES 20000   /* with the obstacles */
+#define SN_MAX_SIMULATED_SECONDS 600    /* in one take */
+#define SN_MAX_SIMULATED_POSES 20000000 /* frames times the scene's nodes */
+#define SN_MAX_SIMULATION_RULES 1000    /* in one set-up; also its joints, and its blasts */
+
 #define SN_MAX_RIG_TEXT (4 << 20) /* bytes in one rig file */
 #define SN_MAX_RIG_NESTING 100    /* of its brackets and blocks */
 #define SN_MAX_RIG_CHAIN 2000     /* values that wait for each other while it is built */

@@ -24,6 +24,7 @@
 #include "setpiece/asset/ops.h"
 #include "setpiece/collision/collision_op.h"
 #include "setpiece/fracture/fracture_op.h"
+#include "setpiece/simulate/simulate_op.h"
 #include "takes/ops.h"
 
 /* clang-format off */
@@ -111,6 +112,7 @@ const sn_op *const sn_catalog[] = {
     &sn_cutscene_split_op,
     &sn_cutscene_rebuild_op,
     &sn_fracture_op,
+    &sn_simulate_op,
     &sn_setpiece_extract_op,
     &sn_setpiece_slot_op,
     &sn_setpiece_autorig_op,

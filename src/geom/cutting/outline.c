@@ -1,14 +1,19 @@
 /* Ear clipping, with holes joined to their surroundings as in Eberly's "Triangulation by Ear Clipping". */
 #include "geom/cutting/outline.h"
 
+#include "geom/cutting/box_tree.h"
 #include "geom/cutting/plane_mesh.h"
 
 #include <stdlib.h>
+
+enum { MANY_CORNERS = 100 };
+static const double FLOAT_ROUNDING = 4000; /* times the precision: what the points of a file may be off by */
 
 /* Corner i stands at the plane mesh's point i. */
 typedef struct corner {
     int previous, next;
     int edge; /* to the next; both sides of a bridge or a diagonal have the same */
+    int ring; /* from 1, while its ring is being clipped and it is still there */
     bool in_hole, done;
 } corner;
 
@@ -19,18 +24,20 @@ typedef struct hole {
 
 struct sn_filler {
     sn_arena *arena;
-    double precision;
+    double precision, margin; /* within the margin, a ring counts as touching itself */
     sn_plane_mesh mesh;
     sn_edges edges;
     SN_LIST(corner) corners;
     SN_LIST(hole) holes;
+    const sn_box_tree *tree; /* of the corners, if there are many */
+    sn_int_list nearby;
     sn_int_list first_sides; /* for each edge, the side of a triangle that already lies along it */
 };
 
 typedef const sn_plane_point *place;
 
 sn_filler *sn_filler_new(sn_arena *arena, double precision) {
-    sn_filler filler = {arena, precision, {arena}};
+    sn_filler filler = {arena, precision, FLOAT_ROUNDING * precision, {arena}};
     return SN_COPY(arena, sn_filler, &filler, 1);
 }
 
@@ -141,7 +148,7 @@ static int visible_corner(const sn_filler *f, place from) {
         place a = at(f, i), b = at(f, corners[i].next);
         if (corners[i].in_hole || a->y > from->y || b->y < from->y || a->y == b->y) continue;
         double x = a->x + (b->x - a->x) * (from->y - a->y) / (b->y - a->y);
-        if (x < from->x - f->precision || x >= hit.x) continue;
+        if (x < from->x - f->margin || x >= hit.x) continue;
         hit.x = x;
         end = a->x > b->x ? i : corners[i].next;
     }
@@ -179,44 +186,89 @@ static void bridge(sn_filler *f, int inner) {
     f->corners.items[outer].edge = f->corners.items[inner].edge = new_edge(f);
 }
 
-static bool is_at(place a, place b) {
-    return a->x == b->x && a->y == b->y;
-}
-
 static double span(place a, place b) {
     return fabs(a->x - b->x) + fabs(a->y - b->y);
 }
 
-/* With a margin, a corner on a straight line is no ear, and one on the diagonal blocks it. */
-static bool is_ear(const sn_filler *f, int index, double margin) {
+/* A corner that the ring turns back at, or stays at. It has no area, and would confuse its neighbours. */
+static bool is_spike(const sn_filler *f, int index) {
+    place a = at(f, f->corners.items[index].previous), b = at(f, index), c = at(f, f->corners.items[index].next);
+    double ab = span(a, b), bc = span(b, c);
+    return SN_MIN(ab, bc) <= f->margin || ((b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y) <= 0 &&
+                                           fabs(sn_plane_turn(a, b, c)) <= f->margin * SN_MAX(ab, bc));
+}
+
+typedef struct ear {
+    place corners[4]; /* the first comes again; the last side is the diagonal */
+    double margins[3];
+} ear;
+
+/* A bit for each side that the place lies on, or SN_NONE if it is outside. */
+static int sides_touched(const ear *e, place p) {
+    int sides = 0;
+    for (int k = 2; k >= 0; k--) {
+        double turn = sn_plane_turn(e->corners[k], e->corners[k + 1], p);
+        if (turn < -e->margins[k]) return SN_NONE;
+        sides |= (turn <= e->margins[k]) << k;
+    }
+    return sides;
+}
+
+static bool is_within(const ear *e, int sides, place p) {
+    for (int k = 0; k < 3; k++)
+        if (sides >> k & 1 && sn_plane_turn(e->corners[k], e->corners[k + 1], p) <= e->margins[k]) return false;
+    return true;
+}
+
+/* A ring may touch itself, so a corner on the ear's rim is in the way only if one of its edges leads inside. One on the
+ * diagonal would leave a T-junction, which is the last resort. */
+static bool is_in_the_way(const sn_filler *f, const ear *e, int index, bool needs_clear_diagonal) {
+    enum { DIAGONAL = 4 };
+    int sides = sides_touched(e, at(f, index));
+    return sides != SN_NONE && ((sides == DIAGONAL && needs_clear_diagonal) ||
+                                is_within(e, sides, at(f, f->corners.items[index].previous)) ||
+                                is_within(e, sides, at(f, f->corners.items[index].next)));
+}
+
+static sn_vec3 lifted(place p) {
+    return sn_v3(p->x, p->y, 0);
+}
+
+static bool is_ear(sn_filler *f, int index, double margin, bool needs_clear_diagonal) {
     const corner *corners = f->corners.items;
     int before = corners[index].previous, after = corners[index].next;
     place a = at(f, before), b = at(f, index), c = at(f, after);
-    double ab = margin * span(a, b), bc = margin * span(b, c), ca = margin * span(c, a);
-    if (sn_plane_turn(a, b, c) <= fabs(ab + bc)) return false;
-    for (int i = corners[after].next; i != before; i = corners[i].next) {
-        place p = at(f, i);
-        if (sn_plane_turn(c, a, p) >= -ca && sn_plane_turn(a, b, p) >= -ab && sn_plane_turn(b, c, p) >= -bc &&
-            !is_at(p, a) && !is_at(p, b) && !is_at(p, c))
+    ear e = {{a, b, c, a}, {margin * span(a, b), margin * span(b, c), margin * span(c, a)}};
+    if (sn_plane_turn(a, b, c) <= e.margins[0] + e.margins[1]) return false;
+    if (!f->tree) {
+        for (int i = corners[after].next; i != before; i = corners[i].next)
+            if (is_in_the_way(f, &e, i, needs_clear_diagonal)) return false;
+        return true;
+    }
+    sn_box_tree_find(f->tree, sn_box_around((sn_vec3[]){lifted(a), lifted(b), lifted(c)}, 3, 2 * margin), f->arena,
+                     &f->nearby);
+    for (int k = 0; k < f->nearby.count; k++) {
+        int i = f->nearby.items[k];
+        if (corners[i].ring == corners[index].ring && i != before && i != index && i != after &&
+            is_in_the_way(f, &e, i, needs_clear_diagonal))
             return false;
     }
     return true;
 }
 
-/* In a ring without a clear ear: a corner without area, else one that only touches others, else the smallest. */
-static int least_harmful(const sn_filler *f, int start) {
+/* A ring that crosses itself may have no ear. It then loses its smallest corner. */
+static int next_ear(sn_filler *f, int index, int left) {
     const corner *corners = f->corners.items;
-    int smallest = start, touching = SN_NONE, i = start;
+    for (int pass = 0; pass < 3; pass++)
+        for (int i = 0; i < left; i++, index = corners[index].next)
+            if (is_ear(f, index, pass < 2 ? f->margin : f->precision, pass == 0)) return index;
+    int smallest = index;
     double least = HUGE_VAL;
-    do {
-        place a = at(f, corners[i].previous), b = at(f, i), c = at(f, corners[i].next);
-        double area = fabs(sn_plane_turn(a, b, c));
-        bool turns_back = (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y) <= 0;
-        if (turns_back && area <= f->precision * (span(a, b) + span(b, c))) return i;
-        if (touching == SN_NONE && is_ear(f, i, -f->precision)) touching = i;
-        if (area < least) least = area, smallest = i;
-    } while ((i = corners[i].next) != start);
-    return touching != SN_NONE ? touching : smallest;
+    for (int i = 0; i < left; i++, index = corners[index].next) {
+        double area = fabs(sn_plane_turn(at(f, corners[index].previous), at(f, index), at(f, corners[index].next)));
+        if (area < least) least = area, smallest = index;
+    }
+    return smallest;
 }
 
 static void add_side(sn_filler *f, int from, int edge) {
@@ -231,22 +283,39 @@ static void add_side(sn_filler *f, int from, int edge) {
 static void clip_ring(sn_filler *f, int index) {
     corner *corners = f->corners.items;
     int left = 0;
-    for (int i = index; !corners[i].done; i = corners[i].next, left++)
+    for (int i = index; !corners[i].done; i = corners[i].next, left++) {
         corners[i].done = true;
-    for (; left >= 3; left--) {
-        int tried = 0;
-        while (left > 3 && tried < left && !is_ear(f, index, f->precision))
-            index = corners[index].next, tried++;
-        if (tried == left) index = least_harmful(f, index);
+        corners[i].ring = index + 1;
+    }
+    for (int unchecked = left; left >= 3; left--) { /* so many corners from `index` on may be spikes */
+        for (; unchecked > 0 && !is_spike(f, index); unchecked--)
+            index = corners[index].next;
+        if (unchecked == 0 && left > 3) index = next_ear(f, index, left);
         int before = corners[index].previous, after = corners[index].next;
         int diagonal = left == 3 ? corners[after].edge : new_edge(f);
         add_side(f, before, corners[before].edge);
         add_side(f, index, corners[index].edge);
         add_side(f, after, diagonal);
         corners[before].edge = diagonal;
+        corners[index].ring = 0;
         link(f, before, after);
-        index = corners[after].next;
+        index = before;
+        unchecked = SN_MAX(unchecked, 2);
     }
+}
+
+static void clip_rings(sn_filler *f) {
+    sn_arena *scratch = f->corners.count > MANY_CORNERS ? sn_arena_child(f->arena) : NULL;
+    f->tree = NULL;
+    if (scratch) {
+        sn_box3 *boxes = SN_ARRAY_UNSET(scratch, sn_box3, f->corners.count);
+        for (int i = 0; i < f->corners.count; i++)
+            boxes[i] = (sn_box3){lifted(at(f, i)), lifted(at(f, i))};
+        f->tree = sn_box_tree_new(scratch, boxes, f->corners.count);
+    }
+    for (int i = 0; i < f->corners.count; i++)
+        clip_ring(f, i);
+    if (scratch) sn_arena_free(scratch);
 }
 
 static void make_rings(sn_filler *f, const sn_outline *outline, const sn_vec3 *points, sn_vec3 u, sn_vec3 v) {
@@ -280,8 +349,7 @@ void sn_fill_outline(sn_filler *filler, const sn_outline *outline, sn_arena *are
     if (filler->holes.count) qsort(filler->holes.items, (size_t)filler->holes.count, sizeof(hole), from_the_right);
     for (int i = 0; i < filler->holes.count; i++)
         bridge(filler, filler->holes.items[i].rightmost);
-    for (int i = 0; i < filler->corners.count; i++)
-        clip_ring(filler, i);
+    clip_rings(filler);
     sn_plane_mesh *mesh = &filler->mesh;
     sn_plane_mesh_improve(mesh, outline->spacing);
     for (int i = filler->corners.count; i < mesh->points.count; i++) {

@@ -8,7 +8,7 @@
 
 typedef struct sn_filler sn_filler;
 
-/* Keeps its memory from one outline to the next. */
+/* Keeps its memory from one outline to the next. `precision` is that of sn_points_precision. */
 sn_filler *sn_filler_new(sn_arena *arena, double precision);
 
 typedef struct sn_outline {

@@ -88,7 +88,7 @@ static void divide_at_junctions(sn_arena *arena, sn_arena *scratch, sn_solid *so
     sn_map is_open = {0};
     for (int i = 0; i < open.count; i++)
         sn_map_put(scratch, &is_open, sn_edge_key(open.items[i].from, open.items[i].to), i);
-    sn_filler *filler = sn_filler_new(scratch, tolerance);
+    sn_filler *filler = sn_filler_new(scratch, sn_points_precision(&solid->points));
     stops on = {0};
     int count = solid->triangles.count;
     const sn_solid_triangle *old = SN_COPY(scratch, sn_solid_triangle, solid->triangles.items, count);

@@ -6,7 +6,7 @@
 #include "geom/cutting/parts.h"
 #include "geom/cutting/seams.h"
 
-enum { TRIANGLES_BETWEEN_REPORTS = 1024, STITCHINGS = 3 };
+enum { TRIANGLES_BETWEEN_REPORTS = 1024, STITCHINGS = 3, MANY_LINES = 16 };
 static const double SLIVER = 4; /* times the tolerance: too narrow to say what is in front of it */
 
 typedef struct segment {
@@ -28,7 +28,7 @@ typedef struct uniting {
     sn_flaw_place *flaws;
     sn_solid skin;
     int triangle;
-    bool lost_part, lost_any;
+    bool lost_part, lost_any, is_retry;
 } uniting;
 
 static layers layers_at(sn_axis_probe *probe, int triangle, sn_vec3 place, double tolerance) {
@@ -69,7 +69,7 @@ static void judge(uniting *work, const sn_vec3 *ring, int count) {
     work->lost_part = true;
     if (area <= SLIVER * work->tolerance * around) return;
     work->lost_any = true;
-    if (found.front == 1 && found.back == 1) return;
+    if (work->is_retry || (found.front == 1 && found.back == 1)) return;
     sn_flaw flaw = found.front < 0 || found.back < 0 ? SN_FLAW_INSIDE_OUT
                    : found.front + found.back > 0    ? SN_FLAW_OVERLAP
                                                      : SN_FLAW_FLAT;
@@ -107,6 +107,26 @@ static int lines_through(const uniting *work, const sn_vec3 *ring, int count, co
     return line_count;
 }
 
+/* A plane with a good share of the lines on each side. Cutting along the lines themselves would peel a ring of them off
+ * one by one, at the square of the cost. */
+static bool find_halving(const segment *lines, int count, double tolerance, sn_vec3 *origin, sn_vec3 *across) {
+    if (count < MANY_LINES) return false;
+    sn_box3 box = sn_box3_empty();
+    *origin = sn_v3(0, 0, 0);
+    for (int i = 0; i < count; i++) {
+        sn_vec3 middle = sn_v3_lerp(lines[i].from, lines[i].to, 0.5);
+        sn_box3_add(&box, middle);
+        *origin = sn_v3_add_scaled(*origin, middle, 1.0 / count);
+    }
+    int axis = sn_v3_main_axis(sn_v3_sub(box.high, box.low)), below = 0, above = 0;
+    for (int i = 0; i < count; i++) {
+        below += fmax(lines[i].from.at[axis], lines[i].to.at[axis]) < origin->at[axis] - tolerance;
+        above += fmin(lines[i].from.at[axis], lines[i].to.at[axis]) > origin->at[axis] + tolerance;
+    }
+    *across = sn_v3_axis(axis);
+    return SN_MIN(below, above) > count / 8;
+}
+
 static void divide(uniting *work, sn_arena *scratch, const sn_vec3 *ring, int count, const segment *all,
                    int all_count) {
     segment *lines = SN_ARRAY_UNSET(scratch, segment, 2 * all_count);
@@ -115,19 +135,25 @@ static void divide(uniting *work, sn_arena *scratch, const sn_vec3 *ring, int co
         judge(work, ring, count);
         return;
     }
-    segment knife = lines[line_count / 2];
-    lines[line_count / 2] = lines[line_count - 1];
-    sn_vec3 across =
-        sn_v3_cross(work->solid->triangles.items[work->triangle].normal, sn_v3_direction(knife.from, knife.to));
+    sn_vec3 origin, across;
+    bool halves = find_halving(lines + all_count, line_count, work->tolerance, &origin, &across);
+    if (!halves) {
+        segment knife = lines[line_count / 2];
+        lines[line_count / 2] = lines[line_count - 1];
+        line_count--;
+        origin = knife.from;
+        across =
+            sn_v3_cross(work->solid->triangles.items[work->triangle].normal, sn_v3_direction(knife.from, knife.to));
+    }
     double *heights = SN_ARRAY_UNSET(scratch, double, count), low = 0, high = 0;
     for (int i = 0; i < count; i++) {
-        heights[i] = sn_v3_dot(sn_v3_sub(ring[i], knife.from), across);
+        heights[i] = sn_v3_dot(sn_v3_sub(ring[i], origin), across);
         if (fabs(heights[i]) < work->tolerance / 2) heights[i] = 0;
         low = SN_MIN(low, heights[i]);
         high = SN_MAX(high, heights[i]);
     }
     if (low == 0 || high == 0) {
-        divide(work, scratch, ring, count, lines, line_count - 1);
+        divide(work, scratch, ring, count, lines, line_count - halves);
         return;
     }
     sn_vec3 *half = SN_ARRAY_UNSET(scratch, sn_vec3, 2 * count);
@@ -139,7 +165,7 @@ static void divide(uniting *work, sn_arena *scratch, const sn_vec3 *ring, int co
             if (heights[i] * heights[next] < 0)
                 half[size++] = sn_v3_lerp(ring[i], ring[next], heights[i] / (heights[i] - heights[next]));
         }
-        divide(work, scratch, half, size, lines, line_count - 1);
+        divide(work, scratch, half, size, lines, line_count);
     }
 }
 
@@ -185,25 +211,48 @@ static void take_triangle(uniting *work, segments *lines) {
     SN_PUSH(work->arena, work->skin.triangles, solid->triangles.items[work->triangle]);
 }
 
+static bool take_triangles(uniting *work, const sn_cut_progress *progress, sn_error *err) {
+    int count = work->solid->triangles.count;
+    work->skin.points = work->solid->points;
+    SN_UNSHARE(work->arena, work->skin.points);
+    for (segments lines = {0}; work->triangle < count; work->triangle++) {
+        take_triangle(work, &lines);
+        if (work->triangle % TRIANGLES_BETWEEN_REPORTS == 0 &&
+            !progress->tell(progress->self, work->is_retry ? 1 : (double)work->triangle / count, err))
+            return false;
+    }
+    return true;
+}
+
+/* Returns the area of the gaps that had to be covered. */
+static double close_skin(uniting *work) {
+    sn_edges open = sn_stitch(work->arena, &work->skin, work->tolerance / 16);
+    for (int i = 0; i < STITCHINGS && open.count; i++)
+        open = sn_stitch(work->arena, &work->skin, work->tolerance * (1 << 2 * i));
+    return sn_close_holes(work->arena, &work->skin, &open);
+}
+
+/* Faces that lie about the tolerance apart are judged inconsistently, which leaves gaps. Another tolerance tells them
+ * apart or takes them as one, so the skin with the smallest gaps wins. */
 bool sn_unite(sn_arena *arena, sn_solid *solid, double tolerance, const sn_cut_progress *progress,
               sn_flaw_place flaws[SN_FLAW_COUNT], sn_error *err) {
+    static const double factors[] = {1, 16, 1.0 / 256};
     sn_arena *scratch = sn_arena_child(arena);
-    uniting work = {scratch, solid, tolerance, {scratch, solid, sn_box_tree_of_solid(scratch, solid)}, flaws};
-    work.skin.points = solid->points;
-    SN_UNSHARE(scratch, work.skin.points);
-    segments lines = {0};
+    const sn_solid given = *solid;
+    const sn_box_tree *tree = sn_box_tree_of_solid(scratch, &given);
+    sn_box3 box = sn_points_bounds(&given.points);
+    double least = HUGE_VAL, negligible = tolerance * sn_v3_distance(box.low, box.high);
     bool going = true;
-    for (; going && work.triangle < solid->triangles.count; work.triangle++) {
-        take_triangle(&work, &lines);
-        if (work.triangle % TRIANGLES_BETWEEN_REPORTS == 0)
-            going = progress->tell(progress->self, (double)work.triangle / solid->triangles.count, err);
-    }
-    if (going && work.lost_any) {
-        sn_edges open = sn_stitch(scratch, &work.skin, tolerance / 16);
-        for (int i = 0; i < STITCHINGS && open.count; i++)
-            open = sn_stitch(scratch, &work.skin, tolerance * (1 << 2 * i));
-        sn_close_holes(scratch, &work.skin, &open);
-        *solid = sn_solid_subset(arena, &work.skin, NULL, work.skin.triangles.count);
+    for (int i = 0; going && i < SN_COUNT(factors) && (i == 0 || least > negligible); i++) {
+        sn_arena *own = sn_arena_child(scratch);
+        uniting work = {own, &given, factors[i] * tolerance, {own, &given, tree}, flaws, .is_retry = i > 0};
+        going = take_triangles(&work, progress, err);
+        double gaps = going && work.lost_any ? close_skin(&work) : 0;
+        if (gaps < least) {
+            least = gaps;
+            *solid = work.lost_any ? sn_solid_subset(arena, &work.skin, NULL, work.skin.triangles.count) : given;
+        }
+        sn_arena_free(own);
     }
     sn_arena_free(scratch);
     return going;

@@ -96,7 +96,8 @@ static bool carve_cells(breaking *work, const sn_facets *around, cell *cells, in
             sn_carve(&carving, cells->walls.items[i].normal, cells->walls.items[i].offset, work->precision);
         sn_solid solid = sn_facets_to_solid(scratch, &carving.facets);
         sn_solid_add_bodies(work->arena, &solid, work->pieces);
-        going = work->progress->tell(work->progress->self, 0.2 + 0.8 * ++work->done / work->places->count, err);
+        going = work->progress->tell(work->progress->self, sn_lerp(0.2, 1, (double)++work->done / work->places->count),
+                                     err);
     } else {
         sn_box3 box = sn_box3_empty(), spread = box;
         for (int i = 0; i < count; i++) {

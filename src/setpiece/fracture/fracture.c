@@ -78,6 +78,15 @@ static void drop_morph_tracks(sn_scene *scene) {
         }
 }
 
+static void drop_crumbs(sn_solids *pieces, double least_volume, const char *name, sn_notes *notes) {
+    int kept = 0;
+    for (int i = 0; i < pieces->count; i++)
+        if (sn_solid_volume(&pieces->items[i], NULL) >= least_volume) pieces->items[kept++] = pieces->items[i];
+    if (kept < pieces->count)
+        sn_notes_add(notes, SN_NOTE_INFO, "\"%s\": crumbs left out: %d", name, pieces->count - kept);
+    pieces->count = kept;
+}
+
 static sn_fractured add_pieces(placing *work, const sn_fracture_source *source, const sn_solids *pieces) {
     sn_scene *scene = work->scene;
     sn_node whole = scene->nodes.items[source->node];
@@ -136,9 +145,13 @@ bool sn_fracture(sn_scene *scene, sn_int_list nodes, const sn_fracture_settings 
     part.span = 1 - part.start;
     sn_breakup broken;
     if (!sn_break_up(scratch, sources, nodes.count, &plan, &within, &broken, err)) return false;
-    for (int i = 0; i < nodes.count; i++)
+    for (int i = 0; i < nodes.count; i++) {
+        const char *label = labels[nodes.items[i]];
+        if (broken.pieces[i].count == 0) return sn_fail(err, SN_ERR_INPUT, "the mesh \"%s\" has no volume", label);
+        drop_crumbs(&broken.pieces[i], settings->least_volume, label, notes);
         if (broken.pieces[i].count == 0)
-            return sn_fail(err, SN_ERR_INPUT, "the mesh \"%s\" has no volume", labels[nodes.items[i]]);
+            return sn_fail(err, SN_ERR_INPUT, "--min-volume leaves no piece of the mesh \"%s\"", label);
+    }
 
     placing work = {scene,
                     settings,

@@ -8,7 +8,8 @@ typedef struct sn_fracture_settings {
     sn_mend_settings mend;
     const char *inner_material; /* made if the scene has none of that name */
     double uv_size;
-    double explode; /* the share of its distance from the middle that each piece moves outward */
+    double least_volume; /* smaller pieces are left out */
+    double explode;      /* the share of its distance from the middle that each piece moves outward */
 } sn_fracture_settings;
 
 typedef struct sn_fractured {

@@ -11,15 +11,15 @@
 #include <limits.h>
 #include <string.h>
 
-enum { USUAL_PIECES = 20, PLANE_NUMBERS = 6 };
-static const double USUAL_SWELL = 6; /* times the noise */
+enum { USUAL_PIECES = 20, PLANE_NUMBERS = 6, LITRES = 1000 };
+static const double USUAL_SWELL = 4; /* times the noise */
 static const double FARTHEST = 1e9;
 
 typedef struct options {
     sn_text_list nodes, planes;
     int pieces, seed, pattern;
     sn_numbers impact;
-    double impact_radius, noise, noise_size, thickness, uv_size, explode;
+    double impact_radius, noise, noise_size, thickness, uv_size, least_volume, explode;
     bool repair;
     const char *inner_material, *sets;
 } options;
@@ -71,7 +71,14 @@ static const sn_option option_list[] = {
      .unit = "X,Y,Z,NX,NY,NZ",
      .help = "A plane to cut along first: a place on it, and its normal."},
     LENGTH_OPTION("noise", noise, "How far the cuts of planes, given or random, may stray from flat."),
-    LENGTH_OPTION("noise-size", noise_size, "The width of one bump. If not given, six times the noise."),
+    LENGTH_OPTION("noise-size", noise_size, "The width of one bump. If not given, four times the noise."),
+    {.name = "min-volume",
+     .type = SN_OPTION_NUMBER,
+     .offset = offsetof(options, least_volume),
+     .unit = "litres",
+     .initial = "0",
+     .most = 1e9,
+     .help = "Leave out crumbs that are smaller."},
     {.name = "repair",
      .type = SN_OPTION_FLAG,
      .offset = offsetof(options, repair),
@@ -190,6 +197,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     sn_fracture_settings settings = {.mend = {.repair = o->repair, .thickness = or_else(o->thickness, 0)},
                                      .inner_material = o->inner_material,
                                      .uv_size = o->uv_size,
+                                     .least_volume = o->least_volume / LITRES,
                                      .explode = o->explode};
     sn_int_list meshes = {0};
     if (!read_breakup(step->arena, o, &settings.breakup, err) || !choose_meshes(step, o, &meshes, err)) return false;

@@ -48,7 +48,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET jansson libdeflate liblo libxxhash qhull_r stb)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET jansson libdeflate liblo libxxhash stb)
 pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet-float64)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)

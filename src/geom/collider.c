@@ -30,22 +30,15 @@ sn_collider sn_collider_around(sn_arena *arena, sn_collider_kind kind, const sn_
     return shape;
 }
 
-static double error_from(sn_arena *arena, const sn_solid *mesh, sn_colliders shapes, double harmless) {
-    sn_shell *each = SN_ARRAY_UNSET(arena, sn_shell, shapes.count);
-    for (int i = 0; i < shapes.count; i++)
-        each[i] = sn_collider_surface(arena, &shapes.items[i]);
-    sn_shell surfaces = sn_shells_together(arena, each, shapes.count);
-    sn_solid wrapped = sn_solid_of(arena, &surfaces);
-    double error = sn_widest_gap(arena, &surfaces, mesh, (sn_gap_search){harmless, HUGE_VAL, 0.02}).width;
-    return fmax(
-        error,
-        sn_widest_gap(arena, &mesh->shell, &wrapped, (sn_gap_search){fmax(harmless, error), HUGE_VAL, 0.02}).width);
-}
-
 double sn_colliders_error(sn_arena *arena, const sn_shell *mesh, sn_colliders shapes, double harmless) {
     sn_arena *scratch = sn_arena_child(arena);
-    sn_solid solid = sn_solid_of(scratch, mesh);
-    double error = error_from(scratch, &solid, shapes, harmless);
+    sn_shell *each = SN_ARRAY_UNSET(scratch, sn_shell, shapes.count);
+    for (int i = 0; i < shapes.count; i++)
+        each[i] = sn_collider_surface(scratch, &shapes.items[i]);
+    sn_shell surfaces = sn_shells_together(scratch, each, shapes.count);
+    sn_solid solid = sn_solid_of(scratch, mesh), wrapped = sn_solid_of(scratch, &surfaces);
+    double error = sn_widest_gap(scratch, &surfaces, &solid, (sn_gap_search){harmless, HUGE_VAL, 0.02}).width;
+    error = fmax(error, sn_widest_gap(scratch, &solid.shell, &wrapped, (sn_gap_search){fmax(harmless, error), HUGE_VAL, 0.02}).width);
     sn_arena_free(scratch);
     return error;
 }
@@ -62,7 +55,8 @@ static bool cut_parts(const sn_decomposing *work, sn_parts *parts, int most) {
         sn_part halves[2];
         is_final[worst] = !sn_part_split(work, &parts->items[worst], halves);
         if (is_final[worst]) continue;
-        parts->items[worst] = halves[0];
+        for (int i = 0; i < 2; i++) sn_part_confirm(work, &halves[i], work->settings->error);
+parts->items[worst] = halves[0];
         SN_PUSH(work->arena, *parts, halves[1]);
     }
     return true;
@@ -79,6 +73,21 @@ static bool decompose(const sn_decomposing *work, sn_parts *parts) {
     for (int i = 0; i < parts->count; i++)
         sn_part_try_primitives(work, &parts->items[i]);
     return true;
+}
+
+/* A part is only known to be within the error. The worst one, and those that are not, are measured more finely. */
+static double error_reached(const sn_decomposing *work, sn_parts parts) {
+    double allowed = work->settings->error, known = 0;
+    for (int i = 0; i < parts.count; i++)
+        known = fmax(known, parts.items[i].error);
+    double reached = known;
+    for (int i = 0; i < parts.count && known > allowed / 20; i++) {
+        if (parts.items[i].error < fmin(known, allowed)) continue;
+        sn_shell surface = sn_collider_surface(work->arena, &parts.items[i].shape);
+        sn_gap_search search = {fmax(allowed / 2, 1.02 * reached), HUGE_VAL, 0.02};
+        reached = fmax(reached, sn_widest_gap(work->arena, &surface, work->solid, search).width);
+    }
+    return reached;
 }
 
 sn_colliders sn_colliders_for(sn_arena *arena, const sn_shell *mesh, const sn_collider_settings *settings,
@@ -101,7 +110,7 @@ sn_colliders sn_colliders_for(sn_arena *arena, const sn_shell *mesh, const sn_co
         shape.shell.corners = SN_COPY(arena, int, shape.shell.corners, 3 * shape.shell.triangle_count);
         SN_PUSH(arena, shapes, shape);
     }
-    if (is_done && error) *error = error_from(scratch, &solid, shapes, within_reach.error / 2);
+    if (is_done && error) *error = error_reached(&work, parts);
     sn_arena_free(scratch);
     return shapes;
 }

@@ -9,6 +9,7 @@ typedef struct sn_casting {
     const char *take; /* NULL for the first */
     sn_text_list rigs;
     bool skeleton, controls;
+    bool collision;
     bool names_sides; /* the picture tells left from right, so a note says why if it cannot */
 } sn_casting;
 

@@ -14,7 +14,7 @@ typedef struct preview_options {
     sn_text_list rigs;
     double start, end;
     int frames, columns, size, view;
-    bool skeleton, fixed_view, controls;
+    bool skeleton, fixed_view, controls, collision;
 } preview_options;
 
 static const sn_option OPTIONS[] = {
@@ -69,6 +69,10 @@ static const sn_option OPTIONS[] = {
      .type = SN_OPTION_FLAG,
      .offset = offsetof(preview_options, skeleton),
      .help = "Draw the bones over the skin."},
+    {.name = "collision",
+     .type = SN_OPTION_FLAG,
+     .offset = offsetof(preview_options, collision),
+     .help = "Draw the collision shapes over the mesh."},
     {.name = "controls",
      .type = SN_OPTION_FLAG,
      .offset = offsetof(preview_options, controls),
@@ -148,7 +152,7 @@ static void report(json_t *result, const sn_sheet *sheet, const sn_figure *figur
 static bool run_preview(sn_step *step, const void *given, sn_error *err) {
     const preview_options *options = given;
     sn_arena *arena = step->arena;
-    sn_casting casting = {options->take, options->rigs, options->skeleton, options->controls, .names_sides = true};
+    sn_casting casting = {options->take, options->rigs, options->skeleton, options->controls, options->collision, .names_sides = true};
     sn_subject subject;
     if (!sn_step_cast_subject(step, step->document, &casting, &subject, err)) return false;
     const sn_scene *scene = subject.figure.scene;

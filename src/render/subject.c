@@ -32,6 +32,9 @@ sn_outline sn_subject_outline(sn_arena *arena, const sn_subject *subject) {
     for (int i = 0; i < subject->surfaces.count; i++)
         if (is_framed(subject, &subject->surfaces.items[i]))
             sn_surface_add_facets(scratch, &subject->surfaces.items[i], &subject->figure, &facets);
+    for (int i = 0; subject->surfaces.count == 0 && i < subject->shapes.count; i++)
+        if (sn_drawn_shape_is_present(&subject->shapes.items[i], &subject->figure))
+            sn_surface_add_facets(scratch, &subject->shapes.items[i].surface, &subject->figure, &facets);
     add_outline_facets(arena, &outline, &facets);
     sn_arena_free(scratch);
 
@@ -51,6 +54,8 @@ sn_bounds sn_subject_joint_bounds(const sn_subject *subject) {
         sn_bounds_add(&bounds, subject->figure.world[subject->bones.items[i].to].origin);
     for (int i = 0; subject->bones.count == 0 && i < subject->surfaces.count; i++)
         sn_bounds_add(&bounds, subject->figure.world[subject->surfaces.items[i].node].origin);
+    for (int i = 0; subject->bones.count == 0 && subject->surfaces.count == 0 && i < subject->shapes.count; i++)
+        sn_bounds_add(&bounds, subject->figure.world[subject->shapes.items[i].surface.node].origin);
     return bounds;
 }
 
@@ -68,6 +73,15 @@ sn_subject sn_subject_new(sn_arena *arena, sn_figure figure, bool wants_bones, s
     subject.size = size > SMALLEST_SIZE ? size : 1;
     subject.frames_poses = true;
     return subject;
+}
+
+void sn_subject_show_collision(sn_arena *arena, sn_subject *subject, bool wants_bones) {
+    subject->shapes = sn_drawn_shapes_of(arena, &subject->figure);
+    if (subject->surfaces.count > 0 || subject->shapes.count == 0) return;
+    subject->has_body = true;
+    subject->shows_bones = wants_bones;
+    sn_outline outline = sn_subject_outline(arena, subject);
+    subject->size = fmax(sn_bounds_longest_side(&outline.bounds), SMALLEST_SIZE);
 }
 
 /* At its own frame a pose lies exactly on the body, and the two would flicker through each other. */
@@ -92,6 +106,7 @@ void sn_subject_add_to_stage(sn_arena *arena, const sn_subject *subject, sn_stag
         else
             sn_surface_add_facets(arena, surface, &subject->figure, &stage->solids);
     }
+    sn_drawn_shapes_add_to_stage(arena, &subject->shapes, &subject->figure, subject->size, subject->surfaces.count == 0, stage);
     if (subject->shows_bones)
         sn_bones_add_facets(arena, &subject->bones, &subject->figure, subject->size,
                             subject->has_body ? &stage->overlay : &stage->solids);

@@ -5,6 +5,7 @@
 #include "render/texture.h"
 #include "scene/normals.h"
 #include "scene/skinning.h"
+#include "setpiece/collision/nodes.h"
 
 #include <string.h>
 
@@ -60,7 +61,7 @@ sn_surfaces sn_surfaces_of(sn_arena *arena, const sn_figure *figure, sn_notes *n
     sn_surfaces surfaces = {0};
     for (int index = 0; index < scene->nodes.count; index++) {
         const sn_node *node = &scene->nodes.items[index];
-        if (!node->mesh) continue;
+        if (!node->mesh || sn_is_undrawn(node)) continue;
         sn_triangle *triangles;
         int triangle_count = sn_mesh_triangulate(arena, node->mesh, &triangles);
         if (triangle_count == 0) continue;

@@ -5,7 +5,7 @@
 #include "geom/convex/queue.h"
 
 /* With so many halvings the patches are about a hundredth of the surface's width. */
-enum { MOST_HALVINGS = 10000 };
+enum { MOST_HALVINGS = 10000, QUICK_HALVINGS = 16 };
 
 typedef struct patch {
     sn_vec3 corners[3];
@@ -25,7 +25,8 @@ typedef struct searching {
 } searching;
 
 static double worth_finding(const searching *work) {
-    return fmax(work->search.harmless, work->widest.width * (1 + work->search.accuracy));
+    double width = work->widest.width;
+ return width > work->search.harmless ? width * (1 + work->search.accuracy) : work->search.harmless;
 }
 
 /* Looks from just behind the face, which may lie exactly across an open mesh's mouth. */
@@ -86,7 +87,8 @@ sn_gap sn_widest_gap(sn_arena *arena, const sn_shell *surface, const sn_solid *s
         examine(&work, &whole);
         near = whole.near;
     }
-    for (int i = 0; i < MOST_HALVINGS && work.queue.count && work.widest.width <= search.too_wide; i++) {
+    int halvings = search.is_quick ? QUICK_HALVINGS : MOST_HALVINGS;
+for (int i = 0; i < halvings && work.queue.count && work.widest.width <= search.too_wide; i++) {
         sn_queued next = sn_queue_pop(&work.queue);
         if (-next.key <= worth_finding(&work)) break;
         halve(&work, work.patches.items[next.index]);
@@ -104,11 +106,17 @@ double sn_reach_beyond(sn_arena *arena, const sn_shell *hull, const sn_vec3 *poi
         offsets[face] = sn_v3_dot(normals[face], sn_shell_corner(hull, face, 0));
     }
     for (int i = 0; i < count; i++) {
-        double nearest = HUGE_VAL;
-        for (int face = 0; face < hull->triangle_count && nearest > furthest; face++)
-            if (sn_v3_dot(normals[face], points[i]) > offsets[face] + 1e-9)
-                nearest = fmin(nearest, sn_v3_distance(points[i], sn_nearest_on_triangle(hull, face, points[i])));
-        if (nearest < HUGE_VAL) furthest = fmax(furthest, nearest);
+        int over = SN_NONE;
+        double highest = 1e-9, nearest = HUGE_VAL;
+        for (int face = 0; face < hull->triangle_count; face++) {
+            double height = sn_v3_dot(normals[face], points[i]) - offsets[face];
+            if (height > highest) highest = height, over = face;
+        }
+        for (int k = 0; over != SN_NONE && k < hull->triangle_count && nearest > furthest; k++) {
+            int face = (over + k) % hull->triangle_count;
+            nearest = fmin(nearest, sn_v3_distance(points[i], sn_nearest_on_triangle(hull, face, points[i])));
+        }
+        if (over != SN_NONE) furthest = fmax(furthest, nearest);
     }
     sn_arena_free(scratch);
     return furthest;

@@ -1,40 +1,44 @@
 #include "geom/convex/hull.h"
 
-#include <libqhull_r/libqhull_r.h>
-#include <libqhull_r/qset_r.h>
+#include "geom/convex/quickhull.h"
 
-#include <assert.h>
-#include <stdio.h>
-#include <string.h>
-
-/* qhull is given whole numbers up to this, so that a point is either in a plane or clearly off it. */
-#define GRID 4194304.0
 #define THINNEST 1e-4 /* of the extent */
 #define SLIVER 2e-3   /* a triangle's height, as a share of its hull's least width */
 
-static sn_vec3 furthest_across(const sn_vec3 *points, int count, const sn_vec3 *axes, int axis_count) {
+enum { MOST_POINTS = 2048, LEAST_TOLERANCE = 4 /* steps of the grid */ };
+
+/* Four points that span as much as they can, and the three directions at right angles in which they do. */
+typedef struct spread {
+    int points[4];
+    sn_vec3 axes[3];
+    double widths[3];
+} spread;
+
+/* The way from `from` to the furthest point, less its part along the axes. */
+static sn_vec3 furthest_across(const sn_vec3 *points, int count, int from, const sn_vec3 *axes, int axis_count, int *found) {
     sn_vec3 best = sn_v3(0, 0, 0);
-    for (int i = 1; i < count; i++) {
-        sn_vec3 offset = sn_v3_sub(points[i], points[0]);
+    double most = 0;
+    *found = from;
+    for (int i = 0; i < count; i++) {
+        sn_vec3 offset = sn_v3_sub(points[i], points[from]);
         for (int axis = 0; axis < axis_count; axis++)
             offset = sn_v3_reject(offset, axes[axis]);
-        if (sn_v3_dot(offset, offset) > sn_v3_dot(best, best)) best = offset;
+        if (sn_v3_dot(offset, offset) > most) most = sn_v3_dot(offset, offset), best = offset, *found = i;
     }
     return best;
 }
 
-/* Finds three axes at right angles, and returns along how many of them the points spread. */
-static int spread_of(const sn_vec3 *points, int count, double least, sn_vec3 axes[3]) {
-    int spread = 0;
-    for (; spread < 3; spread++) {
-        sn_vec3 offset = furthest_across(points, count, axes, spread);
-        if (sn_v3_length(offset) <= least) break;
-        axes[spread] = sn_v3_unit(offset);
+static spread spread_of(const sn_vec3 *points, int count) {
+    spread found = {0};
+    furthest_across(points, count, 0, NULL, 0, &found.points[0]);
+    for (int axis = 0; axis < 3; axis++) {
+        sn_vec3 offset = furthest_across(points, count, found.points[0], found.axes, axis, &found.points[axis + 1]);
+        found.widths[axis] = sn_v3_length(offset);
+        found.axes[axis] = axis == 2 ? sn_v3_cross(found.axes[0], found.axes[1])
+                           : found.widths[axis] > 1e-9 * found.widths[0] ? sn_v3_unit(offset)
+                           : axis == 1 ? sn_v3_perpendicular(found.axes[0]) : sn_v3_axis(0);
     }
-    if (spread < 1) axes[0] = sn_v3_axis(0);
-    if (spread < 2) axes[1] = sn_v3_perpendicular(axes[0]);
-    axes[2] = sn_v3_unit(sn_v3_cross(axes[0], axes[1]));
-    return spread;
+    return found;
 }
 
 static sn_vec3 *thickened(sn_arena *arena, const sn_vec3 *points, int count, sn_vec3 half) {
@@ -46,65 +50,40 @@ static sn_vec3 *thickened(sn_arena *arena, const sn_vec3 *points, int count, sn_
     return both;
 }
 
-static void release(void *resource) {
-    int blocks = 0, bytes = 0;
-    qh_freeqhull(resource, !qh_ALL);
-    qh_memfreeshort(resource, &blocks, &bytes);
-}
-
-static sn_shell shell_of(sn_arena *arena, sn_arena *scratch, qhT *qh, const sn_vec3 *points, int count) {
-    sn_vec3 *kept = SN_ARRAY_UNSET(arena, sn_vec3, qh->num_vertices);
-    int *corners = SN_ARRAY_UNSET(arena, int, 3 * qh->num_facets), *numbers = SN_ARRAY(scratch, int, count);
-    sn_shell hull = {.points = kept, .corners = corners};
-    for (facetT *facet = qh->facet_list; facet && facet->next; facet = facet->next) {
-        int *triangle = corners + 3 * hull.triangle_count++;
-        for (int corner = 0; corner < 3; corner++) {
-            int point = qh_pointid(qh, SETelemt_(facet->vertices, corner, vertexT)->point);
-            if (!numbers[point]) {
-                kept[hull.point_count++] = points[point];
-                numbers[point] = hull.point_count;
-            }
-            triangle[facet->toporient ? 2 - corner : corner] = numbers[point] - 1;
+static sn_shell shell_of(sn_arena *arena, sn_arena *scratch, sn_int_list corners, const sn_vec3 *points, int count) {
+    sn_vec3 *kept = SN_ARRAY_UNSET(arena, sn_vec3, corners.count / 6 + 2);
+    int *renumbered = SN_ARRAY_UNSET(arena, int, corners.count), *numbers = SN_ARRAY(scratch, int, count), kept_count = 0;
+    for (int i = 0; i < corners.count; i++) {
+        int point = corners.items[i];
+        if (!numbers[point]) {
+            kept[kept_count++] = points[point];
+            numbers[point] = kept_count;
         }
+        renumbered[i] = numbers[point] - 1;
     }
-    if (sn_shell_volume(&hull, NULL) < 0)
-        for (int i = 0; i < 3 * hull.triangle_count; i += 3) {
-            int first = corners[i];
-            corners[i] = corners[i + 2], corners[i + 2] = first;
-        }
-    return hull;
+    return (sn_shell){kept_count, corners.count / 3, kept, renumbered};
 }
 
 sn_shell sn_hull_within(sn_arena *arena, const sn_vec3 *points, int count, const sn_hull_settings *settings) {
     sn_arena *scratch = sn_arena_child(arena);
-    sn_vec3 axes[3];
-    double extent = sn_v3_length(furthest_across(points, count, NULL, 0));
-    double thickness = fmax(settings->least_thickness, THINNEST * extent);
-    int spread = spread_of(points, count, thickness / 4, axes);
-    for (int axis = spread; axis < 3; axis++, count *= 2)
-        points = thickened(scratch, points, count, sn_v3_scale(axes[axis], thickness / 2));
-    double scale = GRID / fmax(extent, thickness), *numbers = SN_ARRAY_UNSET(scratch, double, 3 * count);
+    spread span = spread_of(points, count);
+    double thickness = fmax(settings->least_thickness, THINNEST * span.widths[0]);
+    int given = count;
+    for (int axis = 0; axis < 3; axis++) {
+        if (span.widths[axis] > thickness / 4) continue;
+        points = thickened(scratch, points, count, sn_v3_scale(span.axes[axis], thickness / 2));
+        count *= 2;
+    }
+    if (count > given) span = spread_of(points, count);
+    double scale = SN_GRID_REACH / span.widths[0];
+    sn_grid_point *grid = SN_ARRAY_UNSET(scratch, sn_grid_point, count);
     for (int i = 0; i < count; i++)
         for (int axis = 0; axis < 3; axis++)
-            numbers[3 * i + axis] = (int)((points[i].at[axis] - points[0].at[axis]) * scale);
+            grid[i].at[axis] = (int64_t)((points[i].at[axis] - points[span.points[0]].at[axis]) * scale);
     /* A thin hull would lose whole corners to a tolerance that is wider than it is. */
-    double width = sn_v3_length(furthest_across(points, count, axes, 2));
-    int tolerance = (int)fmax(fmin(settings->tolerance, width / 8) * scale, 8);
-    int most_points = settings->most_points ? settings->most_points : count;
-    sn_shell hull = {0};
-    /* Joggling (QJ) cannot fail. Q9 adds the furthest point first, and TA counts those after the first four. */
-    for (int attempt = 0; attempt < 2 && !hull.point_count; attempt++) {
-        char flags[64];
-        snprintf(flags, sizeof flags, "qhull Pp Q5 Q8 %s W%d", attempt ? "QJ" : "Qt", tolerance);
-        if (count > most_points)
-            snprintf(flags + strlen(flags), sizeof flags - strlen(flags), " Q9 TA%d", SN_MAX(most_points - 4, 0));
-        qhT *qh = SN_ARRAY_UNSET(scratch, qhT, 1);
-        qh_zero(qh, stderr);
-        sn_arena_defer(scratch, release, qh);
-        if (qh_new_qhull(qh, 3, count, numbers, False, flags, NULL, stderr) == 0)
-            hull = shell_of(arena, scratch, qh, points, count);
-    }
-    assert(hull.point_count > 0);
+    double tolerance = fmax(fmin(settings->tolerance, span.widths[2] / 8) * scale, LEAST_TOLERANCE);
+    int most_points = settings->most_points ? settings->most_points : MOST_POINTS;
+    sn_shell hull = shell_of(arena, scratch, sn_quickhull(scratch, grid, count, span.points, most_points, tolerance), points, count);
     sn_arena_free(scratch);
     return hull;
 }

@@ -4,7 +4,7 @@
 #include "geom/shell.h"
 
 typedef struct sn_hull_settings {
-    int most_points;        /* 4 or more, or 0 for any number; those that stand out most are kept */
+    int most_points;        /* 4 or more, or 0 for 2,048; those that stand out most are kept */
     double tolerance;       /* a point that stands out by less may be left out */
     double least_thickness; /* given to points in a plane or on a line; above 0 */
 } sn_hull_settings;

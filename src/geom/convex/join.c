@@ -68,7 +68,7 @@ bool sn_parts_join(const sn_decomposing *work, sn_parts *parts) {
         sn_part whole = sn_part_of_several(&trial, members, 2, too_wide);
         bool comes_first =
             both->is_measured || !join.queue.count || whole.error <= join.queue.items[0].key + AS_GOOD * allowed;
-        if (whole.error > too_wide || !comes_first) {
+        if (!comes_first || sn_part_confirm(&trial, &whole, too_wide) > too_wide) {
             both->is_measured = whole.error <= too_wide;
             sn_queue_push(work->arena, &join.queue, whole.error, next.index);
             sn_arena_free(trial.arena);

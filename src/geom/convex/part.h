@@ -34,8 +34,11 @@ double sn_knife_width(const sn_decomposing *work);
 
 sn_hull_settings sn_part_hull_settings(const sn_decomposing *work);
 
-/* Sets the shape to a hull of the outline, and measures it. An error above `too_wide` may be understated. */
+/* Sets the shape to a hull of the outline, and measures it roughly: the error may be understated. */
 void sn_part_wrap(const sn_decomposing *work, sn_part *part, double too_wide);
+
+/* Measures a hull in full, unless and until it proves `too_wide`. Returns its error. */
+double sn_part_confirm(const sn_decomposing *work, sn_part *part, double too_wide);
 
 /* Puts a box, a sphere or a capsule in the hull's place, if one fits. */
 void sn_part_try_primitives(const sn_decomposing *work, sn_part *part);

@@ -18,7 +18,7 @@ typedef struct playblast_options {
     sn_range range;
     double floor;
     int width, height, fit, view, layout;
-    bool follow, skeleton, burn_ins, drop_frame, png;
+    bool follow, skeleton, collision, burn_ins, drop_frame, png;
 } playblast_options;
 
 static const char *const FITS[] = {"horizontal", "vertical", "fill", "overscan", NULL}; /* as sn_film_fit */
@@ -95,6 +95,10 @@ static const sn_option OPTIONS[] = {
      .type = SN_OPTION_FLAG,
      .offset = offsetof(playblast_options, skeleton),
      .help = "Draw the bones over the skin."},
+    {.name = "collision",
+     .type = SN_OPTION_FLAG,
+     .offset = offsetof(playblast_options, collision),
+     .help = "Draw the collision shapes over the mesh."},
     {.name = "burn-ins",
      .type = SN_OPTION_FLAG,
      .offset = offsetof(playblast_options, burn_ins),
@@ -167,7 +171,7 @@ static bool cast_version(const sn_step *step, const playblast_options *options, 
     if (document->scene->takes.count == 0)
         return sn_fail(err, SN_ERR_INPUT, "it has no take to play; preview draws its rest pose");
     *out = (sn_version){.follows = options->follow, .camera = SN_NONE};
-    sn_casting casting = {take_name, options->rigs, options->skeleton};
+    sn_casting casting = {take_name, options->rigs, options->skeleton, .collision = options->collision};
     if (!sn_step_cast_subject(step, document, &casting, &out->subject, err) || !name_shots(step, out, err))
         return false;
     const sn_figure *figure = &out->subject.figure;

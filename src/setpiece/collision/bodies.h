@@ -4,16 +4,10 @@
 
 #include "geom/collider.h"
 #include "op/op.h"
-#include "scene/scene.h"
+#include "setpiece/collision/nodes.h"
 
 #define SN_JOINT_PREFIX "Joint_"
 #define SN_SHAPE_PREFIX "UCX_"
-
-/* Also the hand-made UBX_, USP_ and UCP_, in any letter case and namespace. */
-bool sn_is_collision_node(const sn_node *node);
-
-/* A shape, or a proxy: a mesh that is only there for shapes to be made from. */
-bool sn_is_undrawn(const sn_node *node);
 
 typedef struct sn_body {
     const char *name;

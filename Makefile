@@ -67,6 +67,7 @@ bench: all
 	@python3 bench/audit.py
 	@python3 bench/cutscene.py
 	@python3 bench/fracture.py
+	@python3 bench/collision.py
 	@python3 bench/playblast.py
 	@python3 bench/simulate.py
 	@build/rig_speed

@@ -3,7 +3,7 @@
     collision.py [VHACD_FOLDER]
 
 VHACD_FOLDER is npm's vhacd-js package, installed anywhere outside the checkout. V-HACD is given a limit on hulls, and
-sinew the error that V-HACD reached. Both sets of hulls are then measured alike, as hand-made shapes in an OBJ file.
+sinew the error that V-HACD reached. Both sets of hulls are then measured alike, as hand-made shapes.
 """
 
 import json
@@ -70,14 +70,16 @@ def run_vhacd(package: str, folder: Path, mesh: Mesh) -> dict[str, Any]:
 
 def compare(package: str, folder: Path) -> None:
     print(f"{'':12} {'triangles':>9} | V-HACD: hulls, cm, s | sinew: hulls, cm, s | times as fast")
+    ours = folder / "ours.gltf"
     for make in MESHES:
         mesh = indexed(make())
         peer = run_vhacd(package, folder, mesh)
         hulls = {f"UCX_M_{number:02}": hull for number, hull in enumerate(peer["hulls"])}
         their_count, their_error = measured(write_obj(folder / "theirs.obj", {"M": mesh, **hulls}))
         flags = ["--shape", "hulls", "--error", max(their_error, 1), "--max-shapes", 256, "--max-points", MOST_POINTS]
-        _, seconds = collide(write_obj(folder / "mesh.obj", {"M": mesh}), folder / "ours.obj", *flags)
-        count, error = measured(folder / "ours.obj")
+        _, seconds = collide(write_obj(folder / "mesh.obj", {"M": mesh}), ours, *flags)
+        ours.write_text(ours.read_text().replace("collision_source", "once_from"))  # now they pass for hand-made
+        count, error = measured(ours)
         print(f"{make.__name__:12} {len(mesh['corners']) // 3:9} | {their_count:6} {their_error:6.1f} "
               f"{peer['seconds']:6.2f} | {count:5} {error:6.1f} {seconds:6.3f} | {peer['seconds'] / seconds:.0f}",
               flush=True)

@@ -38,7 +38,9 @@ double sn_colliders_error(sn_arena *arena, const sn_shell *mesh, sn_colliders sh
     sn_shell surfaces = sn_shells_together(scratch, each, shapes.count);
     sn_solid solid = sn_solid_of(scratch, mesh), wrapped = sn_solid_of(scratch, &surfaces);
     double error = sn_widest_gap(scratch, &surfaces, &solid, (sn_gap_search){harmless, HUGE_VAL, 0.02}).width;
-    error = fmax(error, sn_widest_gap(scratch, &solid.shell, &wrapped, (sn_gap_search){fmax(harmless, error), HUGE_VAL, 0.02}).width);
+    error = fmax(
+        error,
+        sn_widest_gap(scratch, &solid.shell, &wrapped, (sn_gap_search){fmax(harmless, error), HUGE_VAL, 0.02}).width);
     sn_arena_free(scratch);
     return error;
 }
@@ -55,8 +57,9 @@ static bool cut_parts(const sn_decomposing *work, sn_parts *parts, int most) {
         sn_part halves[2];
         is_final[worst] = !sn_part_split(work, &parts->items[worst], halves);
         if (is_final[worst]) continue;
-        for (int i = 0; i < 2; i++) sn_part_confirm(work, &halves[i], work->settings->error);
-parts->items[worst] = halves[0];
+        for (int i = 0; i < 2; i++)
+            sn_part_confirm(work, &halves[i], work->settings->error);
+        parts->items[worst] = halves[0];
         SN_PUSH(work->arena, *parts, halves[1]);
     }
     return true;

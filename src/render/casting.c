@@ -55,7 +55,8 @@ bool sn_step_cast_subject(const sn_step *step, const sn_document *document, cons
     *out = sn_subject_new(step->arena, figure, casting->skeleton, step->notes);
     if (casting->collision) sn_subject_show_collision(step->arena, out, casting->skeleton);
     if (casting->collision && out->shapes.count == 0)
-        sn_notes_add(step->notes, SN_NOTE_WARNING, "there are no collision shapes to draw; `sinew collision` makes them");
+        sn_notes_add(step->notes, SN_NOTE_WARNING,
+                     "there are no collision shapes to draw; `sinew collision` makes them");
     if (!casting->collision && out->surfaces.count == 0 && sn_drawn_shapes_of(step->arena, &figure).count > 0)
         sn_notes_add(step->notes, SN_NOTE_INFO, "it has collision shapes but no mesh; --collision draws them");
     if (casting->controls) out->troupe = troupe;

@@ -37,7 +37,8 @@ static sn_int_list creases_of(sn_arena *arena, const sn_mesh *mesh, const sn_tri
         if (first == SN_NONE)
             sn_map_put(scratch, &firsts, key, edge);
         else
-            is_left_out[first] = sn_v3_dot(normal_of(mesh, &triangles[first / 3]), normal_of(mesh, &triangles[edge / 3])) > FLAT_COSINE;
+            is_left_out[first] =
+                sn_v3_dot(normal_of(mesh, &triangles[first / 3]), normal_of(mesh, &triangles[edge / 3])) > FLAT_COSINE;
     }
     sn_int_list creases = {0};
     for (int edge = 0; edge < 3 * count; edge++)
@@ -59,13 +60,16 @@ sn_drawn_shapes sn_drawn_shapes_of(sn_arena *arena, const sn_figure *figure) {
         for (int slot = 0; slot < slots; slot++)
             finishes[slot] = (sn_finish){sn_v3_scale(tint, 0.7), sn_v3_scale(tint, 0.08), .is_scenery = true};
         finishes[slots] = (sn_finish){sn_v3_scale(tint, 0.3), sn_v3_scale(tint, 0.9), .is_scenery = true};
-        sn_surface surface = {index, .opacity = 1, .triangle_count = count, .triangles = triangles, .finishes = finishes};
-        SN_PUSH(arena, shapes, (sn_drawn_shape){surface, creases_of(arena, node->mesh, triangles, count), &finishes[slots]});
+        sn_surface surface = {index, .opacity = 1, .triangle_count = count, .triangles = triangles,
+                              .finishes = finishes};
+        SN_PUSH(arena, shapes,
+                (sn_drawn_shape){surface, creases_of(arena, node->mesh, triangles, count), &finishes[slots]});
     }
     return shapes;
 }
 
-static void add_wire(sn_arena *arena, sn_vec3 from, sn_vec3 to, double radius, const sn_finish *finish, sn_facets *out) {
+static void add_wire(sn_arena *arena, sn_vec3 from, sn_vec3 to, double radius, const sn_finish *finish,
+                     sn_facets *out) {
     sn_vec3 along = sn_v3_direction(from, to), spoke = sn_v3_scale(sn_v3_perpendicular(along), radius);
     for (int side = 0; side < 4; side++) {
         sn_vec3 next = sn_v3_cross(along, spoke), far = sn_v3_add(to, next), near = sn_v3_add(from, spoke);
@@ -84,7 +88,8 @@ static void lift(sn_facet *facet, double height) {
         sn_v3_store(facet->points[i], sn_v3_add_scaled(corners[i], normal, height));
 }
 
-void sn_drawn_shapes_add_to_stage(sn_arena *arena, const sn_drawn_shapes *shapes, const sn_figure *figure, double size, bool solid, sn_stage *stage) {
+void sn_drawn_shapes_add_to_stage(sn_arena *arena, const sn_drawn_shapes *shapes, const sn_figure *figure, double size,
+                                  bool solid, sn_stage *stage) {
     enum { LIFT_STEPS = 16 };
     sn_facets glass = {0}, *faces = solid ? &stage->solids : &glass;
     for (int index = 0; index < shapes->count; index++) {
@@ -96,7 +101,8 @@ void sn_drawn_shapes_add_to_stage(sn_arena *arena, const sn_drawn_shapes *shapes
         for (int i = 0; i < shape->creases.count && first < end; i++) {
             int edge = shape->creases.items[i];
             const sn_facet *facet = &faces->items[first + edge / 3];
-            add_wire(arena, sn_v3_load(facet->points[edge % 3]), sn_v3_load(facet->points[(edge + 1) % 3]), WIRE_RADIUS * size, shape->wire, &stage->solids);
+            add_wire(arena, sn_v3_load(facet->points[edge % 3]), sn_v3_load(facet->points[(edge + 1) % 3]),
+                     WIRE_RADIUS * size, shape->wire, &stage->solids);
         }
         for (int i = first; i < end; i++)
             lift(&faces->items[i], LIFT * size * (1 + index % LIFT_STEPS) / LIFT_STEPS);

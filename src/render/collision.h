@@ -20,4 +20,5 @@ static inline bool sn_drawn_shape_is_present(const sn_drawn_shape *shape, const 
 }
 
 /* `size` is about the figure's. With no mesh to show through them, they are drawn `solid`. */
-void sn_drawn_shapes_add_to_stage(sn_arena *arena, const sn_drawn_shapes *shapes, const sn_figure *figure, double size, bool solid, sn_stage *stage);
+void sn_drawn_shapes_add_to_stage(sn_arena *arena, const sn_drawn_shapes *shapes, const sn_figure *figure, double size,
+                                  bool solid, sn_stage *stage);

@@ -152,7 +152,8 @@ static void report(json_t *result, const sn_sheet *sheet, const sn_figure *figur
 static bool run_preview(sn_step *step, const void *given, sn_error *err) {
     const preview_options *options = given;
     sn_arena *arena = step->arena;
-    sn_casting casting = {options->take, options->rigs, options->skeleton, options->controls, options->collision, .names_sides = true};
+    sn_casting casting = {options->take,     options->rigs,      options->skeleton,
+                          options->controls, options->collision, .names_sides = true};
     sn_subject subject;
     if (!sn_step_cast_subject(step, step->document, &casting, &subject, err)) return false;
     const sn_scene *scene = subject.figure.scene;

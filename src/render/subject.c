@@ -106,7 +106,8 @@ void sn_subject_add_to_stage(sn_arena *arena, const sn_subject *subject, sn_stag
         else
             sn_surface_add_facets(arena, surface, &subject->figure, &stage->solids);
     }
-    sn_drawn_shapes_add_to_stage(arena, &subject->shapes, &subject->figure, subject->size, subject->surfaces.count == 0, stage);
+    sn_drawn_shapes_add_to_stage(arena, &subject->shapes, &subject->figure, subject->size, subject->surfaces.count == 0,
+                                 stage);
     if (subject->shows_bones)
         sn_bones_add_facets(arena, &subject->bones, &subject->figure, subject->size,
                             subject->has_body ? &stage->overlay : &stage->solids);

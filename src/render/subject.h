@@ -12,7 +12,7 @@ typedef struct sn_subject {
     sn_figure figure;
     sn_surfaces surfaces;
     sn_bones bones;
-    sn_troupe troupe; /* whose controls are drawn over it */
+    sn_troupe troupe;       /* whose controls are drawn over it */
     sn_drawn_shapes shapes; /* its collision, if that is shown */
     bool has_body, shows_bones;
     bool frames_poses; /* the outline takes in frozen poses, which the size does not */

@@ -89,7 +89,8 @@ class CollisionTest(ProgramTest):
         self.assertAlmostEqual(wall["error_cm"], 25, delta=0.6)
 
     def test_a_proxy_stands_in_for_its_parent(self):
-        self.collide(scene(cube("Tree", children=[1]), cube("Trunk", scale=[0.2, 1, 0.2])), "--node", "Trunk", "--proxy")
+        tree = scene(cube("Tree", children=[1]), cube("Trunk", scale=[0.2, 1, 0.2]))
+        self.collide(tree, "--node", "Trunk", "--proxy")
         self.sinew("collision", "out.glb", "-o", "out.glb")
         self.assertEqual(self.shapes(), {"UCX_Trunk_00": ("Tree", "box", "Tree")})
         self.assertEqual(self.bounds["UCX_Trunk_00"], [-0.1, -0.5, -0.1, 0.1, 0.5, 0.1])
@@ -98,7 +99,8 @@ class CollisionTest(ProgramTest):
         nodes = {"name": "Skin", "mesh": 1, "skin": 0}, {"name": "Joint_L", "children": [2]}, {"name": "Joint_R"}
         self.collide(scene(*nodes, skins=[{"joints": [1, 2]}]))
         self.sinew("collision", "out.glb", "-o", "out.glb")
-        self.assertEqual(self.shapes(), {"UCX_Skin_00": ("Joint_L", "box", "L"), "UCX_Skin_01": ("Joint_R", "box", "R")})
+        wanted = {"UCX_Skin_00": ("Joint_L", "box", "L"), "UCX_Skin_01": ("Joint_R", "box", "R")}
+        self.assertEqual(self.shapes(), wanted)
         self.assertEqual(self.bounds["UCX_Skin_01"], [2.5, -0.5, -0.5, 3.5, 0.5, 0.5])
 
     def test_a_limit_wins_over_the_error_and_says_so(self):
@@ -121,7 +123,7 @@ class CollisionTest(ProgramTest):
 
     def picture(self, nodes, *flags):
         self.write("in.gltf", scene(*nodes))
-        self.sinew("preview", "in.gltf", "--size", 96, "-o", "out.png", *flags)
+        self.sinew("preview", "in.gltf", "--size", 120, "-o", "out.png", *flags)
         return self.read("out.png")
 
     def test_shapes_are_drawn_only_when_asked_for(self):

@@ -55,14 +55,16 @@ static sn_affine random_placement(uint64_t *seed) {
 static double height_over(const sn_shell *hull, sn_vec3 point) {
     double highest = -HUGE_VAL;
     for (int i = 0; i < hull->triangle_count; i++)
-        highest = fmax(highest, sn_v3_dot(sn_v3_unit(sn_twice_area(hull, i)), sn_v3_sub(point, sn_shell_corner(hull, i, 0))));
+        highest =
+            fmax(highest, sn_v3_dot(sn_v3_unit(sn_twice_area(hull, i)), sn_v3_sub(point, sn_shell_corner(hull, i, 0))));
     return highest;
 }
 
 static bool holds(sn_colliders shapes, sn_vec3 point, double margin) {
     for (int i = 0; i < shapes.count; i++) {
         const sn_collider *shape = &shapes.items[i];
-        if (height_over(&shape->shell, sn_q_unrotate(shape->rotation, sn_v3_sub(point, shape->position))) <= margin) return true;
+        if (height_over(&shape->shell, sn_q_unrotate(shape->rotation, sn_v3_sub(point, shape->position))) <= margin)
+            return true;
     }
     return false;
 }
@@ -76,7 +78,9 @@ static void hulls_hold_their_points_and_keep_to_a_limit(void **state) {
         for (int i = 0; i < count; i++) {
             points[i] = random_vector(&seed, 2);
             for (int axis = 0; axis < 3; axis++)
-                points[i].at[axis] = axis >= dimensions ? 0 : round % 3 ? points[i].at[axis] : floor(points[i].at[axis]);
+                points[i].at[axis] = axis >= dimensions ? 0
+                                     : round % 3        ? points[i].at[axis]
+                                                        : floor(points[i].at[axis]);
             points[i] = sn_affine_point(&placement, points[i]);
         }
         sn_shell hull = sn_hull_of(*state, points, count, 0, 0.002);
@@ -189,7 +193,9 @@ static void cancelling_leaves_no_shapes(void **state) {
     sn_shell mesh = doorway(*state);
     for (int calls = 1; calls <= 3; calls++) {
         int left = calls;
-        assert_int_equal(sn_colliders_for(*state, &mesh, &(sn_collider_settings){0.05, 8, 32, false, count_down, &left}, NULL).count, 0);
+        assert_int_equal(
+            sn_colliders_for(*state, &mesh, &(sn_collider_settings){0.05, 8, 32, false, count_down, &left}, NULL).count,
+            0);
         assert_int_equal(left, 0);
     }
 }

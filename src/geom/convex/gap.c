@@ -26,7 +26,7 @@ typedef struct searching {
 
 static double worth_finding(const searching *work) {
     double width = work->widest.width;
- return width > work->search.harmless ? width * (1 + work->search.accuracy) : work->search.harmless;
+    return width > work->search.harmless ? width * (1 + work->search.accuracy) : work->search.harmless;
 }
 
 /* Looks from just behind the face, which may lie exactly across an open mesh's mouth. */
@@ -88,7 +88,7 @@ sn_gap sn_widest_gap(sn_arena *arena, const sn_shell *surface, const sn_solid *s
         near = whole.near;
     }
     int halvings = search.is_quick ? QUICK_HALVINGS : MOST_HALVINGS;
-for (int i = 0; i < halvings && work.queue.count && work.widest.width <= search.too_wide; i++) {
+    for (int i = 0; i < halvings && work.queue.count && work.widest.width <= search.too_wide; i++) {
         sn_queued next = sn_queue_pop(&work.queue);
         if (-next.key <= worth_finding(&work)) break;
         halve(&work, work.patches.items[next.index]);

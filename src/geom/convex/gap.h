@@ -13,7 +13,7 @@ typedef struct sn_gap_search {
     double harmless; /* a gap below this need not be found */
     double too_wide; /* the search ends at the first gap above this */
     double accuracy; /* as a share of a gap that is not harmless */
- bool is_quick;   /* it looks at the likeliest places only */
+    bool is_quick;   /* it looks at the likeliest places only */
 } sn_gap_search;
 
 sn_gap sn_widest_gap(sn_arena *arena, const sn_shell *surface, const sn_solid *solid, sn_gap_search search);

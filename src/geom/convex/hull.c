@@ -15,7 +15,8 @@ typedef struct spread {
 } spread;
 
 /* The way from `from` to the furthest point, less its part along the axes. */
-static sn_vec3 furthest_across(const sn_vec3 *points, int count, int from, const sn_vec3 *axes, int axis_count, int *found) {
+static sn_vec3 furthest_across(const sn_vec3 *points, int count, int from, const sn_vec3 *axes, int axis_count,
+                               int *found) {
     sn_vec3 best = sn_v3(0, 0, 0);
     double most = 0;
     *found = from;
@@ -34,9 +35,10 @@ static spread spread_of(const sn_vec3 *points, int count) {
     for (int axis = 0; axis < 3; axis++) {
         sn_vec3 offset = furthest_across(points, count, found.points[0], found.axes, axis, &found.points[axis + 1]);
         found.widths[axis] = sn_v3_length(offset);
-        found.axes[axis] = axis == 2 ? sn_v3_cross(found.axes[0], found.axes[1])
+        found.axes[axis] = axis == 2                                     ? sn_v3_cross(found.axes[0], found.axes[1])
                            : found.widths[axis] > 1e-9 * found.widths[0] ? sn_v3_unit(offset)
-                           : axis == 1 ? sn_v3_perpendicular(found.axes[0]) : sn_v3_axis(0);
+                           : axis == 1                                   ? sn_v3_perpendicular(found.axes[0])
+                                                                         : sn_v3_axis(0);
     }
     return found;
 }
@@ -52,7 +54,8 @@ static sn_vec3 *thickened(sn_arena *arena, const sn_vec3 *points, int count, sn_
 
 static sn_shell shell_of(sn_arena *arena, sn_arena *scratch, sn_int_list corners, const sn_vec3 *points, int count) {
     sn_vec3 *kept = SN_ARRAY_UNSET(arena, sn_vec3, corners.count / 6 + 2);
-    int *renumbered = SN_ARRAY_UNSET(arena, int, corners.count), *numbers = SN_ARRAY(scratch, int, count), kept_count = 0;
+    int *renumbered = SN_ARRAY_UNSET(arena, int, corners.count), *numbers = SN_ARRAY(scratch, int, count),
+        kept_count = 0;
     for (int i = 0; i < corners.count; i++) {
         int point = corners.items[i];
         if (!numbers[point]) {
@@ -83,7 +86,8 @@ sn_shell sn_hull_within(sn_arena *arena, const sn_vec3 *points, int count, const
     /* A thin hull would lose whole corners to a tolerance that is wider than it is. */
     double tolerance = fmax(fmin(settings->tolerance, span.widths[2] / 8) * scale, LEAST_TOLERANCE);
     int most_points = settings->most_points ? settings->most_points : MOST_POINTS;
-    sn_shell hull = shell_of(arena, scratch, sn_quickhull(scratch, grid, count, span.points, most_points, tolerance), points, count);
+    sn_shell hull = shell_of(arena, scratch, sn_quickhull(scratch, grid, count, span.points, most_points, tolerance),
+                             points, count);
     sn_arena_free(scratch);
     return hull;
 }

@@ -21,7 +21,9 @@ sn_hull_settings sn_part_hull_settings(const sn_decomposing *work) {
     return (sn_hull_settings){work->settings->most_points, HULL_TOLERANCE * error, fmin(SN_SHEET_THICKNESS, error / 2)};
 }
 
-static sn_gap gap_of(const sn_decomposing *work, const sn_shell *shell, double too_wide, bool is_quick) { return sn_widest_gap(work->arena, shell, work->solid, (sn_gap_search){work->settings->error, too_wide, 0.1, is_quick});
+static sn_gap gap_of(const sn_decomposing *work, const sn_shell *shell, double too_wide, bool is_quick) {
+    return sn_widest_gap(work->arena, shell, work->solid,
+                         (sn_gap_search){work->settings->error, too_wide, 0.1, is_quick});
 }
 
 void sn_part_wrap(const sn_decomposing *work, sn_part *part, double too_wide) {
@@ -54,8 +56,9 @@ void sn_part_try_primitives(const sn_decomposing *work, sn_part *part) {
         sn_collider shape = sn_primitive_around(kind, &hull);
         if (sn_primitive_volume(&shape) > most_growth[kind] * sn_shell_volume(&hull, NULL)) continue;
         sn_shell surface = sn_collider_surface(work->arena, &shape);
-        bool is_same = kind == SN_COLLIDER_BOX && part->error <= error && sn_reach_beyond(work->arena, &part->shape.shell, surface.points, 8) < sn_knife_width(work);
- sn_gap gap = is_same ? part->gap : gap_of(work, &surface, error, false);
+        bool is_same = kind == SN_COLLIDER_BOX && part->error <= error &&
+                       sn_reach_beyond(work->arena, &part->shape.shell, surface.points, 8) < sn_knife_width(work);
+        sn_gap gap = is_same ? part->gap : gap_of(work, &surface, error, false);
         if (gap.width > error) continue;
         shape.shell = sn_primitive_shell(work->arena, &shape, SN_ROUND_SIDES);
         part->shape = shape, part->gap = gap, part->error = gap.width;
@@ -170,7 +173,7 @@ sn_parts sn_connected_parts(const sn_decomposing *work, int most) {
     for (int i = 0; i < count; i++) {
         SN_PUSH(work->arena, parts, (sn_part){gathered(work->arena, &surfaces[i])});
         outline_and_wrap(work, SN_LAST(parts));
- sn_part_confirm(work, SN_LAST(parts), work->settings->error);
+        sn_part_confirm(work, SN_LAST(parts), work->settings->error);
     }
     sn_arena_free(scratch);
     return parts;

@@ -21,7 +21,8 @@ typedef struct wrapping {
 } wrapping;
 
 static int64_t height_over(const face *over, const sn_grid_point *point) {
-    return over->normal[0] * point->at[0] + over->normal[1] * point->at[1] + over->normal[2] * point->at[2] - over->offset;
+    return over->normal[0] * point->at[0] + over->normal[1] * point->at[1] + over->normal[2] * point->at[2] -
+           over->offset;
 }
 
 static face face_of(const sn_grid_point *points, int a, int b, int c) {
@@ -108,8 +109,10 @@ static void add_tetrahedron(wrapping *work, const int start[4]) {
     }
 }
 
-sn_int_list sn_quickhull(sn_arena *arena, const sn_grid_point *points, int count, const int start[4], int most_points, double tolerance) {
-    wrapping work = {arena, points, .next_outside = SN_ARRAY_UNSET(arena, int, count), .face_from = SN_ARRAY_UNSET(arena, int, count)};
+sn_int_list sn_quickhull(sn_arena *arena, const sn_grid_point *points, int count, const int start[4], int most_points,
+                         double tolerance) {
+    wrapping work = {arena, points, .next_outside = SN_ARRAY_UNSET(arena, int, count),
+                     .face_from = SN_ARRAY_UNSET(arena, int, count)};
     SN_RESERVE(arena, work.faces, 6 * SN_MIN(count, most_points));
     add_tetrahedron(&work, start);
     for (int point = 0; point < count; point++)

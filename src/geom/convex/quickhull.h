@@ -13,4 +13,5 @@ typedef struct sn_grid_point {
 
 /* Three indices for each triangle, counter-clockwise from outside. `start` names four points that span a volume. The
  * furthest point is added until there are `most_points`, or none stands out by `tolerance`. */
-sn_int_list sn_quickhull(sn_arena *arena, const sn_grid_point *points, int count, const int start[4], int most_points, double tolerance);
+sn_int_list sn_quickhull(sn_arena *arena, const sn_grid_point *points, int count, const int start[4], int most_points,
+                         double tolerance);

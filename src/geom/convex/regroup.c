@@ -61,8 +61,10 @@ static bool try_three(regrouping *group, const int three[3]) {
     sn_part whole = sn_part_of_several(&trial, members, 3, hopeless), halves[2];
     if (whole.error <= hopeless) sn_part_take_surfaces(trial.arena, &whole, members, 3);
     bool is_one = sn_part_confirm(&trial, &whole, error) <= error;
-    if (!is_one && (whole.error > hopeless || !sn_part_split(&trial, &whole, halves) ||
-                    fmax(halves[0].error, halves[1].error) > error || sn_part_confirm(&trial, &halves[0], error) > error || sn_part_confirm(&trial, &halves[1], error) > error)) {
+    if (!is_one &&
+        (whole.error > hopeless || !sn_part_split(&trial, &whole, halves) ||
+         fmax(halves[0].error, halves[1].error) > error || sn_part_confirm(&trial, &halves[0], error) > error ||
+         sn_part_confirm(&trial, &halves[1], error) > error)) {
         sn_arena_free(trial.arena);
         return false;
     }

@@ -63,9 +63,9 @@ def time_pieces(folder: Path) -> None:
 
 def run_vhacd(package: str, folder: Path, mesh: Mesh) -> dict[str, Any]:
     (folder / "mesh.json").write_text(json.dumps(mesh))
-    driver = Path(__file__).with_name("vhacd_driver.mjs")
+    driver = Path(__file__).with_name("vhacd_driver.js")
     command = ["node", str(driver), package, str(folder / "mesh.json"), str(MOST_POINTS), str(VHACD_HULLS)]
-    return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)[0])
+    return dict(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
 
 
 def compare(package: str, folder: Path) -> None:

@@ -103,6 +103,20 @@ class CollisionTest(ProgramTest):
         self.assertEqual(self.shapes(), wanted)
         self.assertEqual(self.bounds["UCX_Skin_01"], [2.5, -0.5, -0.5, 3.5, 0.5, 0.5])
 
+    def test_the_limbs_of_a_soft_skin_are_solids(self):
+        nodes = {"name": "Skin", "mesh": 1, "skin": 0}, {"name": "L", "children": [2]}, {"name": "R"}
+        content = scene(*nodes, skins=[{"joints": [1, 2]}])
+        head, encoded = content["buffers"][0]["uri"].split(",")
+        data = bytearray(base64.b64decode(encoded))
+        for softness, count in [(0, 2), (0.25, 1)]:
+            for corner in range(36):  # L keeps two faces that meet in an edge, and R takes the other four
+                is_kept = corner // 6 in (0, 2)
+                struct.pack_into("<2B", data, 864 + 4 * corner, not is_kept, is_kept)
+                struct.pack_into("<2f", data, 1152 + 16 * corner, 1 - softness, softness)
+            content["buffers"][0]["uri"] = f"{head},{base64.b64encode(data).decode()}"
+            own = self.collide(content, "--error", 45)["meshes"][0]  # one hull is 50 cm off, or 42 once closed
+            self.assertEqual((own["body"], sum(own["shapes"].values())), ("L", count))
+
     def test_a_limit_wins_over_the_error_and_says_so(self):
         self.write("in.gltf", scene({"name": "Pair", "mesh": 1}))
         done = self.sinew("collision", "in.gltf", "-o", "out.glb", "--max-shapes", 1, "--json")

@@ -133,16 +133,16 @@ static void add_shape_node(making *work, const sn_collision_outcome *of, int par
     sn_arena_free(scratch);
 }
 
-static double wanted_error(const sn_marks *marks, const sn_shell *mesh) {
+static double wanted_error(const sn_marks *marks, const sn_source *source) {
     if (!isnan(marks->error_cm)) return marks->error_cm / SN_CENTIMETRES;
-    sn_box3 box = sn_shell_bounds(mesh);
-    return sn_clamp(USUAL_ERROR_SHARE * sn_v3_distance(box.low, box.high), SN_SHEET_THICKNESS, USUAL_ERROR);
+    return sn_clamp(USUAL_ERROR_SHARE * source->size, SN_SHEET_THICKNESS, USUAL_ERROR);
 }
 
-static sn_colliders shapes_for(making *work, sn_arena *arena, const sn_marks *marks, const sn_shell *mesh,
+static sn_colliders shapes_for(making *work, sn_arena *arena, const sn_marks *marks, const sn_source *source,
                                sn_collision_outcome *outcome) {
+    const sn_shell *mesh = &source->shell;
     const sn_collision_request *request = work->request;
-    double wanted = wanted_error(marks, mesh);
+    double wanted = wanted_error(marks, source);
     sn_colliders shapes = {0};
     if (marks->wish <= SN_COLLIDER_MESH) {
         SN_PUSH(arena, shapes, sn_collider_around(arena, (sn_collider_kind)marks->wish, mesh, request->most_points));
@@ -185,8 +185,8 @@ static bool make_shapes(making *work, sn_arena *scratch, int node, const sn_sour
     /* In the bone's axes, along which things are usually built. */
     sn_affine into_bone = sn_into_bone(work->pose, parent), scaling = sn_affine_mul(&into_bone, &work->rest[parent]);
     sn_affine into_parent = sn_affine_inverse(&scaling);
-    sn_shell mesh = sn_shell_transformed(scratch, &source->shell, &into_bone);
-    sn_colliders shapes = shapes_for(work, scratch, marks, &mesh, &outcome);
+    sn_source in_bone = {owner, sn_shell_transformed(scratch, &source->shell, &into_bone), source->size};
+    sn_colliders shapes = shapes_for(work, scratch, marks, &in_bone, &outcome);
     for (int i = 0; i < shapes.count; i++) {
         add_shape_node(work, &outcome, parent, &shapes.items[i], &into_parent);
         outcome.counts[shapes.items[i].kind]++;
@@ -201,7 +201,7 @@ static bool check_range(const making *work, int node, const sn_shell *shell) {
                    work->scene->nodes.items[node].name, SN_MAX_COLLISION_REACH / 1000);
 }
 
-static bool measure_hand_made(making *work, sn_arena *scratch, int node, const sn_shell *mesh) {
+static bool measure_hand_made(making *work, sn_arena *scratch, int node, const sn_source *source) {
     const sn_node *nodes = work->scene->nodes.items;
     sn_int_list own = work->hand_made[node];
     sn_collision_outcome outcome = {mesh_label(&nodes[node]), sn_shape_body(&work->finder, own.items[0]),
@@ -216,7 +216,8 @@ static bool measure_hand_made(making *work, sn_arena *scratch, int node, const s
         outcome.counts[sn_shape_node_kind(shape)]++;
     }
     if (shapes.count)
-        outcome.error = sn_colliders_error(scratch, mesh, shapes, wanted_error(&work->marks[node], mesh) / 2);
+        outcome.error =
+            sn_colliders_error(scratch, &source->shell, shapes, wanted_error(&work->marks[node], source) / 2);
     SN_PUSH(work->step->arena, *work->outcomes, outcome);
     return true;
 }
@@ -232,7 +233,7 @@ static bool serve_mesh(making *work, int node) {
     for (int i = 0; i < sources.count; i++, work->done += work->share) {
         const sn_source *source = &sources.items[i];
         if (!goes_on(work, 0) || !check_range(work, node, &source->shell)) return false;
-        if (is_measured && sources.count == 1 && !measure_hand_made(work, scratch, node, &source->shell)) return false;
+        if (is_measured && sources.count == 1 && !measure_hand_made(work, scratch, node, source)) return false;
         if (is_measured || (work->is_served[source->owner] && !is_proxy)) continue;
         if (!make_shapes(work, scratch, node, source)) return false;
     }

@@ -48,7 +48,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET jansson libdeflate liblo libxxhash stb)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET expat jansson libdeflate liblo libxxhash stb)
 pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet-float64)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
@@ -59,7 +59,7 @@ add_custom_command(OUTPUT stock_files.c DEPENDS ${stock_rigs} tools/embed_rigs.c
                            -P ${PROJECT_SOURCE_DIR}/tools/embed_rigs.cmake)
 
 # A page's style sheet or script becomes text in the program: page.css is sn_embedded_page_css.
-file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS src/*.css src/*.js)
+file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS src/*.css src/*.js src/*.xml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded_files})
 foreach(path IN LISTS embedded_files)
     get_filename_component(name ${path} NAME)

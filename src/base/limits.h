@@ -30,6 +30,10 @@
 #define SN_MAX_SIMULATED_POSES 20000000 /* frames times the scene's nodes */
 #define SN_MAX_SIMULATION_RULES 1000    /* in one set-up; also its joints, and its blasts */
 
+#define SN_MAX_DEFINITIONS_TEXT (16 << 20) /* bytes in a game's file of events */
+#define SN_MAX_DEFINITIONS 10000           /* events and kinds of entry */
+#define SN_MAX_PARAMS 256                  /* of one of those */
+
 #define SN_MAX_RIG_TEXT (4 << 20) /* bytes in one rig file */
 #define SN_MAX_RIG_NESTING 100    /* of its brackets and blocks */
 #define SN_MAX_RIG_CHAIN 2000     /* values that wait for each other while it is built */

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/clock.h"
 #include "base/limits.h"
 #include "base/terminal.h"
 #include "base/text.h"
@@ -9,7 +10,7 @@
 
 typedef struct run_options {
     const char *output;
-    bool json, quiet;
+    bool json, quiet, watch;
 } run_options;
 
 static const sn_option output_option = {.name = "output",
@@ -27,6 +28,11 @@ static const sn_option printing_options[] = {
      .offset = offsetof(run_options, quiet),
      .help = "Leave out all messages but warnings and errors."},
 };
+
+static const sn_option watch_option = {.name = "watch",
+                                       .type = SN_OPTION_FLAG,
+                                       .offset = offsetof(run_options, watch),
+                                       .help = "Keep going until Ctrl-C, and run again whenever an input is saved."};
 
 static const sn_option_group printing_group = {printing_options, SN_COUNT(printing_options)};
 
@@ -64,24 +70,50 @@ static bool print_result(const sn_call *call, const run_options *options, const 
     return sn_print_text(&text, err);
 }
 
-static bool run_job(const sn_call *call, const sn_plan *plan, const run_options *options, sn_error *err) {
+static bool run_job(const sn_call *call, sn_session *session, const sn_plan *plan, const run_options *options,
+                    sn_outcome *outcome, sn_error *err) {
+    sn_job job = {call->operand, plan, options->output, .may_replace_input = true,
+                  .watcher.progress = until_interrupted};
+    bool done = sn_session_run(session, &job, outcome, err);
+    for (int i = 0; i < outcome->notes.list.count; i++) {
+        const sn_note *note = &outcome->notes.list.items[i];
+        if (!options->quiet || note->kind != SN_NOTE_INFO) sn_say_note(call->arena, note);
+    }
+    if (outcome->failed_check && !print_result(call, options, outcome->failed_check, err)) return false;
+    done = done && print_result(call, options, outcome->results.items[0], err);
+    if (!options->quiet) say_written(call->arena, &outcome->outputs);
+    return done;
+}
+
+static bool has_changed(sn_arena *parent, sn_inputs *inputs) {
+    sn_arena *arena = sn_arena_child(parent);
+    bool is_same = true;
+    for (int i = 0; i < inputs->list.count && is_same; i++) {
+        sn_stamp *stamp = &inputs->list.items[i].stamp, now = sn_stamp_again(arena, stamp);
+        is_same = sn_stamp_same_content(stamp, &now);
+        stamp->modified_ns = now.modified_ns;
+    }
+    sn_arena_free(arena);
+    return !is_same;
+}
+
+static bool run_jobs(const sn_call *call, const sn_plan *plan, const run_options *options, sn_error *err) {
+    static const double LOOK_EVERY_SECONDS = 0.02;
     sn_session *session = sn_session_new(SN_MAX_MEMORY);
     if (!session) return sn_fail(err, SN_ERR_LIMIT, "out of memory");
     sn_arena_defer(call->arena, release_session, session);
-
-    sn_job job = {call->operand, plan, options->output, .may_replace_input = true,
-                  .watcher.progress = until_interrupted};
-    sn_outcome outcome;
     sn_catch_interrupts();
-    bool done = sn_session_run(session, &job, &outcome, err);
-    for (int i = 0; i < outcome.notes.list.count; i++) {
-        const sn_note *note = &outcome.notes.list.items[i];
-        if (!options->quiet || note->kind != SN_NOTE_INFO) sn_say_note(call->arena, note);
+    sn_outcome outcome;
+    if (!options->watch) return run_job(call, session, plan, options, &outcome, err);
+    while (!sn_interrupted()) {
+        sn_call once = *call;
+        once.arena = sn_arena_child(call->arena);
+        if (!run_job(&once, session, plan, options, &outcome, err)) sn_say(once.arena, "sinew: %s", err->message);
+        sn_arena_free(once.arena);
+        while (!sn_interrupted() && !has_changed(call->arena, &outcome.inputs))
+            sn_clock_sleep(LOOK_EVERY_SECONDS);
     }
-    if (outcome.failed_check && !print_result(call, options, outcome.failed_check, err)) return false;
-    done = done && print_result(call, options, outcome.results.items[0], err);
-    if (!options->quiet) say_written(call->arena, &outcome.outputs);
-    return done;
+    return true;
 }
 
 static bool run_op(const sn_call *call, sn_error *err) {
@@ -90,11 +122,12 @@ static bool run_op(const sn_call *call, sn_error *err) {
     sn_plan plan;
     if (!sn_plan_op(call->arena, op, &call->arguments, &plan, err) ||
         !sn_options_bind(call->arena, (sn_option_group){&output_option, 1}, &call->arguments, &options, err) ||
+        !sn_options_bind(call->arena, (sn_option_group){&watch_option, 1}, &call->arguments, &options, err) ||
         !sn_options_bind(call->arena, printing_group, &call->arguments, &options, err))
         return false;
     if (op->output == SN_OUTPUT_REQUIRED && !options.output)
         return sn_fail(err, SN_ERR_USAGE, "%s needs -o and the file to write", op->name);
-    return run_job(call, &plan, &options, err);
+    return run_jobs(call, &plan, &options, err);
 }
 
 sn_command sn_op_command(sn_arena *arena, const sn_op *op) {
@@ -112,6 +145,7 @@ sn_command sn_op_command(sn_arena *arena, const sn_op *op) {
     sn_option_groups own = sn_op_groups(arena, op);
     for (int i = 0; i < own.count; i++)
         SN_PUSH(arena, command.groups, own.items[i]);
+    if (op->can_watch) SN_PUSH(arena, command.groups, (sn_option_group){&watch_option, 1});
     SN_PUSH(arena, command.groups, printing_group);
     return command;
 }

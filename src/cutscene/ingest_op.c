@@ -50,11 +50,7 @@ static bool retarget(sn_step *step, const sn_shot *shot, const sn_asset *asset, 
     if (!sn_staging_alone(arena, shot, asset, asset->tag, shot->frames.first, step->notes, &alone, err)) return false;
     sn_step inner = {arena, step->host, step->notes, sn_document_wrap(arena, alone.scene),
                      sn_json_own(arena, json_object())};
-    sn_arguments arguments = {sn_json_own(arena, json_pack("{so}", "to", sn_json_text(it->rig)))};
-    void *bound = sn_alloc(arena, 1, sn_retarget_op.options_size);
-    if (!sn_options_bind(arena, (sn_option_group){sn_retarget_op.options, sn_retarget_op.option_count}, &arguments,
-                         bound, err) ||
-        !sn_retarget_op.run(&inner, bound, err))
+    if (!sn_run_op(&inner, &sn_retarget_op, sn_json_own(arena, json_pack("{so}", "to", sn_json_text(it->rig))), err))
         return false;
     sn_scene *scene = inner.document->scene;
     sn_asset whole = sn_whole_asset(arena, scene, &it->tag);

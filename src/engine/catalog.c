@@ -18,12 +18,14 @@
 #include "motion/quality/quality.h"
 #include "motion/retarget/ops.h"
 #include "motion/secondary/ops.h"
+#include "render/playblast/play_op.h"
 #include "render/playblast/playblast_op.h"
 #include "render/preview_op.h"
 #include "rig/ops/ops.h"
 #include "setpiece/asset/ops.h"
 #include "setpiece/collision/collision_op.h"
 #include "setpiece/fracture/fracture_op.h"
+#include "setpiece/level/ops.h"
 #include "setpiece/simulate/simulate_op.h"
 #include "takes/ops.h"
 
@@ -118,6 +120,9 @@ const sn_op *const sn_catalog[] = {
     &sn_setpiece_autorig_op,
     &sn_setpiece_validate_op,
     &sn_setpiece_export_op,
+    &sn_setpiece_check_op,
+    &sn_setpiece_build_op,
+    &sn_setpiece_play_op,
     &sn_collision_op,
     &sn_preview_op,
     &sn_playblast_op,

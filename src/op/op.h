@@ -117,6 +117,7 @@ typedef struct sn_op {
     bool one_take_a_file;     /* several takes need {take} in the output */
     bool input_may_be_folder; /* as a job's first step */
     bool input_may_be_rig;    /* likewise: a rig file, or a stock rig's name */
+    bool can_watch; /* it is quick and changes none of its inputs, so it may be run again whenever they change */
     /* Set if it must be a job's first step, sees to `input` itself, and starts with an empty document. It is the word
      * for that input in help. */
     const char *own_input;

@@ -280,3 +280,10 @@ json_t *sn_option_default(sn_arena *arena, const sn_option *option) {
     default: return sn_json_text(option->initial);
     }
 }
+
+bool sn_run_op(sn_step *step, const sn_op *op, const json_t *values, sn_error *err) {
+    void *bound = sn_alloc(step->arena, 1, op->options_size);
+    return sn_options_bind(step->arena, (sn_option_group){op->options, op->option_count}, &(sn_arguments){values},
+                           bound, err) &&
+           op->run(step, bound, err);
+}

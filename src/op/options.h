@@ -20,6 +20,9 @@ typedef struct sn_arguments {
 /* Sets every field of the group, to its default if it is not given. Values for other options are ignored. */
 bool sn_options_bind(sn_arena *arena, sn_option_group group, const sn_arguments *arguments, void *out, sn_error *err);
 
+/* Runs an operation within another's step. Options that `values` lacks have their defaults. */
+bool sn_run_op(sn_step *step, const sn_op *op, const json_t *values, sn_error *err);
+
 bool sn_option_is_list(const sn_option *option);
 
 /* The paths that a bound option names: none unless it is a FILE or FILES. `bound` is its group's struct. */

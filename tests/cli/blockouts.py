@@ -33,8 +33,9 @@ class Blockout:
         return len(self.tree["nodes"]) - 1
 
     def mesh(self, name, points, parent=None, material=0, attributes=None, **members):
-        attributes = {"POSITION": self.accessor(points, "VEC3"), **(attributes or {})}
-        self.tree["meshes"].append({"primitives": [{"attributes": attributes, "material": material}]})
+        part = {"attributes": {"POSITION": self.accessor(points, "VEC3"), **(attributes or {})}, "material": material,
+                "indices": self.accessor(range(len(points)), "SCALAR", "<u2")}
+        self.tree["meshes"].append({"primitives": [part]})
         return self.node(name, parent, mesh=len(self.tree["meshes"]) - 1, **members)
 
     def box(self, name, size=1, centre=0, **members):

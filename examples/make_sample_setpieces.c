@@ -109,7 +109,7 @@ static void add_rod(sn_scene *scene, const char *name, int parent, sn_vec3 from,
 }
 
 static void build_wrecking_ball(sn_scene *scene) {
-    const sn_vec3 tip = sn_v3(-5, 16, 0), ball = sn_v3(7, 11, 0);
+    const sn_vec3 tip = sn_v3(-5, 17.5, 0), ball = sn_v3(7.5, 14, 0);
     add_building(scene, "House", SN_NONE, sn_v3(-12, 0, -3), 2, 2, 3, &Brick);
     int crane = sn_scene_add_node(scene, "Crane", SN_NONE, SN_NODE_PLAIN);
     sample_blocks body = {0};
@@ -121,7 +121,7 @@ static void build_wrecking_ball(sn_scene *scene) {
     add_rod(scene, "Stay", crane, sn_v3(2, 3.2, -12.7), tip, 0.05, &Steel);
     add_rod(scene, "Cable", SN_NONE, tip, ball, 0.06, &Steel);
     add_ball(scene, ball, 1.25);
-    add_camera(scene, sn_v3(9, 5, 25), sn_v3(-4, 7.2, 0));
+    add_camera(scene, sn_v3(10, 5, 26), sn_v3(-4, 8, 0));
 }
 
 static void build_bus(sn_scene *scene) {

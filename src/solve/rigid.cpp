@@ -10,7 +10,9 @@ namespace {
 
 constexpr double MARGIN = 0.01;        /* taken out of a shape, so that it keeps its size */
 constexpr double SLOWEST_BOUNCE = 0.5; /* metres a second */
-constexpr int SOLVER_ROUNDS = 20;
+constexpr double WARMTH = 0.97;        /* the share of the last step's impulses that a step starts from */
+constexpr double STALE = 0.012;        /* how far two bodies may shift before their contacts are sought anew */
+constexpr int SOLVER_ROUNDS = 20, LONGEST_PAUSE = 16, YOUNG = 6; /* the last two in steps */
 
 btVector3 to_bullet(const sn_vec3 &v) {
     return {v.x, v.y, v.z};
@@ -33,6 +35,8 @@ struct Shape {
 
 struct Body {
     btTransform start; /* its centre and principal axes */
+    double reach = 0;
+    int age = 0; /* steps */
     std::vector<int> owners;
     std::unique_ptr<btCompoundShape> compound;
     std::unique_ptr<btRigidBody> rigid;
@@ -54,10 +58,11 @@ struct GroundContacts : btCollisionAlgorithm {
     void processCollision(const btCollisionObjectWrapper *solid, const btCollisionObjectWrapper *ground,
                           const btDispatcherInfo &, btManifoldResult *result) override {
         if (ground->getCollisionShape()->isConvex()) std::swap(solid, ground);
+        const btTransform &place = solid->getWorldTransform();
         double height = ground->getWorldTransform().getOrigin().y();
         for (const btVector3 &corner : static_cast<Shape *>(solid->getCollisionShape()->getUserPointer())->corners) {
-            btVector3 at = solid->getWorldTransform() * corner;
-            if (at.y() - height > gContactBreakingThreshold) continue;
+            if (place.getBasis()[1].dot(corner) + place.getOrigin().y() - height > gContactBreakingThreshold) continue;
+            btVector3 at = place * corner;
             if (!manifold)
                 manifold = m_dispatcher->getNewManifold(solid->getCollisionObject(), ground->getCollisionObject());
             result->setPersistentManifold(manifold);
@@ -110,11 +115,65 @@ struct Rope : btPoint2PointConstraint {
     }
 };
 
+/* Bullet starts each step's friction from nothing, so a pile creeps. This starts from that of the last step, which a
+ * point keeps along two directions that follow from its normal alone. */
+struct Solver : btSequentialImpulseConstraintSolver {
+    void set_friction(int index, double impulse) {
+        btSolverConstraint &row = m_tmpSolverContactFrictionConstraintPool[index];
+        btSolverBody &a = m_tmpSolverBodyPool[row.m_solverBodyIdA], &b = m_tmpSolverBodyPool[row.m_solverBodyIdB];
+        double change = impulse - row.m_appliedImpulse;
+        a.internalApplyImpulse(row.m_contactNormal1 * a.internalGetInvMass(), row.m_angularComponentA, change);
+        b.internalApplyImpulse(row.m_contactNormal2 * b.internalGetInvMass(), row.m_angularComponentB, change);
+        row.m_appliedImpulse = impulse;
+    }
+    void convertContacts(btPersistentManifold **manifolds, int count, const btContactSolverInfo &info) override {
+        btSequentialImpulseConstraintSolver::convertContacts(manifolds, count, info);
+        for (int i = 0; i < m_tmpSolverContactConstraintPool.size(); i++) {
+            const btSolverConstraint &row = m_tmpSolverContactConstraintPool[i];
+            const auto &point = *static_cast<btManifoldPoint *>(row.m_originalContactPoint);
+            btVector3 u, v;
+            btPlaneSpace1(point.m_normalWorldOnB, u, v);
+            btVector3 last = (u * point.m_appliedImpulseLateral1 + v * point.m_appliedImpulseLateral2) * WARMTH;
+            set_friction(row.m_frictionIndex, last.dot(point.m_lateralFrictionDir1));
+            set_friction(row.m_frictionIndex + 1, last.dot(point.m_lateralFrictionDir2));
+        }
+    }
+    btScalar solveSingleIteration(int round, btCollisionObject **bodies, int body_count,
+                                  btPersistentManifold **manifolds, int count, btTypedConstraint **joints,
+                                  int joint_count, const btContactSolverInfo &info, btIDebugDraw *drawer) override {
+        double left = btSequentialImpulseConstraintSolver::solveSingleIteration(
+            round, bodies, body_count, manifolds, count, joints, joint_count, info, drawer);
+        /* Bullet passes over the friction of a contact that has opened. */
+        for (int i = 0; i < m_tmpSolverContactFrictionConstraintPool.size(); i++) {
+            const btSolverConstraint &row = m_tmpSolverContactFrictionConstraintPool[i];
+            if (row.m_appliedImpulse != 0 &&
+                m_tmpSolverContactConstraintPool[row.m_frictionIndex].m_appliedImpulse <= 0)
+                set_friction(i, 0);
+        }
+        return left;
+    }
+    btScalar solveGroupCacheFriendlyFinish(btCollisionObject **bodies, int count,
+                                           const btContactSolverInfo &info) override {
+        for (int i = 0; i < m_tmpSolverContactConstraintPool.size(); i++) {
+            const btSolverConstraint &row = m_tmpSolverContactConstraintPool[i];
+            auto &point = *static_cast<btManifoldPoint *>(row.m_originalContactPoint);
+            btSolverConstraint *along = &m_tmpSolverContactFrictionConstraintPool[row.m_frictionIndex];
+            btVector3 &u = point.m_lateralFrictionDir1, &v = point.m_lateralFrictionDir2;
+            btVector3 friction = u * double(along[0].m_appliedImpulse) + v * double(along[1].m_appliedImpulse);
+            btPlaneSpace1(point.m_normalWorldOnB, u, v);
+            along[0].m_appliedImpulse = friction.dot(u);
+            along[1].m_appliedImpulse = friction.dot(v);
+        }
+        return btSequentialImpulseConstraintSolver::solveGroupCacheFriendlyFinish(bodies, count, info);
+    }
+};
+
 /* Bullet's step, less the search for contacts and its own rule for sleep. */
 struct Dynamics : btDiscreteDynamicsWorld {
     using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
     void advance(double seconds) {
-        getSolverInfo().m_timeStep = seconds;
+        getSolverInfo().m_timeStep = getDispatchInfo().m_timeStep = seconds;
+        getDispatchInfo().m_stepCount++;
         applyGravity();
         calculateSimulationIslands();
         solveConstraints(getSolverInfo());
@@ -122,6 +181,20 @@ struct Dynamics : btDiscreteDynamicsWorld {
         clearForces();
     }
 };
+
+/* Finding contacts is most of the work, and rubble is mostly slow. So a slow pair keeps its contacts for some steps. */
+void seek_contacts(btBroadphasePair &pair, btCollisionDispatcher &dispatcher, const btDispatcherInfo &info) {
+    const auto *a = static_cast<const btRigidBody *>(pair.m_pProxy0->m_clientObject);
+    const auto *b = static_cast<const btRigidBody *>(pair.m_pProxy1->m_clientObject);
+    const Body &first = *static_cast<Body *>(a->getUserPointer()), &second = *static_cast<Body *>(b->getUserPointer());
+    double speed = a->getLinearVelocity().distance(b->getLinearVelocity()) +
+                   a->getAngularVelocity().length() * first.reach + b->getAngularVelocity().length() * second.reach;
+    int pause = 1;
+    while (pause < LONGEST_PAUSE && 2 * pause * speed * info.m_timeStep < STALE)
+        pause *= 2;
+    if (!pair.m_algorithm || btMin(first.age, second.age) < YOUNG || info.m_stepCount % pause == 0)
+        btCollisionDispatcher::defaultNearCallback(pair, dispatcher, info);
+}
 
 btCollisionShape *new_hull(const sn_rigid_shape &given, Shape &shape) {
     btConvexHullComputer inner;
@@ -184,7 +257,7 @@ struct sn_rigid_world {
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
     btDbvtBroadphase broadphase;
-    btSequentialImpulseConstraintSolver solver;
+    Solver solver;
     Dynamics dynamics{&dispatcher, &broadphase, &solver, &configuration};
 };
 
@@ -195,11 +268,13 @@ sn_rigid_world *sn_rigid_new(const sn_vec3 *gravity) {
         world->dispatcher.registerCollisionCreateFunc(STATIC_PLANE_PROXYTYPE, type, &world->ground_contacts);
     }
     world->dispatcher.setDispatcherFlags(btCollisionDispatcher::CD_STATIC_STATIC_REPORTED);
+    world->dispatcher.setNearCallback(seek_contacts);
     world->dynamics.setGravity(to_bullet(*gravity));
     world->dynamics.setForceUpdateAllAabbs(false);
     world->dynamics.getDispatchInfo().m_useContinuous = false;
     btContactSolverInfo &solving = world->dynamics.getSolverInfo();
     solving.m_numIterations = SOLVER_ROUNDS;
+    solving.m_warmstartingFactor = WARMTH;
     solving.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
     solving.m_splitImpulsePenetrationThreshold = 0; /* no overlap turns into speed */
     solving.m_restitutionVelocityThreshold = SLOWEST_BOUNCE;
@@ -237,6 +312,7 @@ int sn_rigid_add_body(sn_rigid_world *world, sn_rigid_kind kind, const int *shap
                                                is_ground ? first.solid.get() : body.compound.get(),
                                                btVector3(tensor[0][0], tensor[1][1], tensor[2][2]) * is_free);
     body.rigid->setUserPointer(&body);
+    if (kind != SN_RIGID_FIXED) body.reach = body.compound->getAngularMotionDisc();
     if (kind == SN_RIGID_DRIVEN) body.rigid->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
     int index = int(world->bodies.size()) - 1, group = 1 << kind;
     sn_rigid_set_state(world, index, state, false);
@@ -310,14 +386,14 @@ sn_rigid_contact *sn_rigid_find_contacts(sn_rigid_world *world, int *count) {
     for (int i = 0; i < world->dispatcher.getNumManifolds(); i++) {
         btPersistentManifold &manifold = *world->dispatcher.getManifoldByIndexInternal(i);
         const btCollisionObject *a = manifold.getBody0(), *b = manifold.getBody1();
+        manifold.refreshContactPoints(a->getWorldTransform(), b->getWorldTransform());
         for (int k = 0; k < manifold.getNumContacts(); k++) {
             btManifoldPoint &point = manifold.getContactPoint(k);
             const btVector3 &at = point.getPositionWorldOnB();
-            /* Measured anew, because Bullet leaves the gap of a sleeping pair as the caller changed it. */
             world->contacts.push_back({{owner_of(a, point.m_index0), owner_of(b, point.m_index1)},
                                        from_bullet(at),
                                        (velocity_at(b, at) - velocity_at(a, at)).dot(point.m_normalWorldOnB),
-                                       (point.getPositionWorldOnA() - at).dot(point.m_normalWorldOnB)});
+                                       point.getDistance()});
             world->points.push_back(&point);
         }
     }
@@ -337,6 +413,8 @@ void sn_rigid_advance(sn_rigid_world *world, double seconds) {
     for (int i = 0; i < world->dynamics.getNumConstraints(); i++)
         world->dynamics.getConstraint(i)->getJointFeedback()->m_appliedForceBodyA.setZero();
     world->dynamics.advance(seconds);
+    for (const std::unique_ptr<Body> &body : world->bodies)
+        if (body) body->age++;
     for (size_t i = 0; i < world->contacts.size(); i++) {
         const btManifoldPoint &point = *world->points[i];
         if (point.m_appliedImpulse <= 0) continue; /* the directions of friction may be unset */

@@ -116,7 +116,7 @@ static void add_body(sn_arena *scratch, sn_wreck *wreck, sn_chunk *chunk, const 
     chunk->state.velocity = sn_v3_add(whole->state.velocity, sn_v3_cross(whole->state.spin, arm));
     chunk->before = chunk->state;
     chunk->calm_place = chunk->state.move;
-    chunk->calm_since = wreck->now;
+    chunk->calm_since = chunk->slow_since = chunk->touched_at = wreck->now;
     chunk->checked_at = -1;
     chunk->kept_share = 1;
     chunk->body = sn_rigid_add_body(wreck->world, chunk->kind, shapes.items, shapes.count, &chunk->mass, &chunk->state);

@@ -23,6 +23,7 @@ typedef struct sn_chunk {
     double kept_share;            /* of what that step did to its velocity */
     sn_rigid_move calm_place;     /* that it has stayed near */
     double calm_since;
+    double slow_since, touched_at;
     double checked_at; /* when its stresses were worked out; negative if they have to be */
 } sn_chunk;
 
@@ -35,6 +36,11 @@ typedef struct sn_member {
      * the load when the stresses were worked out, and how it then gave way. */
     sn_wrench load, fresh, checked, strain;
 } sn_member;
+
+static inline void sn_member_add_fresh(sn_member *member, double kept, double added) {
+    member->load.linear = sn_v3_add_scaled(sn_v3_scale(member->load.linear, kept), member->fresh.linear, added);
+    member->load.angular = sn_v3_add_scaled(sn_v3_scale(member->load.angular, kept), member->fresh.angular, added);
+}
 
 typedef struct sn_tie {
     int rigid; /* or SN_NONE while nothing at its ends can move apart */
@@ -51,6 +57,7 @@ typedef struct sn_wreck {
     sn_tie *ties;       /* for each joint */
     int *slots;         /* scratch, for each piece */
     double now;
+    double pushed_at; /* when keys last moved anything */
 } sn_wreck;
 
 /* The world goes with the arena. */

@@ -4,13 +4,16 @@
 #include "setpiece/simulate/cues.h"
 #include "setpiece/simulate/stress.h"
 
-enum { MOST_SUBSTEPS = 32, CRACKS_IN_STEP = 4 };
-#define LEAST_STRIDE 0.05 /* metres that any piece may travel in a step; a thick one may go half its thickness */
+enum { MOST_SUBSTEPS = 32, CRACKS_IN_STEP = 4, LONGEST_CHAIN = 8 };
+#define LEAST_STRIDE 0.08 /* metres that any piece may travel in a step; a thick one may go half its thickness */
 #define CALM_METRES 0.004 /* what stays this near to one place */
 #define CALM_SECONDS 0.4  /* for this long may sleep */
 #define CREEP_SPEED 0.1   /* metres a second, below which what touches something is damped */
 #define CREEP_DAMPING 6   /* per second */
-#define ROLLING 0.1       /* the slowing of a piece's rim while it touches something, as a share of gravity */
+#define IMPATIENCE 0.025  /* metres that each second of lying adds to CALM_METRES, so that no pile creeps for ever */
+#define SLOW 0.3          /* metres a second, below which it counts as lying */
+#define ROLLING 0.3       /* of the speed that contacts take from a tumbling chunk, its rim loses this share too */
+#define FELT 0.02         /* of what a step did to a chunk: a contact that did less is no part of a blow */
 #define IMPACT_SPEED 1.0  /* metres a second */
 #define UNSEEN 0.001      /* metres: a recorded piece stays until it is this far from where it should be */
 
@@ -21,6 +24,10 @@ typedef struct running {
     sn_rigid_contact *contacts;
     int contact_count;
 } running;
+
+static bool is_driving(const sn_chunk *chunk) {
+    return chunk->kind == SN_RIGID_DRIVEN && !chunk->state.is_asleep;
+}
 
 /* Nothing stops a keyed piece, so what it runs into gives way, however well that is anchored. */
 static void ram(sn_wreck *wreck, const sn_rigid_contact *contact) {
@@ -45,6 +52,7 @@ static void load_contacts(running *r) {
         ram(wreck, contact);
         if (sn_v3_is_zero(contact->impulse)) continue;
         a->is_touching = b->is_touching = true;
+        if (is_driving(a) || is_driving(b)) wreck->pushed_at = wreck->now;
         sn_load_piece(wreck, contact->owners[0], contact->impulse, contact->point);
         sn_load_piece(wreck, contact->owners[1], sn_v3_scale(contact->impulse, -1), contact->point);
         if (contact->approach < IMPACT_SPEED) continue;
@@ -70,8 +78,9 @@ static void load_joints(running *r, double seconds) {
             sn_chunk *chunk = sn_chunk_of(wreck, joint->pieces[end]);
             sn_vec3 place = sn_move_point(&chunk->state.move, joint->rigid.points[end]);
             sn_load_piece(wreck, joint->pieces[end], sn_v3_scale(force, end ? -seconds : seconds), place);
-            if (chunk->kind == SN_RIGID_DRIVEN && !chunk->state.is_asleep && joint->pieces[!end] != SN_NONE)
-                sn_chunk_wake(wreck, sn_chunk_of(wreck, joint->pieces[!end]));
+            if (!is_driving(chunk) || joint->pieces[!end] == SN_NONE) continue;
+            wreck->pushed_at = wreck->now;
+            sn_chunk_wake(wreck, sn_chunk_of(wreck, joint->pieces[!end]));
         }
         tie->load = sn_lerp(tie->load, sn_v3_length(force), seconds / SN_BLOW_SECONDS);
         if (tie->load <= joint->strength) continue;
@@ -83,11 +92,6 @@ static void load_joints(running *r, double seconds) {
     }
 }
 
-static void add_fresh_load(sn_member *member, double kept, double added) {
-    member->load.linear = sn_v3_add_scaled(sn_v3_scale(member->load.linear, kept), member->fresh.linear, added);
-    member->load.angular = sn_v3_add_scaled(sn_v3_scale(member->load.angular, kept), member->fresh.angular, added);
-}
-
 static void take_back_step(sn_wreck *wreck, sn_chunk *chunk, double kept_share) {
     if (chunk->kind != SN_RIGID_FREE || kept_share >= 1) return;
     chunk->state.velocity = sn_v3_lerp(chunk->before.velocity, chunk->state.velocity, kept_share);
@@ -95,22 +99,33 @@ static void take_back_step(sn_wreck *wreck, sn_chunk *chunk, double kept_share) 
     sn_chunk_wake(wreck, chunk);
 }
 
+/* A blow reaches a chunk through whatever lies between, so all of that keeps the same share. */
+static bool spread_shares(running *r) {
+    bool has_spread = false;
+    for (int i = 0; i < r->contact_count; i++) {
+        double impulse = sn_v3_length(r->contacts[i].impulse);
+        for (int end = 0; end < 2 && impulse > 0; end++) {
+            const sn_chunk *chunk = sn_chunk_of(&r->wreck, r->contacts[i].owners[end]);
+            sn_chunk *other = sn_chunk_of(&r->wreck, r->contacts[i].owners[!end]);
+            if (other->kind != SN_RIGID_FREE || other->kept_share <= chunk->kept_share) continue;
+            if (impulse < FELT * other->mass.mass * sn_v3_distance(other->state.velocity, other->before.velocity))
+                continue;
+            other->kept_share = chunk->kept_share;
+            has_spread = true;
+        }
+    }
+    return has_spread;
+}
+
 /* The step met each chunk as if nothing could break it. One that does break passes on only the share of the blow that
  * it could bear, so a wrecking ball goes through a wall and a falling tower goes on falling. */
 static void soften_blows(running *r) {
     sn_wreck *wreck = &r->wreck;
-    for (int i = 0; i < r->contact_count; i++) {
-        if (sn_v3_is_zero(r->contacts[i].impulse)) continue;
-        for (int end = 0; end < 2; end++) {
-            const sn_chunk *chunk = sn_chunk_of(wreck, r->contacts[i].owners[end]);
-            sn_chunk *other = sn_chunk_of(wreck, r->contacts[i].owners[!end]);
-            if (chunk->has_cracked && !other->has_cracked)
-                other->kept_share = fmin(other->kept_share, chunk->kept_share);
-        }
-    }
+    for (int round = 0; round < LONGEST_CHAIN && spread_shares(r); round++)
+        continue;
     for (int i = 0; i < wreck->model->pieces.count; i++) {
         sn_chunk *chunk = sn_chunk_of(wreck, i);
-        add_fresh_load(&wreck->members[i], 1, chunk->kept_share - 1);
+        sn_member_add_fresh(&wreck->members[i], 1, chunk->kept_share - 1);
         wreck->members[i].fresh = (sn_wrench){0};
         if (sn_chunk_at(wreck, i)) take_back_step(wreck, chunk, chunk->kept_share);
     }
@@ -120,7 +135,8 @@ static bool crack_chunks(sn_wreck *wreck, bool is_first) {
     bool any = false;
     for (int i = 0; i < wreck->model->pieces.count; i++) {
         sn_chunk *chunk = sn_chunk_at(wreck, i);
-        double overload = chunk && (is_first || chunk->checked_at < 0) ? sn_chunk_crack(wreck, chunk) : 0;
+        if (!chunk || !(is_first || chunk->checked_at < 0)) continue;
+        double overload = sn_chunk_crack(wreck, chunk);
         if (overload > 1 && is_first) chunk->kept_share = fmin(chunk->kept_share, 1 / overload);
         any |= overload > 1;
     }
@@ -130,7 +146,7 @@ static bool crack_chunks(sn_wreck *wreck, bool is_first) {
 static void break_overloaded(running *r, double seconds) {
     sn_wreck *wreck = &r->wreck;
     for (int i = 0; i < wreck->model->pieces.count; i++)
-        add_fresh_load(&wreck->members[i], 1 - seconds / SN_BLOW_SECONDS, 1);
+        sn_member_add_fresh(&wreck->members[i], 1 - seconds / SN_BLOW_SECONDS, 1);
     bool cracks = crack_chunks(wreck, true);
     soften_blows(r);
     sn_divide_cracked(wreck, r->record);
@@ -140,18 +156,23 @@ static void break_overloaded(running *r, double seconds) {
     }
 }
 
-/* Rubble is rough, which its shapes are not. */
+/* Rubble is rough, which its shapes are not, so it is slowed as it tumbles. */
 static void settle(sn_wreck *wreck, sn_chunk *chunk, double seconds) {
     sn_rigid_state *state = &chunk->state;
     if (chunk->is_touching) {
-        double spin = sn_v3_length(state->spin);
-        double slowing = ROLLING * sn_v3_length(wreck->model->gravity) * seconds / chunk->reach;
-        if (chunk->piece_count == 1) state->spin = sn_v3_scale(state->spin, spin > slowing ? 1 - slowing / spin : 0);
+        sn_vec3 unhindered = sn_v3_add_scaled(chunk->before.velocity, wreck->model->gravity, seconds);
+        double spin = sn_v3_length(state->spin), pressed = sn_v3_distance(state->velocity, unhindered);
+        double slowing = ROLLING * sn_clamp(spin, 0.1, 1) * pressed / chunk->reach;
         double kept = sn_chunk_speed(chunk) < CREEP_SPEED ? 1 - CREEP_DAMPING * seconds : 1;
         state->velocity = sn_v3_scale(state->velocity, kept);
-        state->spin = sn_v3_scale(state->spin, kept);
+        state->spin = sn_v3_scale(state->spin, spin > slowing ? kept * (1 - slowing / spin) : 0);
     }
-    if (sn_move_distance(&state->move, &chunk->calm_place, chunk->mass.centre, chunk->reach) > CALM_METRES) {
+    if (chunk->is_touching) chunk->touched_at = wreck->now;
+    if (sn_v3_length(state->velocity) > SLOW || wreck->now - chunk->touched_at > CALM_SECONDS)
+        chunk->slow_since = wreck->now;
+    double lain = wreck->now - fmax(chunk->slow_since, wreck->pushed_at);
+    double distance = sn_move_distance(&state->move, &chunk->calm_place, chunk->mass.centre, chunk->reach);
+    if (distance > CALM_METRES + IMPATIENCE * fmax(0, lain - 0.5)) {
         chunk->calm_place = state->move;
         chunk->calm_since = wreck->now;
     }
@@ -193,7 +214,9 @@ static int count_substeps(const sn_wreck *wreck, double seconds) {
     double most = 1;
     for (int i = 0; i < wreck->model->pieces.count; i++) {
         const sn_chunk *chunk = sn_chunk_at(wreck, i);
-        if (chunk) most = fmax(most, sn_chunk_speed(chunk) * seconds / fmax(LEAST_STRIDE, chunk->thickness / 2));
+        if (!chunk) continue;
+        double speed = fmax(sn_v3_length(chunk->state.velocity), chunk->reach * sn_v3_length(chunk->state.spin) / 2);
+        most = fmax(most, speed * seconds / fmax(LEAST_STRIDE, chunk->thickness / 2));
     }
     return (int)ceil(fmin(most, MOST_SUBSTEPS));
 }

@@ -1,8 +1,10 @@
 #include "setpiece/simulate/cues.h"
 
 #include "geom/noise.h"
+#include "setpiece/simulate/stress.h"
 
-#define TUMBLE 0.25 /* how far off its centre a blast may catch a piece, as a share of its reach */
+enum { TEARS = 12 }; /* rounds of breaking in one blast */
+#define TUMBLE 0.25  /* how far off its centre a blast may catch a piece, as a share of its reach */
 
 void sn_load_piece(sn_wreck *wreck, int piece, sn_vec3 impulse, sn_vec3 place) {
     const sn_chunk *chunk = sn_chunk_of(wreck, piece);
@@ -78,7 +80,7 @@ static sn_vec3 scatter(int piece) {
                  sn_noise(sn_v3(9, 0, piece * 1.7)));
 }
 
-static void set_off(sn_wreck *wreck, const sn_sim_blast *blast, sn_collapse *record) {
+static void break_within(sn_wreck *wreck, const sn_sim_blast *blast) {
     sn_sim_model *model = wreck->model;
     for (int i = 0; i < model->bonds.count; i++) {
         sn_sim_bond *bond = &model->bonds.items[i];
@@ -87,21 +89,50 @@ static void set_off(sn_wreck *wreck, const sn_sim_blast *blast, sn_collapse *rec
         for (int end = 0; end < 2; end++)
             if (!model->pieces.items[bond->pieces[end]].is_obstacle)
                 distance = fmin(distance, sn_v3_distance(centre_now(wreck, bond->pieces[end]), blast->centre));
-        if (distance <= blast->radius && !bond->is_broken) chunk->has_cracked = bond->is_broken = true;
+        if (distance < blast->radius && !bond->is_broken) chunk->has_cracked = bond->is_broken = true;
     }
-    sn_divide_cracked(wreck, record);
+}
+
+static sn_vec3 blast_impulse(const sn_wreck *wreck, const sn_sim_blast *blast, int index, sn_vec3 *place) {
+    const sn_sim_piece *piece = &wreck->model->pieces.items[index];
+    sn_vec3 centre = centre_now(wreck, index), away = sn_v3_sub(centre, blast->centre);
+    double speed = wreck->members[index].is_held ? 0 : blast->speed * fmax(0, 1 - sn_v3_length(away) / blast->reach);
+    sn_vec3 way = !sn_v3_is_zero(blast->direction) ? blast->direction : sn_v3_is_zero(away) ? sn_v3(0, 1, 0) : away;
+    *place = sn_v3_add_scaled(centre, scatter(index), TUMBLE * piece->reach);
+    return sn_v3_scale(sn_v3_unit(way), speed * piece->mass.mass);
+}
+
+/* What is anchored can take up speed only once it has come free, so it breaks first. */
+static void tear_off(sn_wreck *wreck, sn_collapse *record) {
+    bool cracks = true;
+    for (int round = 0; cracks && round < TEARS; round++) {
+        cracks = false;
+        for (int i = 0; i < wreck->model->pieces.count; i++) {
+            sn_chunk *chunk = sn_chunk_at(wreck, i);
+            if (chunk && chunk->kind == SN_RIGID_FIXED) cracks |= sn_chunk_crack(wreck, chunk) > 1;
+        }
+        sn_divide_cracked(wreck, record);
+    }
+}
+
+static void set_off(sn_wreck *wreck, const sn_sim_blast *blast, sn_collapse *record) {
+    sn_vec3 place;
     double energy = 0;
-    for (int i = 0; i < model->pieces.count; i++) {
-        const sn_sim_piece *piece = &model->pieces.items[i];
-        sn_vec3 centre = centre_now(wreck, i), away = sn_v3_sub(centre, blast->centre);
-        double speed = blast->speed * (1 - sn_v3_length(away) / blast->reach);
-        if (speed <= 0 || wreck->members[i].is_held) continue;
-        sn_vec3 way = !sn_v3_is_zero(blast->direction) ? blast->direction : sn_v3_is_zero(away) ? sn_v3(0, 1, 0) : away;
-        sn_vec3 impulse = sn_v3_scale(sn_v3_unit(way), speed * piece->mass.mass);
-        sn_vec3 place = sn_v3_add_scaled(centre, scatter(i), TUMBLE * piece->reach);
-        sn_chunk_push(wreck, sn_chunk_of(wreck, i), impulse, place);
+    break_within(wreck, blast);
+    sn_divide_cracked(wreck, record);
+    for (int i = 0; i < wreck->model->pieces.count; i++) {
+        sn_member *member = &wreck->members[i];
+        sn_vec3 impulse = blast_impulse(wreck, blast, i, &place);
         sn_load_piece(wreck, i, impulse, place);
-        energy += piece->mass.mass * speed * speed / 2;
+        sn_member_add_fresh(member, 1, 1);
+        member->fresh = (sn_wrench){0};
+    }
+    tear_off(wreck, record);
+    for (int i = 0; i < wreck->model->pieces.count; i++) {
+        sn_vec3 impulse = blast_impulse(wreck, blast, i, &place);
+        if (sn_v3_is_zero(impulse)) continue;
+        sn_chunk_push(wreck, sn_chunk_of(wreck, i), impulse, place);
+        energy += sn_v3_dot(impulse, impulse) / (2 * wreck->model->pieces.items[i].mass.mass);
     }
     SN_PUSH(wreck->arena, record->incidents,
             (sn_incident){SN_INCIDENT_BLAST, blast->time, SN_NONE, blast->centre, energy});

@@ -6,11 +6,12 @@
 #include "setpiece/shapes.h"
 #include "setpiece/simulate/mass.h"
 
-enum { MOST_SHAPES = 12, MOST_POINTS = 40 }; /* of a piece, and of a hull */
-#define FRAGMENT_STRENGTH 0.5                /* megapascals */
-#define FINEST_SHARE 0.05                    /* of its size: the error allowed to a small piece */
-#define SOLID_ERROR 0.002                    /* metres; an obstacle that one shape fits worse keeps its triangles */
-#define FARTHEST 1e6                         /* metres */
+enum { MOST_SHAPES = 8, MOST_POINTS = 24 }; /* of a piece, and of a hull */
+#define FRAGMENT_STRENGTH 1                 /* megapascals */
+#define USUAL_ERROR 0.04                    /* of a piece's diagonal */
+#define SOLID_ERROR 0.002                   /* metres; an obstacle that one shape fits worse keeps its triangles */
+#define SPLINTER 0.05                       /* of the mean mass of a mesh's fragments */
+#define FARTHEST 1e6                        /* metres */
 
 typedef struct shaping {
     const sn_sim_stage *stage;
@@ -54,7 +55,7 @@ static bool add_own_shapes(const shaping *s, int node, sn_sim_piece *piece) {
 static void add_fitted_shapes(const shaping *s, const sn_shell *surface, sn_sim_piece *piece) {
     sn_box3 box = sn_shell_bounds(surface);
     bool stays = piece->is_obstacle && !piece->path;
-    double error = fmin(s->stage->setup->general.error / 100, FINEST_SHARE * sn_v3_distance(box.low, box.high));
+    double error = sn_stated_or(s->stage->setup->general.error / 100, USUAL_ERROR * sn_v3_distance(box.low, box.high));
     sn_collider_settings settings = {stays ? SOLID_ERROR : error, stays ? 1 : MOST_SHAPES, MOST_POINTS};
     sn_colliders shapes = sn_colliders_for(s->arena, surface, &settings, &error);
     if (stays && error > SOLID_ERROR) {
@@ -145,6 +146,22 @@ static bool apply_rule(const sn_sim_stage *stage, const sn_piece_rule *rule, con
     return true;
 }
 
+/* A splinter between heavy pieces is shot out or trembles, so it is made heavier. */
+static void weigh_down_splinters(const sn_sim_stage *stage, sn_sim_model *model) {
+    double *sums = SN_ARRAY(stage->step->arena, double, stage->tree.count);
+    int *counts = SN_ARRAY(stage->step->arena, int, stage->tree.count);
+    for (int pass = 0; pass < 2; pass++)
+        for (int i = 0; i < model->pieces.count; i++) {
+            sn_sim_piece *piece = &model->pieces.items[i];
+            if (piece->is_obstacle || !stage->is_fragment[piece->node]) continue;
+            int group = stage->tree.parent[piece->node];
+            sums[group] += pass == 0 ? piece->mass.mass : 0;
+            counts[group] += pass == 0;
+            if (pass == 1)
+                sn_mass_scale(&piece->mass, fmax(1, SPLINTER * sums[group] / counts[group] / piece->mass.mass));
+        }
+}
+
 static bool apply_rules(const sn_sim_stage *stage, sn_sim_model *model, sn_error *err) {
     const sn_sim_setup *setup = stage->setup;
     double *densities = SN_ARRAY(stage->step->arena, double, model->pieces.count);
@@ -169,10 +186,14 @@ static bool apply_rules(const sn_sim_stage *stage, sn_sim_model *model, sn_error
 
 static void add_ground(const sn_sim_stage *stage, sn_sim_model *model) {
     double lowest = 0;
-    for (int i = 0; i < model->pieces.count; i++)
-        lowest = fmin(lowest, sn_shell_bounds(&model->pieces.items[i].surface).low.y);
+    bool is_lowered = false; /* by a piece; under an obstacle such as a road it is not noticed */
+    for (int i = 0; i < model->pieces.count; i++) {
+        double low = sn_shell_bounds(&model->pieces.items[i].surface).low.y;
+        lowest = fmin(lowest, low);
+        is_lowered |= low < -0.005 && !model->pieces.items[i].is_obstacle;
+    }
     model->ground = sn_stated_or(stage->setup->general.ground_height, lowest);
-    if (isnan(stage->setup->general.ground_height) && lowest < -0.005)
+    if (isnan(stage->setup->general.ground_height) && is_lowered)
         sn_notes_add(stage->step->notes, SN_NOTE_INFO, "the ground is under the lowest mesh; see --ground-height");
     SN_PUSH(stage->step->arena, model->pieces,
             (sn_sim_piece){SN_NONE, .is_obstacle = true, .hold = HUGE_VAL, .release = HUGE_VAL});
@@ -212,6 +233,7 @@ bool sn_sim_add_pieces(const sn_sim_stage *stage, sn_sim_model *model, double do
         return sn_fail(err, SN_ERR_INPUT,
                        "there is nothing to simulate: no solid mesh without keys or a skin; name one with --piece");
     if (!apply_rules(stage, model, err)) return false;
+    weigh_down_splinters(stage, model);
     if (stage->setup->general.has_ground) add_ground(stage, model);
     return true;
 }

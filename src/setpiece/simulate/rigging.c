@@ -128,7 +128,7 @@ static bool stands_undisturbed(const sn_sim_stage *stage, const sn_sim_model *mo
 static void add_usual_blast(const sn_sim_stage *stage, sn_box3 box, sn_sim_model *model) {
     double radius = usual_radius(box), height = fmin(radius, box.high.y - box.low.y) / 4;
     sn_vec3 middle = sn_v3_lerp(box.low, box.high, 0.5);
-    sn_vec3 centre = sn_v3(sn_lerp(middle.x, box.high.x, 0.3), box.low.y + height, middle.z);
+    sn_vec3 centre = sn_v3(sn_lerp(middle.x, box.high.x, 0.5), box.low.y + height, middle.z);
     sn_buffer place = {.arena = stage->step->arena};
     for (int axis = 0; axis < 3; axis++) {
         centre.at[axis] = to_centimetre(centre.at[axis]);

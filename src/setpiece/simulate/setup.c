@@ -7,14 +7,13 @@
 
 #include <string.h>
 
-enum { VERSION = 1, FILE_OPTION_COUNT = 17, USUAL_STEPS = 240 };
+enum { VERSION = 1, FILE_OPTION_COUNT = 17, USUAL_STEPS = 180 };
 #define FARTHEST 1e6 /* metres */
 #define FASTEST 1000 /* metres a second */
 #define USUAL_DENSITY 2400
 #define USUAL_FRICTION 0.7
 #define USUAL_BOUNCE 0.1
 #define USUAL_GRAVITY 9.81
-#define USUAL_ERROR 3
 
 #define OPTION(option, kind, field, ...)                                                                               \
     { .name = (option), .type = SN_OPTION_##kind, .offset = offsetof(OWNER, field), __VA_ARGS__ }
@@ -38,7 +37,7 @@ const sn_option sn_simulate_option_list[SN_SIMULATE_OPTION_COUNT] = {
     OPTION("duration", TIME, duration, .help = "The take's length. Otherwise it ends at rest, or after 20 seconds."),
     OPTION("release", TIME, all.release, .help = "When all the pieces let go."),
     OPTION("strength", NUMBER, all.strength, .unit = "MPa", STRENGTHS,
-           .help = "The pull that touching pieces bear. Otherwise it is 0.5 for what fracture made, and 0 for others."),
+           .help = "The pull that touching pieces bear. Otherwise it is 1 for what fracture made, and 0 for others."),
     OPTION("density", NUMBER, all.density, .unit = "kg/m3", DENSITIES, .help = "Otherwise 2400, as of concrete."),
     OPTION("friction", NUMBER, all.friction, .unit = "ratio", WITHIN(0, 10), .help = "Otherwise 0.7."),
     OPTION("bounce", NUMBER, all.bounce, .unit = "ratio", WITHIN(0, 1),
@@ -50,9 +49,10 @@ const sn_option sn_simulate_option_list[SN_SIMULATE_OPTION_COUNT] = {
     OPTION("ground-height", NUMBER, ground_height, .unit = "metres", PLACE,
            .help = "Otherwise it is at 0, or under the lowest mesh if that is lower."),
     OPTION("error", NUMBER, error, .unit = "cm", WITHIN(0.1, 1000),
-           .help = "How far a piece's shapes may lie from its mesh, if it has no collision of its own. Otherwise 3."),
+           .help = "How far a piece's shapes may lie from its mesh, if it has no collision of its own. Otherwise "
+                   "4% of its diagonal."),
     OPTION("steps", INT, steps, .unit = "per second", WITHIN(120, 10000),
-           .help = "More are slower and stiffer. Otherwise 240, and more while pieces are fast."),
+           .help = "More are slower and stiffer. Otherwise 180, and more while pieces are fast."),
     OPTION("blast", NUMBERS, blast.at, .unit = "X,Y,Z", PLACE, .help = "Where a blast goes off, in metres with Y up."),
     OPTION("blast-time", TIME, blast.time, .help = "When, if not at the start."),
     OPTION("blast-radius", NUMBER, blast.radius, .unit = "metres", WITHIN(0.001, FARTHEST),
@@ -251,7 +251,6 @@ bool sn_sim_read_setup(sn_step *step, const sn_simulate_options *flags, sn_sim_s
     general->all.friction = sn_stated_or(general->all.friction, USUAL_FRICTION);
     general->all.bounce = sn_stated_or(general->all.bounce, USUAL_BOUNCE);
     general->gravity = sn_stated_or(general->gravity, USUAL_GRAVITY);
-    general->error = sn_stated_or(general->error, USUAL_ERROR);
     if (general->steps == SN_NONE) general->steps = USUAL_STEPS;
     return true;
 }

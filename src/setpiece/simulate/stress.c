@@ -6,8 +6,9 @@ enum { MOST_ROUNDS = 150, MOST_ROUNDS_AT_START = 2000 };
 #define TOLERANCE 3e-3   /* of the loads that are left unbalanced */
 #define CRUSHING 10      /* times the strength in tension, as in masonry */
 #define INNER_FRICTION 1 /* the shear that a unit of pressure lets a bond bear besides */
+#define SQUARE 2.449     /* area times radius of gyration, over the section modulus, of a square */
 #define SAFETY 2         /* times the stress at rest */
-#define WORST_SHARE 0.6  /* bonds this near to the worst break with it; the others may be relieved by that */
+#define WORST_SHARE 0.6  /* bonds this near to the worst break with it */
 #define CHECK_EVERY 0.05 /* seconds, under loads that change slowly */
 
 typedef struct spring {
@@ -160,7 +161,7 @@ static network network_of(sn_arena *arena, const sn_wreck *wreck, const sn_chunk
 /* The tension that would be as near to breaking it. */
 static double stress_of(const sn_sim_bond *bond, sn_wrench borne) {
     double tension = sn_v3_dot(borne.linear, bond->normal);
-    double bending = sn_v3_length(sn_v3_reject(borne.angular, bond->normal)) / bond->radius;
+    double bending = SQUARE * sn_v3_length(sn_v3_reject(borne.angular, bond->normal)) / bond->radius;
     double shear = sn_v3_length(sn_v3_reject(borne.linear, bond->normal)) +
                    fabs(sn_v3_dot(borne.angular, bond->normal)) / bond->radius;
     double sliding = shear + INNER_FRICTION * fmin(tension, 0), crushing = (bending - tension) / CRUSHING;
@@ -220,8 +221,11 @@ double sn_chunk_crack(sn_wreck *wreck, sn_chunk *chunk) {
         overloads[i] /= bonds[chunk->bonds[i]].strength;
         worst = fmax(worst, overloads[i]);
     }
+    /* The others may be relieved by the loss of these. A blow far too strong must not take many steps to get through.
+     */
+    double least = fmax(1, fmin(WORST_SHARE * worst, sqrt(worst)));
     for (int i = 0; i < chunk->bond_count; i++)
-        if (overloads[i] > fmax(1, WORST_SHARE * worst)) chunk->has_cracked = bonds[chunk->bonds[i]].is_broken = true;
+        if (overloads[i] > least) chunk->has_cracked = bonds[chunk->bonds[i]].is_broken = true;
     sn_arena_free(scratch);
     return worst;
 }

@@ -3,20 +3,20 @@
 #include "base/process.h"
 
 #include "base/posix.h"
+#include "base/spawn_posix.h"
 #include "base/spool.h"
 #include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PIPE_BYTES = 1 << 20, QUOTED_BYTES = 600 };
+enum { PIPE_BYTES = 1 << 20 };
 
 struct sn_process {
     sn_arena *arena;
@@ -45,12 +45,9 @@ const char *sn_find_executable(sn_arena *arena, const char *name) {
     return NULL;
 }
 
-/* Returns the status as waitpid gives it, or 0 if the calling program has its children reaped unasked. */
 static int wait_for_end(sn_process *process) {
     if (process->input >= 0) close(process->input);
-    int status = 0;
-    while (process->id && waitpid(process->id, &status, 0) < 0 && errno == EINTR)
-        continue;
+    int status = sn_wait_for(process->id);
     process->input = -1;
     process->id = 0;
     return status;
@@ -64,17 +61,11 @@ static void release(void *resource) {
 
 /* Returns an errno value. */
 static int spawn(sn_process *process, const char *const *words, int input) {
-    posix_spawn_file_actions_t actions;
-    int code = posix_spawn_file_actions_init(&actions);
-    if (code) return code;
-    code = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    if (!code)
-        code = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, sn_spool_path(process->printed), O_WRONLY, 0);
-    if (!code) code = posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    pid_t id = 0;
-    if (!code) code = posix_spawn(&id, words[0], &actions, NULL, (char *const *)words, environ);
-    if (!code) process->id = id;
-    posix_spawn_file_actions_destroy(&actions);
+    int printed = open(sn_spool_path(process->printed), O_WRONLY | O_CLOEXEC);
+    if (printed < 0) return errno;
+    process->id = sn_spawn(process->arena, &(sn_invocation){words}, (int[]){input, printed, printed}, false);
+    int code = errno;
+    close(printed);
     return code;
 }
 
@@ -103,14 +94,7 @@ sn_process *sn_process_start(sn_arena *arena, const char *const *words, sn_error
 static const char *last_words(const sn_process *process) {
     sn_bytes printed;
     sn_error unreadable;
-    if (!sn_spool_content(process->printed, &printed, &unreadable)) return "";
-    size_t length = SN_MIN(printed.size, QUOTED_BYTES);
-    char *text = sn_text_copy(process->arena, (const char *)printed.data + printed.size - length, length);
-    while (length > 0 && strchr("\r\n .", text[length - 1]))
-        text[--length] = 0;
-    for (char *line_end = strpbrk(text, "\r\n"); line_end; line_end = strpbrk(line_end, "\r\n"))
-        *line_end = ' ';
-    return length ? sn_text_format(process->arena, ": %s", sn_text_valid(process->arena, text)) : "";
+    return sn_spool_content(process->printed, &printed, &unreadable) ? sn_last_words(process->arena, printed) : "";
 }
 
 static bool fail_with_status(const sn_process *process, int status, sn_error *err) {

@@ -96,6 +96,14 @@ class BondsTest(SimulationTest):
         self.assert_near(self.path("Span2")[:31, 1], 5, 0)
         self.assert_near([self.path(f"Span{part}")[-1, 1] < 1 for part in range(3)], [0, 1, 1], 0)
 
+    def test_a_splinter_is_made_heavier(self):
+        group = self.scene.node("Rock")
+        self.box("Rock_001", (0, 0.5, 0), parent=group)
+        self.box("Rock_002", (2, 1, 0), (0.001, 0.04, 0.001), parent=group)
+        result = self.simulate("--blast", "1,0.5,0", "--blast-speed", 3)
+        self.assertAlmostEqual(result["kilograms"], 2400 + 0.05 * 1200, delta=0.01)
+        self.assertTrue(result["at_rest"])
+
     def test_overlapping_pieces_do_not_spring_apart(self):
         self.box("A", (0, 0.5, 0))
         self.box("B", (0.8, 0.5, 0))

@@ -215,8 +215,9 @@ static int count_substeps(const sn_wreck *wreck, double seconds) {
     for (int i = 0; i < wreck->model->pieces.count; i++) {
         const sn_chunk *chunk = sn_chunk_at(wreck, i);
         if (!chunk) continue;
-        double speed = fmax(sn_v3_length(chunk->state.velocity), chunk->reach * sn_v3_length(chunk->state.spin) / 2);
-        most = fmax(most, speed * seconds / fmax(LEAST_STRIDE, chunk->thickness / 2));
+        double swept = chunk->reach * fmin(1, sn_v3_length(chunk->state.spin) * seconds / 2);
+        double stride = fmax(swept, sn_v3_length(chunk->state.velocity) * seconds);
+        most = fmax(most, stride / fmax(LEAST_STRIDE, chunk->thickness / 2));
     }
     return (int)ceil(fmin(most, MOST_SUBSTEPS));
 }

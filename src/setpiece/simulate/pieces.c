@@ -157,8 +157,13 @@ static void weigh_down_splinters(const sn_sim_stage *stage, sn_sim_model *model)
             int group = stage->tree.parent[piece->node];
             sums[group] += pass == 0 ? piece->mass.mass : 0;
             counts[group] += pass == 0;
-            if (pass == 1)
-                sn_mass_scale(&piece->mass, fmax(1, SPLINTER * sums[group] / counts[group] / piece->mass.mass));
+            double least = SPLINTER * sums[group] / counts[group];
+            if (pass == 0 || piece->mass.mass >= least) continue;
+            /* What it lacks is spread as in a ball, since a heavy needle would spin without bound. */
+            double inertia = 0.4 * (least - piece->mass.mass) * piece->reach * piece->reach;
+            for (int axis = 0; axis < 3; axis++)
+                piece->mass.inertia[axis].at[axis] += inertia;
+            piece->mass.mass = least;
         }
 }
 

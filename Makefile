@@ -66,6 +66,7 @@ bench: all
 	@python3 bench/tools.py
 	@python3 bench/audit.py
 	@python3 bench/cutscene.py
+	@python3 bench/level.py
 	@python3 bench/fracture.py
 	@python3 bench/collision.py
 	@python3 bench/playblast.py

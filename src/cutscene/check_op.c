@@ -18,7 +18,7 @@ static void find(json_t *list, const char *text) {
 }
 
 static bool has_role(sn_tag_list tags, const sn_tag *wanted) {
-    for (int i = 0; i < tags.count; i++)
+    for (int i = 0; tags.items && i < tags.count; i++)
         if (tags.items[i].kind == wanted->kind && sn_text_equal(tags.items[i].role, wanted->role)) return true;
     return false;
 }

@@ -10,6 +10,7 @@
 #include "support/fbx_files.h"
 #include "support/gltf_files.h"
 #include "support/humanoid.h"
+#include "support/levels.h"
 #include "support/rig_steps.h"
 #include "support/scenes.h"
 #include "support/text_files.h"
@@ -122,6 +123,8 @@ int main(int argc, char **argv) {
     for (int i = 0; i < sn_stock_file_count; i++)
         add_seed(&all, "rig", sn_stock_files[i].text);
     add_seed(&all, "rig", sn_bytes_of_text(small_biped(arena)));
+    add_seed(&all, "level", build_random_level(arena, 8));
+    add_seed(&all, "level", sn_bytes_of_text(sn_embedded_built_in_xml));
     add_text_seeds(&all);
     sn_error err;
     assert_ok(sn_files_write(arena, all.files.items, all.files.count, &err), err);

@@ -154,9 +154,11 @@ static bool run_extract(sn_step *step, const void *given, sn_error *err) {
 static void cut_away(sn_scene *level, const picking *picked) {
     sn_hierarchy tree = sn_hierarchy_of(level->arena, level);
     bool *removed = SN_ARRAY(level->arena, bool, tree.count), *is_needed = SN_ARRAY(level->arena, bool, tree.count);
-    for (const sn_node *node = level->nodes.items; node && node < level->nodes.items + tree.count; node++)
-        for (int i = 0; node->skin && i < node->skin->joint_count; i++)
-            is_needed[node->skin->joints[i].node] = true;
+    for (int node = 0; node < tree.count; node++) {
+        const sn_skin *skin = level->nodes.items[node].skin;
+        for (int i = 0; skin && i < skin->joint_count; i++)
+            is_needed[skin->joints[i].node] = true;
+    }
     for (int place = tree.count - 1; place >= 0; place--) {
         int node = tree.order[place];
         sn_node *it = &level->nodes.items[node];
@@ -218,12 +220,13 @@ static bool run_slot(sn_step *step, const void *given, sn_error *err) {
     if (!asset) return false;
     if (!sn_origin_parse(step->arena, sn_scene_origin_text(asset->scene), &origin, err))
         return sn_fail_in(err, "%s", o->asset);
-    for (const sn_node *node = step->document->scene->nodes.items;
-         node && node < step->document->scene->nodes.items + step->document->scene->nodes.count; node++)
-        if (sn_text_equal(sn_node_text(node, SN_ORIGIN_PROPERTY), sn_scene_origin_text(asset->scene)))
+    const sn_scene *level = step->document->scene;
+    for (int node = 0; node < level->nodes.count; node++)
+        if (sn_text_equal(sn_node_text(&level->nodes.items[node], SN_ORIGIN_PROPERTY),
+                          sn_scene_origin_text(asset->scene)))
             return sn_fail(err, SN_ERR_INPUT,
                            "it holds that set piece already, as \"%s\"; slot it into the level that it was cut from",
-                           node->name);
+                           level->nodes.items[node].name);
     if (!pick(step, &origin, &picked, err)) return sn_fail_in(err, "what %s was cut from is not here", o->asset);
     cut_away(step->document->scene, &picked);
     if (!o->empty) put_in(step->document->scene, asset->scene, sn_path_stem(step->arena, o->asset), origin.place);

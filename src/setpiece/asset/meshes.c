@@ -39,8 +39,12 @@ void sn_builder_add(sn_mesh_builder *b, const sn_node *node, const sn_mesh *mesh
         uv_list list = {mesh->uv_sets[b->uv_sets.count].name, {SN_ARRAY(b->arena, float, count), count, count}};
         SN_PUSH(b->arena, b->uv_sets, list);
     }
-    float *smooth = mesh->normals ? NULL : SN_ARRAY_UNSET(scratch, float, 3 * mesh->corner_count);
-    if (smooth) sn_smooth_normals(scratch, mesh, mesh->points, smooth);
+    const float *normals = mesh->normals;
+    if (!normals) {
+        float *smooth = SN_ARRAY_UNSET(scratch, float, 3 * mesh->corner_count);
+        sn_smooth_normals(scratch, mesh, mesh->points, smooth);
+        normals = smooth;
+    }
     b->has_colors |= mesh->colors != NULL;
     int *places = SN_ARRAY(scratch, int, mesh->point_count); /* each plus 1 */
     for (int face = 0; face < mesh->face_count; face++) {
@@ -55,7 +59,7 @@ void sn_builder_add(sn_mesh_builder *b, const sn_node *node, const sn_mesh *mesh
                 places[point] = b->points.count / 3;
             }
             SN_PUSH(b->arena, b->corner_points, places[point] - 1);
-            add_corner(b, mesh, smooth ? smooth : mesh->normals, corner);
+            add_corner(b, mesh, normals, corner);
         }
     }
     sn_arena_free(scratch);

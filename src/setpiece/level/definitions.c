@@ -10,8 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-extern const char sn_embedded_built_in_xml[];
-
 const char *const sn_param_type_names[] = {"int", "float", "bool", "string", "node"};
 
 typedef struct reader {

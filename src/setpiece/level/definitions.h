@@ -24,6 +24,7 @@ typedef struct sn_definition {
 
 typedef SN_LIST(sn_definition) sn_definitions;
 
+extern const char sn_embedded_built_in_xml[];
 extern const char *const sn_param_type_names[]; /* "int" and so on */
 
 sn_definitions sn_built_in_definitions(sn_arena *arena);

@@ -28,8 +28,14 @@ def asset(bones: int, has_body: bool, chance: random.Random) -> dict[str, Any]:
     def add(values: list[float], width: int) -> int:
         views.append({"buffer": 0, "byteOffset": len(data), "byteLength": 4 * len(values)})
         data.extend(struct.pack(f"<{len(values)}f", *values))
-        accessors.append({"bufferView": len(views) - 1, "componentType": 5126, "count": len(values) // width,
-                          "type": "SCALAR" if width == 1 else f"VEC{width}"})
+        accessors.append(
+            {
+                "bufferView": len(views) - 1,
+                "componentType": 5126,
+                "count": len(values) // width,
+                "type": "SCALAR" if width == 1 else f"VEC{width}",
+            }
+        )
         return len(accessors) - 1
 
     times = [frame / 30 for frame in range(30 * SECONDS + 1)]
@@ -42,15 +48,22 @@ def asset(bones: int, has_body: bool, chance: random.Random) -> dict[str, Any]:
     for bone in range(bones):
         rates = [chance.uniform(0.5, 3) for _ in range(3)]
         turns = [[math.sin(rate * at) / 2 for rate in rates] for at in times]
-        tracks = {"translation": add([6 * part for turn in turns for part in turn], 3),
-                  "rotation": add([part for turn in turns for part in (*turn, (1 - sum(x * x for x in turn)) ** 0.5)], 4)}
+        tracks = {
+            "translation": add([6 * part for turn in turns for part in turn], 3),
+            "rotation": add([part for turn in turns for part in (*turn, (1 - sum(x * x for x in turn)) ** 0.5)], 4),
+        }
         for path, values in tracks.items():
             channels.append({"sampler": len(channels), "target": {"node": bone, "path": path}})
             samplers.append({"input": clock, "output": values})
-    return {"asset": {"version": "2.0"}, "nodes": nodes, "accessors": accessors, "bufferViews": views,
-            "meshes": [{"primitives": [{"attributes": {"POSITION": points}}]}],
-            "animations": [{"name": "Action_Fall", "samplers": samplers, "channels": channels}],
-            "buffers": [{"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}]}
+    return {
+        "asset": {"version": "2.0"},
+        "nodes": nodes,
+        "accessors": accessors,
+        "bufferViews": views,
+        "meshes": [{"primitives": [{"attributes": {"POSITION": points}}]}],
+        "animations": [{"name": "Action_Fall", "samplers": samplers, "channels": channels}],
+        "buffers": [{"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}],
+    }
 
 
 def write_setpieces(folder: Path) -> None:
@@ -64,32 +77,50 @@ def write_setpieces(folder: Path) -> None:
             path.with_suffix(".gltf").write_text(json.dumps(asset(bones, has_body, chance)))
             run(SINEW, "convert", path.with_suffix(".gltf"), "-o", path)
         timelines[index % TIMELINES][f"a{index // TIMELINES}"] = {
-            "kind": "animation", "file": path.name, "time": chance.uniform(0, 0.1), "position": [index, 0, 0]}
+            "kind": "animation",
+            "file": path.name,
+            "time": chance.uniform(0, 0.1),
+            "position": [index, 0, 0],
+        }
     for index in range(EMITTERS):
         timelines[index % TIMELINES][f"e{index}"] = {
-            "kind": "emitter", "time": chance.uniform(0, 0.8), "duration": SECONDS, "params": {"Effect": "dust"},
-            **({"on": "a0", "bone": "part1"} if index % 2 else {})}
+            "kind": "emitter",
+            "time": chance.uniform(0, 0.8),
+            "duration": SECONDS,
+            "params": {"Effect": "dust"},
+            **({"on": "a0", "bone": "part1"} if index % 2 else {}),
+        }
     for index in range(SETPIECES, TIMELINES):
         timelines[index % (2 * SETPIECES) if index >= 2 * SETPIECES else index - SETPIECES][f"t{index}"] = {
-            "kind": "timeline", "file": f"{index}.timeline.json", "speed": chance.uniform(0.9, 1.1)}
+            "kind": "timeline",
+            "file": f"{index}.timeline.json",
+            "speed": chance.uniform(0.9, 1.1),
+        }
     for index, entries in enumerate(timelines):
         (folder / f"{index}.timeline.json").write_text(json.dumps({"entries": entries}))
     for index in range(SETPIECES):
-        (folder / f"{index}.setpiece.json").write_text(json.dumps({"timelines": {"t": {"file": f"{index}.timeline.json"}}}))
+        (folder / f"{index}.setpiece.json").write_text(
+            json.dumps({"timelines": {"t": {"file": f"{index}.timeline.json"}}})
+        )
 
 
 def write_level(path: Path, copies: int, shift: float = 0) -> None:
-    pieces = {f"s{i}": {"file": f"{i % SETPIECES}.setpiece.json", "position": [shift, 0, 40 * i]}
-              for i in range(copies * SETPIECES)}
-    triggers = {f"g{i}": {"starts": f"s{i % len(pieces)}", "position": [20, 0, 30 * i]} for i in range(copies * TRIGGERS)}
+    pieces = {
+        f"s{i}": {"file": f"{i % SETPIECES}.setpiece.json", "position": [shift, 0, 40 * i]}
+        for i in range(copies * SETPIECES)
+    }
+    triggers = {
+        f"g{i}": {"starts": f"s{i % len(pieces)}", "position": [20, 0, 30 * i]} for i in range(copies * TRIGGERS)
+    }
     path.write_text(json.dumps({"setpieces": pieces, "triggers": triggers}))
 
 
 def latency(level: Path, built: Path) -> float:
     """From saving the level to the new file, in wall time: the median of five."""
     waits = []
-    with subprocess.Popen([SINEW, "setpiece", "build", level, "-o", built, "--watch", "--quiet"],
-                          stdout=subprocess.DEVNULL) as watcher:
+    with subprocess.Popen(
+        [SINEW, "setpiece", "build", level, "-o", built, "--watch", "--quiet"], stdout=subprocess.DEVNULL
+    ) as watcher:
         for shift in range(1, 6):
             time.sleep(0.7)
             earlier, start = built.stat().st_mtime_ns, time.monotonic()
@@ -113,7 +144,9 @@ def main() -> None:
             costs.append(float(line.split()[0]))
             print(f"  {line}", end="")
         wait = latency(level, built)
-        print(f"Ten times the level costs {costs[0] / costs[1]:.1f} times as much. A save is built in {1000 * wait:.0f} ms.")
+        print(
+            f"Ten times the level costs {costs[0] / costs[1]:.1f} times as much. A save is built in {1000 * wait:.0f} ms."
+        )
     if costs[1] > MOST_MILLISECONDS or costs[0] > MOST_GROWTH * costs[1] or wait > MOST_LATENCY:
         sys.exit("A target is missed")
 

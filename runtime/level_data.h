@@ -142,6 +142,8 @@ typedef struct sn_rt_animation_data {
     sn_rt_ticks blend;
     uint32_t entry, asset, speed, first_matrix;
     sn_rt_run stages, bodies;
+    uint32_t clock, flags; /* these three repeat its entry's, so that posing reads one table in order */
+    sn_rt_matrix transform;
 } sn_rt_animation_data;
 
 /* An idle clip, or else a held pose, until `start`; then an action until `stop`. The last stage has no action. */

@@ -216,7 +216,7 @@ static bool check_animations(const sn_rt_level *level) {
     for (uint32_t i = 0; i < sn_rt_rows(level, SN_RT_ANIMATIONS); i++) {
         const sn_rt_animation_data *animation = sn_rt_animation_row(level, (int32_t)i);
         if (!has(level, SN_RT_ASSETS, animation->asset) || !has(level, SN_RT_ENTRIES, animation->entry) ||
-            !is_time(animation->blend) || !is_speed(animation->speed) || animation->first_matrix != matrices ||
+            !has(level, SN_RT_CLOCKS, animation->clock) || !is_time(animation->blend) || !is_speed(animation->speed) || animation->first_matrix != matrices ||
             animation->stages.first != stages || !has_run(level, SN_RT_STAGES, animation->stages) ||
             animation->bodies.first != bodies || !has_run(level, SN_RT_BODIES, animation->bodies) ||
             !check_stages(level, animation))

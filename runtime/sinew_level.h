@@ -145,7 +145,7 @@ sn_rt_ticks sn_rt_timeline_time(const sn_rt_world *world, int timeline);
 
 /* What the last advance worked out. Pointers last as long as the world. */
 
-/* The emitters, sounds, areas and custom entries that are under way and not hidden, in the level's order. */
+/* The emitters, sounds, areas and custom entries that are under way and not hidden, timeline after timeline. */
 const int32_t *sn_rt_active_entries(const sn_rt_world *world, int *count);
 
 /* Where an animation or an active entry is in the world. */

@@ -16,9 +16,18 @@ static void *carve(carver *from, size_t count, size_t size) {
 
 #define CARVE(field, count) ((field) = carve(&from, count, sizeof *(field)))
 
+static bool lasts(const sn_rt_entry_data *entry) {
+    return entry->kind != SN_RT_ANIMATION && entry->kind != SN_RT_DEBRIS && entry->kind != SN_RT_GAME_EVENT;
+}
+
 static size_t lay_out(const sn_rt_level *level, void *memory, sn_rt_world *world) {
     carver from = {memory, 0};
     size_t clocks = sn_rt_rows(level, SN_RT_CLOCKS), entries = sn_rt_rows(level, SN_RT_ENTRIES);
+    size_t lasting = 0, riders = 0;
+    for (uint32_t i = 0; i < entries; i++) {
+        lasting += lasts(sn_rt_entry_row(level, i));
+        riders += lasts(sn_rt_entry_row(level, i)) && sn_rt_entry_row(level, i)->animation >= 0;
+    }
     carve(&from, 1, sizeof *world);
     CARVE(world->clocks, clocks);
     CARVE(world->queue, clocks);
@@ -27,11 +36,16 @@ static size_t lay_out(const sn_rt_level *level, void *memory, sn_rt_world *world
     CARVE(world->is_enabled, sn_rt_rows(level, SN_RT_TRIGGERS));
     CARVE(world->power_levels, sn_rt_rows(level, SN_RT_PIECES));
     CARVE(world->launches, level->debris_pool);
-    CARVE(world->spans, entries);
-    CARVE(world->active, entries);
-    CARVE(world->areas, entries);
+    CARVE(world->rosters, clocks);
+    CARVE(world->lasting, lasting);
+    CARVE(world->rostered, lasting);
+    CARVE(world->riding, lasting);
+    CARVE(world->active, lasting);
+    CARVE(world->areas, lasting);
+    CARVE(world->rider_of, entries);
+    CARVE(world->mounts, riders);
+    CARVE(world->riders, riders);
     CARVE(world->joints, level->matrix_count);
-    CARVE(world->riders, entries);
     CARVE(world->spare_joints, level->most_joints);
     CARVE(world->bodies, sn_rt_rows(level, SN_RT_BODIES));
     CARVE(world->debris, level->debris_pool);
@@ -45,17 +59,24 @@ size_t sn_rt_world_size(const sn_rt_level *level) {
     return lay_out(level, NULL, &counted);
 }
 
-static void list_spans(sn_rt_world *world) {
+static void list_lasting(sn_rt_world *world) {
     const sn_rt_level *level = world->level;
-    for (uint32_t i = 0; i < sn_rt_rows(level, SN_RT_ENTRIES); i++) {
+    for (uint32_t i = 0; i < sn_rt_rows(level, SN_RT_ENTRIES); i++)
+        world->rosters[sn_rt_entry_row(level, i)->clock].first += lasts(sn_rt_entry_row(level, i));
+    for (uint32_t i = 0, first = 0; i < sn_rt_rows(level, SN_RT_CLOCKS); i++) {
+        uint32_t count = world->rosters[i].first;
+        world->rosters[i].first = first;
+        first += count;
+    }
+    for (uint32_t i = 0, riders = 0; i < sn_rt_rows(level, SN_RT_ENTRIES); i++) {
         const sn_rt_entry_data *entry = sn_rt_entry_row(level, i);
-        world->riders[i] = entry->transform;
-        if (entry->kind == SN_RT_ANIMATION || entry->kind == SN_RT_DEBRIS || entry->kind == SN_RT_GAME_EVENT) continue;
-        int32_t joint = entry->animation < 0
-                            ? -1
-                            : (int32_t)(sn_rt_animation_row(level, entry->animation)->first_matrix + entry->bone);
-        world->spans[world->span_count++] =
-            (sn_rt_span){entry->start, entry->stop, i, entry->clock, joint, entry->kind == SN_RT_AREA};
+        sn_rt_roster *roster = &world->rosters[entry->clock];
+        world->rider_of[i] = -1;
+        if (lasts(entry)) world->lasting[roster->first + roster->count++] = (int32_t)i;
+        if (!lasts(entry) || entry->animation < 0) continue;
+        world->mounts[riders] =
+            (sn_rt_mount){entry->transform, sn_rt_animation_row(level, entry->animation)->first_matrix + entry->bone};
+        world->rider_of[i] = (int32_t)riders++;
     }
 }
 
@@ -66,6 +87,7 @@ void sn_rt_clear_world(sn_rt_world *world) {
     for (uint32_t i = 0; i < sn_rt_rows(level, SN_RT_CLOCKS); i++) {
         world->clocks[i] = (sn_rt_clock){.reset_at = -SN_RT_SHORTEST_LOOP, .due = SN_RT_NEVER, .place = i};
         world->queue[i] = i;
+        world->rosters[i].is_current = false;
     }
     for (uint32_t i = 0; i < sn_rt_rows(level, SN_RT_ANIMATIONS); i++)
         world->playbacks[i] = (sn_rt_playback){.posed_for = -1};
@@ -85,7 +107,7 @@ sn_rt_world *sn_rt_world_init(void *memory, size_t size, const sn_rt_level *leve
     sn_rt_world *world = memset(memory, 0, sn_rt_world_size(level));
     *world = (sn_rt_world){.level = level, .listener = listener, .user = user};
     lay_out(level, memory, world);
-    list_spans(world);
+    list_lasting(world);
     sn_rt_clear_world(world);
     for (uint32_t i = 0; i < sn_rt_rows(level, SN_RT_CLOCKS); i++)
         sn_rt_start_autoplay(world, i);
@@ -126,7 +148,8 @@ const int32_t *sn_rt_active_entries(const sn_rt_world *world, int *count) {
 }
 
 const sn_rt_matrix *sn_rt_entry_transform(const sn_rt_world *world, int entry) {
-    return &world->riders[entry];
+    return world->rider_of[entry] < 0 ? &sn_rt_entry_row(world->level, (uint32_t)entry)->transform
+                                      : &world->riders[world->rider_of[entry]];
 }
 
 sn_rt_model sn_rt_animation_model(const sn_rt_world *world, int entry) {

@@ -53,6 +53,7 @@ void sn_rt_schedule(sn_rt_world *world, uint32_t index) {
     else
         clock->due = clock->set_at + sn_rt_time_to_cover(next > clock->set_to ? next - clock->set_to : 0, data->rate);
     if (clock->due < world->now) clock->due = world->now;
+    world->rosters[index].is_current = false;
     requeue(world, index);
 }
 
@@ -129,11 +130,16 @@ static void change_state(sn_rt_world *world, uint32_t index, sn_rt_play_state st
     }
 }
 
+static void set_hidden(sn_rt_world *world, uint32_t entry, bool is_hidden) {
+    world->is_hidden[entry] = is_hidden;
+    world->rosters[sn_rt_entry_row(world->level, entry)->clock].is_current = false;
+}
+
 static void hide(sn_rt_world *world, const sn_rt_param_data *node, bool is_hidden) {
     sn_rt_run entries = {(uint32_t)node->whole, 1};
     if (node->thing == SN_RT_TIMELINE) entries = sn_rt_clock_row(world->level, entries.first)->entries;
     for (uint32_t i = 0; i < entries.count && node->thing >= SN_RT_TIMELINE; i++)
-        world->is_hidden[entries.first + i] = is_hidden;
+        set_hidden(world, entries.first + i, is_hidden);
 }
 
 /* A reset that follows another at once is ignored, since timelines could reset each other for ever. */
@@ -238,7 +244,7 @@ static bool can_repeat(const sn_rt_world *world, const sn_rt_piece_data *piece) 
 
 static void restore_visibility(sn_rt_world *world, sn_rt_run entries) {
     for (uint32_t i = entries.first; i < entries.first + entries.count; i++)
-        world->is_hidden[i] = sn_rt_entry_row(world->level, i)->label.flags & SN_RT_STARTS_OFF;
+        set_hidden(world, i, sn_rt_entry_row(world->level, i)->label.flags & SN_RT_STARTS_OFF);
 }
 
 static bool move_off(sn_rt_world *world, const sn_rt_piece_data *piece, bool acts) {

@@ -2,6 +2,7 @@
 #include "world_state.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { VELOCITY_STEPS_PER_SECOND = 120 };
 
@@ -37,7 +38,6 @@ static float weight_of_action(const sn_rt_level *level, const sn_rt_animation_da
 static bool pose_joints(sn_rt_world *world, int32_t index, sn_rt_ticks time, sn_rt_ticks now, sn_rt_matrix *out) {
     const sn_rt_level *level = world->level;
     const sn_rt_animation_data *animation = sn_rt_animation_row(level, index);
-    const sn_rt_entry_data *entry = sn_rt_entry_row(level, animation->entry);
     const sn_rt_skeleton *skeleton = sn_rt_asset_skeleton(level, animation->asset);
     const sn_rt_stage_data *stage = stage_at(level, animation, time);
     float weight = weight_of_action(level, animation, stage, time);
@@ -48,7 +48,7 @@ static bool pose_joints(sn_rt_world *world, int32_t index, sn_rt_ticks time, sn_
     if (weight < 1 && stage->idle >= 0) {
         const sn_rt_clip *idle = sn_rt_level_clip(level, stage->idle);
         sn_rt_ticks since = now - world->playbacks[index].resting_since, length = sn_rt_clip_duration(idle);
-        sn_rt_ticks speed = sn_rt_at_speed(animation->speed, sn_rt_clock_row(level, entry->clock)->rate);
+        sn_rt_ticks speed = sn_rt_at_speed(animation->speed, sn_rt_clock_row(level, animation->clock)->rate);
         sn_rt_ticks played =
             since > 0 ? sn_rt_at_speed(since, speed < SN_RT_FASTEST ? (uint32_t)speed : SN_RT_FASTEST) : 0;
         sn_rt_sample(skeleton, idle, length > 0 ? played % length : 0, weight > 0 ? other : pose);
@@ -61,14 +61,14 @@ static bool pose_joints(sn_rt_world *world, int32_t index, sn_rt_ticks time, sn_
             sn_rt_at_speed(stage[-1].stop > stage[-1].start ? stage[-1].stop - stage[-1].start : 0, animation->speed),
             pose);
     }
-    sn_rt_model_pose(skeleton, pose, &entry->transform, out);
+    sn_rt_model_pose(skeleton, pose, &animation->transform, out);
     return weight < 1 && stage->idle >= 0;
 }
 
 static sn_rt_model model_at(const sn_rt_level *level, const sn_rt_animation_data *animation, sn_rt_ticks time,
                             bool idles) {
     const sn_rt_stage_data *stage = stage_at(level, animation, time);
-    uint32_t flags = sn_rt_entry_row(level, animation->entry)->label.flags;
+    uint32_t flags = animation->flags;
     if (!idles && (flags & SN_RT_HAS_PRE) && is_first(level, animation, stage) && time <= stage->start)
         return SN_RT_PRE_MODEL;
     return !idles && (flags & SN_RT_HAS_POST) && stage->action < 0 ? SN_RT_POST_MODEL : SN_RT_SKINNED_MODEL;
@@ -92,12 +92,11 @@ static void measure_motion(sn_rt_body *body, const sn_rt_matrix *before, const s
 static void update_bodies(sn_rt_world *world, int32_t index, sn_rt_ticks time, bool moves) {
     const sn_rt_level *level = world->level;
     const sn_rt_animation_data *animation = sn_rt_animation_row(level, index);
-    const sn_rt_entry_data *entry = sn_rt_entry_row(level, animation->entry);
     const sn_rt_matrix *joints = world->joints + animation->first_matrix;
     if (moves) {
         sn_rt_ticks step = SN_RT_TICKS_PER_SECOND / VELOCITY_STEPS_PER_SECOND;
-        sn_rt_ticks back = sn_rt_clock_runs(&world->clocks[entry->clock])
-                               ? sn_rt_at_speed(step, sn_rt_clock_row(level, entry->clock)->rate)
+        sn_rt_ticks back = sn_rt_clock_runs(&world->clocks[animation->clock])
+                               ? sn_rt_at_speed(step, sn_rt_clock_row(level, animation->clock)->rate)
                                : 0;
         pose_joints(world, index, time > back ? time - back : 0, world->now - step, world->spare_joints);
     }
@@ -111,14 +110,14 @@ static void update_bodies(sn_rt_world *world, int32_t index, sn_rt_ticks time, b
             body->velocity[row] = body->spin[row] = 0;
         }
         body->is_enabled = !world->is_hidden[animation->entry] &&
-                           squared_scale(&body->transform) > VANISHED * squared_scale(&entry->transform);
+                           squared_scale(&body->transform) > VANISHED * squared_scale(&animation->transform);
         if (moves) measure_motion(body, &world->spare_joints[data->bone], &joints[data->bone]);
     }
 }
 
 static void update_animation(sn_rt_world *world, int32_t index) {
     const sn_rt_animation_data *animation = sn_rt_animation_row(world->level, index);
-    const sn_rt_clock *clock = &world->clocks[sn_rt_entry_row(world->level, animation->entry)->clock];
+    const sn_rt_clock *clock = &world->clocks[animation->clock];
     sn_rt_playback *playback = &world->playbacks[index];
     bool idles = false;
     if (playback->posed_for != clock->time) {
@@ -129,34 +128,62 @@ static void update_animation(sn_rt_world *world, int32_t index) {
     if (animation->bodies.count > 0) update_bodies(world, index, clock->time, idles || sn_rt_clock_runs(clock));
 }
 
+static void call_roster(sn_rt_world *world, uint32_t index) {
+    const sn_rt_clock *clock = &world->clocks[index];
+    sn_rt_roster *roster = &world->rosters[index];
+    *roster = (sn_rt_roster){.first = roster->first, .count = roster->count, .is_current = true};
+    for (uint32_t i = 0; i < roster->count && clock->state != SN_RT_WAITING; i++) {
+        int32_t lasting = world->lasting[roster->first + i];
+        const sn_rt_entry_data *entry = sn_rt_entry_row(world->level, (uint32_t)lasting);
+        if (clock->time < entry->start || clock->time >= entry->stop || world->is_hidden[lasting]) continue;
+        world->rostered[roster->first + roster->active_count++] = lasting;
+        if (world->rider_of[lasting] >= 0)
+            world->riding[roster->first + roster->rider_count++] = world->rider_of[lasting];
+        roster->area_count += entry->kind == SN_RT_AREA;
+    }
+}
+
+/* Written row by row, which compilers turn into vector instructions. */
+static void place_on(const sn_rt_matrix *joint, const sn_rt_matrix *offset, sn_rt_matrix *out) {
+    static const float last_row[4] = {0, 0, 0, 1};
+    const sn_rt_matrix a = *joint, b = *offset;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            out->rows[row][column] = (a.rows[row][0] * b.rows[0][column] + a.rows[row][1] * b.rows[1][column]) +
+                                     (a.rows[row][2] * b.rows[2][column] + a.rows[row][3] * last_row[column]);
+}
+
+static void update_entries(sn_rt_world *world, uint32_t clock) {
+    const sn_rt_roster *roster = &world->rosters[clock];
+    if (!roster->is_current) call_roster(world, clock);
+    const int32_t *active = world->rostered + roster->first, *riding = world->riding + roster->first;
+    memcpy(world->active + world->active_count, active, roster->active_count * sizeof *active);
+    world->active_count += (int)roster->active_count;
+    for (uint32_t i = 0; i < roster->rider_count; i++)
+        place_on(&world->joints[world->mounts[riding[i]].joint], &world->mounts[riding[i]].offset,
+                 &world->riders[riding[i]]);
+    for (uint32_t i = 0; i < roster->active_count && roster->area_count > 0; i++)
+        if (sn_rt_entry_row(world->level, (uint32_t)active[i])->kind == SN_RT_AREA)
+            world->areas[world->area_count++] = active[i];
+}
+
 void sn_rt_update_poses(sn_rt_world *world) {
     const sn_rt_level *level = world->level;
     for (uint32_t i = 0; i < sn_rt_rows(level, SN_RT_CLOCKS); i++)
         world->clocks[i].time = sn_rt_clock_time(world, i);
     for (uint32_t i = 0; i < sn_rt_rows(level, SN_RT_ANIMATIONS); i++)
         update_animation(world, (int32_t)i);
-    int active_count = 0, area_count = 0;
-    for (const sn_rt_span *span = world->spans, *end = span + world->span_count; span < end; span++) {
-        const sn_rt_clock *clock = &world->clocks[span->clock];
-        if (clock->state == SN_RT_WAITING || clock->time < span->start || clock->time >= span->stop ||
-            world->is_hidden[span->entry])
-            continue;
-        world->active[active_count++] = (int32_t)span->entry;
-        if (span->is_area) world->areas[area_count++] = (int32_t)span->entry;
-        if (span->joint >= 0)
-            sn_rt_palette(&world->joints[span->joint], &sn_rt_entry_row(level, span->entry)->transform, 1,
-                          &world->riders[span->entry]);
-    }
-    world->active_count = active_count;
-    world->area_count = area_count;
+    world->active_count = world->area_count = 0;
+    for (uint32_t i = 0; i < sn_rt_rows(level, SN_RT_CLOCKS); i++)
+        update_entries(world, i);
     sn_rt_update_debris(world);
 }
 
 sn_rt_matrix sn_rt_transform_now(sn_rt_world *world, const sn_rt_entry_data *entry) {
     if (entry->animation < 0) return entry->transform;
-    uint32_t clock = sn_rt_entry_row(world->level, sn_rt_animation_row(world->level, entry->animation)->entry)->clock;
+    uint32_t clock = sn_rt_animation_row(world->level, entry->animation)->clock;
     pose_joints(world, entry->animation, sn_rt_clock_time(world, clock), world->now, world->spare_joints);
     sn_rt_matrix placed;
-    sn_rt_palette(&world->spare_joints[entry->bone], &entry->transform, 1, &placed);
+    place_on(&world->spare_joints[entry->bone], &entry->transform, &placed);
     return placed;
 }

@@ -33,7 +33,7 @@ static bool hit_by(const sn_rt_world *world, int32_t index, const float point[3]
     const sn_rt_param_data *params = sn_rt_params_of(world->level, entry);
     float away[3], radius = params[SN_RT_RADIUS].number * entry->reach;
     for (int axis = 0; axis < 3; axis++)
-        away[axis] = point[axis] - world->riders[index].rows[axis][3];
+        away[axis] = point[axis] - sn_rt_entry_transform(world, index)->rows[axis][3];
     double spread = entry->stop == SN_RT_ENDLESS ? 1
                                                  : (double)(world->clocks[entry->clock].time - entry->start) /
                                                        (double)(entry->stop - entry->start);

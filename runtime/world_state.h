@@ -46,21 +46,30 @@ struct sn_rt_world {
     int32_t *power_levels;
     sn_rt_launch *launches;
 
-    struct sn_rt_span *spans; /* what each advance looks at of the entries that can be active */
-    uint32_t span_count;
+    struct sn_rt_roster *rosters; /* for each clock */
+    int32_t *lasting, *rostered;  /* the entries that can be active, clock after clock; and each clock's that are */
     int32_t *active, *areas;
+    int32_t *rider_of;          /* for each entry, or -1 */
+    struct sn_rt_mount *mounts; /* for each rider */
+    int32_t *riding;            /* each clock's active riders, in the places of its lasting entries */
     sn_rt_matrix *joints, *riders, *spare_joints;
     sn_rt_pose *poses[2];
     sn_rt_body *bodies;
     sn_rt_debris *debris;
 };
 
-typedef struct sn_rt_span {
-    sn_rt_ticks start, stop;
-    uint32_t entry, clock;
-    int32_t joint; /* the matrix that it rides on, or -1 */
-    uint32_t is_area;
-} sn_rt_span;
+/* Which entries are active changes only at a cue, so it is kept for each clock. An advance then reads little more
+ * than the matrices, which is what lets a large level stay in the processor's cache. */
+typedef struct sn_rt_roster {
+    uint32_t first, count; /* among the lasting entries */
+    uint32_t active_count, rider_count, area_count;
+    bool is_current;
+} sn_rt_roster;
+
+typedef struct sn_rt_mount {
+    sn_rt_matrix offset;
+    uint32_t joint;
+} sn_rt_mount;
 
 static inline bool sn_rt_clock_runs(const sn_rt_clock *clock) {
     return clock->state == SN_RT_PLAYING && !clock->is_held;

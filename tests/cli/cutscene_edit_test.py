@@ -57,7 +57,9 @@ class EditTest(DeliveryTest):
         self.edit("offset", "--role", "hero", "--shot", "1025", "--by", "0.5,0,-0.25")
         self.assert_shot_at("seq.fbx", "1010", 101)
         self.assert_shot_at("seq.fbx", "1030", 125)
-        wanted = {name: matrices + [[0, 0, 0, 50], [0] * 4, [0, 0, 0, -25]] for name, matrices in self.source("1025").items()}
+        wanted = {
+            name: matrices + [[0, 0, 0, 50], [0] * 4, [0, 0, 0, -25]] for name, matrices in self.source("1025").items()
+        }
         self.assert_plays(self.poses("seq.fbx", 113), wanted, "mannequin_rig:")
 
         self.edit("offset", "--role", "guard", "--turn", 90)
@@ -75,7 +77,9 @@ class EditTest(DeliveryTest):
         self.sinew("cutscene", "rebuild", "parts", "-o", "scene")
         self.assert_plays(self.poses("scene/shot_1025.fbx", 161), wanted, "cam_1045", "cam_1025")
         self.assertEqual(len(self.result("info", "scene/shot_1025.fbx")["cameras"]), 1)
-        self.assertEqual(self.edit("camera", "--shot", "1025", "--camera", "cam_1010")["shots"][1]["camera"], "cam_1010")
+        self.assertEqual(
+            self.edit("camera", "--shot", "1025", "--camera", "cam_1010")["shots"][1]["camera"], "cam_1010"
+        )
         self.assertEqual([cut[0] for cut in self.cuts("seq.fbx")], list(SHOTS))
 
     def test_cut_lists_go_out_and_come_back(self):

@@ -18,8 +18,10 @@ class ManifestTest(DeliveryTest):
         for shot in SHOTS:
             (self.folder / f"scene/shot_{shot}.fbx").unlink()
         listed = self.result("cutscene", "list", SCENE, "--only", "guard")["shots"]
-        self.assertEqual([(each["shot"], each["roles"]["guard"]) for each in listed],
-                         [("1030", "mannequin_rig1"), ("1045", "mannequin_rig")])
+        self.assertEqual(
+            [(each["shot"], each["roles"]["guard"]) for each in listed],
+            [("1030", "mannequin_rig1"), ("1045", "mannequin_rig")],
+        )
         self.assertRegex(self.sinew("cutscene", "list", SCENE).stdout, r"1045 +1276 +1287 +12 +- +- +mannequin_rig")
         self.assert_refused(["cutscene", "list", SCENE, "--only", "gaurd"], 1, "gaurd", "hero, crate, guard")
 
@@ -37,21 +39,29 @@ class ManifestTest(DeliveryTest):
         self.change("scene/scene_data/shot_1030.json", character_tags={"mannequin_rig": "hero"}, scene="raid")
         self.change("scene/scene_data/shot_1045.json", character_tags={"ghost_rig": "ghost"})
         found = self.result("cutscene", "check", SCENE, status=1)
-        for words in ("lack \"ghost\"", "shot 1010: .*101 to 500 lie outside", "shot 1025: .*shot_1025.fbx",
-                      "shot 1030: its scene is \"raid\"", "shot 1030: .*\"mannequin_rig1\"", "shot 1045: .*ghost_rig"):
+        for words in (
+            'lack "ghost"',
+            "shot 1010: .*101 to 500 lie outside",
+            "shot 1025: .*shot_1025.fbx",
+            'shot 1030: its scene is "raid"',
+            'shot 1030: .*"mannequin_rig1"',
+            "shot 1045: .*ghost_rig",
+        ):
             self.assertRegex("\n".join(found["errors"]), words)
         self.assertEqual(len(found["errors"]), 6)
         self.assertRegex("\n".join(found["warnings"]), "no shot holds .*guard.*\nshot_1026.fbx")
 
     def test_a_recipe_runs_on_the_shots_of_a_role(self):
-        self.write("r.json", {"rootdir": "scene", "extensions": ["fbx"], "only": "guard", "steps": [],
-                              "output": "out/{stem}.fbx"})
+        self.write(
+            "r.json",
+            {"rootdir": "scene", "extensions": ["fbx"], "only": "guard", "steps": [], "output": "out/{stem}.fbx"},
+        )
         built = [clip["input"] for clip in self.result("batch", "r.json")["clips"]]
         self.assertEqual(built, ["scene/shot_1030.fbx", "scene/shot_1045.fbx"])
         states = [clip["state"] for clip in self.result("batch", "r.json", "--only", "crate")["clips"]]
         self.assertEqual(states, ["built", "up_to_date"])
         self.assertEqual(self.result("batch", "r.json")["up_to_date"], 2)
-        self.assert_refused(["batch", "r.json", "--only", "cook"], 1, "no shot holds \"cook\"")
+        self.assert_refused(["batch", "r.json", "--only", "cook"], 1, 'no shot holds "cook"')
 
 
 class StitchTest(DeliveryTest):
@@ -94,7 +104,7 @@ class StitchTest(DeliveryTest):
         shot = self.folder / "scene/shot_1025.fbx"
         sound = shot.read_bytes()
         self.sinew("convert", shot, "--encoding", "ascii", "-o", shot)
-        shot.write_text(shot.read_text().replace("hand_l\"", "claw_l\""))
+        shot.write_text(shot.read_text().replace('hand_l"', 'claw_l"'))
         self.assert_refused(call, 1, "shot 1025", "another skeleton", "claw_l")
         shot.write_bytes(sound)
         self.sinew("convert", shot, "--fps", 60, "-o", shot)
@@ -122,8 +132,12 @@ class WayBackTest(DeliveryTest):
         self.assertEqual(self.split()["unused_cameras"], [])
         for shot, (_, cast) in SHOTS.items():
             parts = {f"cam_{shot}": f"cameras/cam_{shot}"}
-            parts.update({f"{rig}:": f"{'props' if role == 'crate' else 'characters'}/{rig}_{shot}"
-                          for role, rig in cast.items()})
+            parts.update(
+                {
+                    f"{rig}:": f"{'props' if role == 'crate' else 'characters'}/{rig}_{shot}"
+                    for role, rig in cast.items()
+                }
+            )
             for prefix, part in parts.items():
                 self.assert_plays(self.poses(f"parts/{part}.fbx", 0), self.source(shot), prefix)
         self.assertEqual(self.result("info", "parts/characters/mannequin_rig_1045.fbx")["meshes"], [])
@@ -142,25 +156,42 @@ class WayBackTest(DeliveryTest):
             self.assertEqual([text for text in changes if "rest" not in text], [], shot)
         self.assertEqual(self.load("new/scene_data/patrol.json"), self.load(SCENE))
         shutil.rmtree(self.folder / "parts/rigs")
-        self.assert_refused(["cutscene", "rebuild", "parts", "-o", "newer"], 1, "shot 1010", "no rig for \"hero\"")
+        self.assert_refused(["cutscene", "rebuild", "parts", "-o", "newer"], 1, "shot 1010", 'no rig for "hero"')
 
     def test_blend_shapes_ride_in_the_bare_parts(self):
         def accessor(offset, count, kind, **more):
             return {"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": count, "type": kind, **more}
 
         data = struct.pack("<22f", 0, 0, 0, 1, 0, 0, 0, 1, 0, *[0, 0, 1] * 3, 0, 1, 0.25, 0.75)
-        self.write("face.gltf", {
-            "asset": {"version": "2.0"},
-            "buffers": [{"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}],
-            "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
-            "accessors": [accessor(0, 3, "VEC3"), accessor(36, 3, "VEC3"), accessor(72, 2, "SCALAR"),
-                          accessor(80, 2, "SCALAR")],
-            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 1}]}],
-                        "extras": {"targetNames": ["Smile"]}}],
-            "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}],
-            "nodes": [{"name": "mask_rig:Face", "mesh": 0}, {"name": "cam_10", "camera": 0}],
-            "animations": [{"name": "shot_10", "samplers": [{"input": 2, "output": 3}],
-                            "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}]}]})
+        self.write(
+            "face.gltf",
+            {
+                "asset": {"version": "2.0"},
+                "buffers": [{"byteLength": len(data), "uri": "data:;base64," + base64.b64encode(data).decode()}],
+                "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+                "accessors": [
+                    accessor(0, 3, "VEC3"),
+                    accessor(36, 3, "VEC3"),
+                    accessor(72, 2, "SCALAR"),
+                    accessor(80, 2, "SCALAR"),
+                ],
+                "meshes": [
+                    {
+                        "primitives": [{"attributes": {"POSITION": 0}, "targets": [{"POSITION": 1}]}],
+                        "extras": {"targetNames": ["Smile"]},
+                    }
+                ],
+                "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 0.1}}],
+                "nodes": [{"name": "mask_rig:Face", "mesh": 0}, {"name": "cam_10", "camera": 0}],
+                "animations": [
+                    {
+                        "name": "shot_10",
+                        "samplers": [{"input": 2, "output": 3}],
+                        "channels": [{"sampler": 0, "target": {"node": 0, "path": "weights"}}],
+                    }
+                ],
+            },
+        )
         self.sinew("convert", "face.gltf", "--fps", FPS, "-o", "vendor/10.fbx")
         self.sinew("cutscene", "ingest", "vendor", "-o", "masks")
         self.sinew("cutscene", "stitch", "masks/scene_data/vendor.json", "-o", "seq.fbx")
@@ -179,18 +210,25 @@ class WayBackTest(DeliveryTest):
 
         self.write("stripped.fbx", text.replace("sinew_sequence", "notes"))
         shots = self.result("cutscene", "split", "stripped.fbx", "-o", "parts")["shots"]
-        self.assertEqual([(each["shot"], sorted(each["roles"])) for each in shots][1:3],
-                         [("1025", ["mannequin"]), ("1030", ["crate", "mannequin", "mannequin_rig1"])])
+        self.assertEqual(
+            [(each["shot"], sorted(each["roles"])) for each in shots][1:3],
+            [("1025", ["mannequin"]), ("1030", ["crate", "mannequin", "mannequin_rig1"])],
+        )
 
     def test_a_cut_list_stands_in_for_the_switcher(self):
         self.stitch()
-        self.write("cuts.edl", "TITLE: patrol\n"
-                   "001  1010 V C 00:00:03:11 00:00:03:17 01:00:00:00 01:00:00:06\n* FROM CLIP NAME: 1010\n"
-                   "002  1025 V C 00:00:05:11 00:00:05:23 01:00:00:12 01:00:00:24\n* FROM CLIP NAME: 1025\n")
+        self.write(
+            "cuts.edl",
+            "TITLE: patrol\n"
+            "001  1010 V C 00:00:03:11 00:00:03:17 01:00:00:00 01:00:00:06\n* FROM CLIP NAME: 1010\n"
+            "002  1025 V C 00:00:05:11 00:00:05:23 01:00:00:12 01:00:00:24\n* FROM CLIP NAME: 1025\n",
+        )
         result = self.result("cutscene", "split", "seq.fbx", "--cuts", "cuts.edl", "-o", "parts")
         self.assertEqual(result["unused_cameras"], ["cam_1030", "cam_1045"])
         self.assertEqual([each["frames"] for each in result["shots"]], [6, 12])
-        self.assert_plays(self.poses("parts/characters/mannequin_rig_1025.fbx", 0), self.source("1025"), "mannequin_rig:")
+        self.assert_plays(
+            self.poses("parts/characters/mannequin_rig_1025.fbx", 0), self.source("1025"), "mannequin_rig:"
+        )
         self.assert_refused(["cutscene", "split", "scene/shot_1010.fbx", "-o", "parts"], 1, "no cuts")
 
     def test_secondary_motion_is_not_excited_by_a_cut(self):
@@ -208,8 +246,10 @@ class GameTest(DeliveryTest):
     def test_export_opens_only_the_shots_of_the_role(self):
         self.write("scene/shot_1010.fbx", "damaged")
         self.sinew("cutscene", "export", SCENE, "--only", "guard", "-o", "game")
-        self.assertEqual(sorted(name for name in self.files("game") if name.endswith(".fbx")),
-                         ["characters/guard_1030.fbx", "characters/guard_1045.fbx"])
+        self.assertEqual(
+            sorted(name for name in self.files("game") if name.endswith(".fbx")),
+            ["characters/guard_1030.fbx", "characters/guard_1045.fbx"],
+        )
         self.assert_plays(self.poses("game/characters/guard_1030.fbx", 0), self.source("1030"), "mannequin_rig1:", "")
         self.assert_refused(["cutscene", "export", SCENE, "-o", "game"], 1, "shot 1010")
 
@@ -232,9 +272,9 @@ class GameTest(DeliveryTest):
         self.sinew("convert", "project/mannequin.glb", "--to-up", "z", "-o", "rigs/hero_rig.fbx")
         self.sinew("convert", "project/mocap/walk.bvh", "-o", "rigs/Guard.fbx")
         done = self.sinew(*call, "--rigs", "rigs")
-        self.assertIn("\"guard\" has another skeleton", done.stderr)
-        self.assertIn("no rig is named after \"crate\"", done.stderr)
-        self.assertNotIn("\"hero\" has another", done.stderr)
+        self.assertIn('"guard" has another skeleton', done.stderr)
+        self.assertIn('no rig is named after "crate"', done.stderr)
+        self.assertNotIn('"hero" has another', done.stderr)
         shown, wanted = self.poses("new/shot_1030.fbx", 40), self.source("1030")
         for prefix in ("cam_1030", "crate_rig:"):
             self.assert_plays(shown, wanted, prefix)
@@ -245,6 +285,8 @@ class GameTest(DeliveryTest):
         self.assertEqual(len(guard), len(self.result("info", "rigs/Guard.fbx")["nodes"]))
         hips = shown[guard[0]][0, :, 3] - wanted["mannequin_rig1:pelvis"][0, :, 3]
         self.assertLess(np.hypot(hips[0], hips[2]), 10)
-        self.assertEqual([event[:2] for event in self.events("new/shot_1030.fbx")],
-                         [event[:2] for event in self.events("scene/shot_1030.fbx")])
+        self.assertEqual(
+            [event[:2] for event in self.events("new/shot_1030.fbx")],
+            [event[:2] for event in self.events("scene/shot_1030.fbx")],
+        )
         self.sinew("cutscene", "check", "new/scene_data/vendor.json")

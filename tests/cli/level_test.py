@@ -33,12 +33,17 @@ class LevelTest(BlockoutTest):
         self.write("events.xml", EVENTS)
         self.write("gate.setpiece.json", {"timelines": {"main": {"file": "lines/gate.timeline.json"}}})
         self.entries = {"bar": {"kind": "animation", "file": "../Gate_A.fbx"}}
-        self.level = {"events": "events.xml", "setpieces": {"gate": {"file": "gate.setpiece.json"}},
-                      "triggers": {"go": {"starts": ["gate"], "position": [30, 0, 2], "size": [4, 4, 1]}}}
+        self.level = {
+            "events": "events.xml",
+            "setpieces": {"gate": {"file": "gate.setpiece.json"}},
+            "triggers": {"go": {"starts": ["gate"], "position": [30, 0, 2], "size": [4, 4, 1]}},
+        }
 
     def export(self, height):
         scene = Blockout()
-        scene.take("Action_Open", (scene.box("Bar", [4, 0.2, 0.2], [2, 0, 0]), "translation", [[0, 1, 0], [0, height, 0]]))
+        scene.take(
+            "Action_Open", (scene.box("Bar", [4, 0.2, 0.2], [2, 0, 0]), "translation", [[0, 1, 0], [0, height, 0]])
+        )
         self.write("Gate.gltf", scene.gltf())
         self.sinew("setpiece", "export", "Gate.gltf", "--to-up", "z", "-o", ".")
 
@@ -57,52 +62,96 @@ class LevelTest(BlockoutTest):
             self.assertIn(words, found[path])
 
     def test_a_check_names_each_fault_by_its_path(self):
-        self.write("lines/loop.timeline.json", {"entries": {"again": {"kind": "timeline", "file": "gate.timeline.json"}}})
+        self.write(
+            "lines/loop.timeline.json", {"entries": {"again": {"kind": "timeline", "file": "gate.timeline.json"}}}
+        )
         self.level["triggers"]["lost"] = {"starts": "bridge"}
         self.level["setpieces"]["gate"]["overrides"] = {"main/route": {"Lanes": 9}}
         self.level["budgets"] = {"bones": 1}
-        self.assert_problems(self.problems(
-            inner={"kind": "timeline", "file": "loop.timeline.json"}, crane={"kind": "animation", "file": "Crane_A.fbx"},
-            route=event("OpenRoute", Gate="bar"), power=event("SetPowerLevel", PowerLevel=4), typo=event("Paus"),
-            wrong=event("EnableTrigger", Trigger="bar"), gone=event("Hide", Node="dust"), bare={"kind": "emitter"},
-            rider={"kind": "light", "on": "bar", "bone": "Joint_Baz"}, late={"kind": "light", "time": -1},
-        ), {
-            "": "2 bones, and the budget is 1", "lost": "bridge", "gate/main/inner/again": "holds itself",
-            "gate/main/crane": "Crane_A.fbx", "gate/main/route": "Lanes, as gate overrides it, is 9",
-            "gate/main/power": "from 0 to 3", "gate/main/typo": 'did you mean "Pause"', "gate/main/gone": '"dust"',
-            "gate/main/wrong": "names the animation gate/main/bar", "gate/main/bare": "needs the parameter Effect",
-            "gate/main/rider": 'did you mean "Joint_Bar"', "gate/main/late": '"time" must be'})
+        self.assert_problems(
+            self.problems(
+                inner={"kind": "timeline", "file": "loop.timeline.json"},
+                crane={"kind": "animation", "file": "Crane_A.fbx"},
+                route=event("OpenRoute", Gate="bar"),
+                power=event("SetPowerLevel", PowerLevel=4),
+                typo=event("Paus"),
+                wrong=event("EnableTrigger", Trigger="bar"),
+                gone=event("Hide", Node="dust"),
+                bare={"kind": "emitter"},
+                rider={"kind": "light", "on": "bar", "bone": "Joint_Baz"},
+                late={"kind": "light", "time": -1},
+            ),
+            {
+                "": "2 bones, and the budget is 1",
+                "lost": "bridge",
+                "gate/main/inner/again": "holds itself",
+                "gate/main/crane": "Crane_A.fbx",
+                "gate/main/route": "Lanes, as gate overrides it, is 9",
+                "gate/main/power": "from 0 to 3",
+                "gate/main/typo": 'did you mean "Pause"',
+                "gate/main/gone": '"dust"',
+                "gate/main/wrong": "names the animation gate/main/bar",
+                "gate/main/bare": "needs the parameter Effect",
+                "gate/main/rider": 'did you mean "Joint_Bar"',
+                "gate/main/late": '"time" must be',
+            },
+        )
         self.assert_refused(["setpiece", "build", "missing.level.json", "-o", "a.snlevel"], 1, "missing.level.json")
 
     def test_stages_that_can_never_start(self):
         stage = {"wait": event("Pause", 0.5), "off": event("DisableTrigger", 0.5, Trigger="go")}
         self.level["triggers"]["next"] = {"starts": "gate", "enabled": False}
         self.assert_problems(self.problems(**stage), {"gate/main/wait": "can never start"})
-        self.assert_problems(self.problems(**stage, on=event("EnableTrigger", 0.6, Trigger="next")),
-                             {"gate/main/wait": "can never start"})
+        self.assert_problems(
+            self.problems(**stage, on=event("EnableTrigger", 0.6, Trigger="next")),
+            {"gate/main/wait": "can never start"},
+        )
         sound = self.save(**stage, on=event("EnableTrigger", 0.5, Trigger="next"))
         self.assertRegex(self.sinew("setpiece", "check", sound).stdout, "^GREEN")
         self.level["triggers"]["go"]["enabled"] = False
         self.assert_problems(self.problems(), {"gate/main": "can never start"})
 
     def test_faulty_definitions_give_their_line(self):
-        for old, new, words in [('def="2"', 'def="5"', "line 7"), ("</events>", "", "line 12"),
-                                ('"PowerLevel" type="Int"', '"PowerLevel" type="Float"', "of type Int already"),
-                                ("<events>", '<!DOCTYPE a [<!ENTITY b "c">]><events>', "entities")]:
+        for old, new, words in [
+            ('def="2"', 'def="5"', "line 7"),
+            ("</events>", "", "line 12"),
+            ('"PowerLevel" type="Int"', '"PowerLevel" type="Float"', "of type Int already"),
+            ("<events>", '<!DOCTYPE a [<!ENTITY b "c">]><events>', "entities"),
+        ]:
             self.write("events.xml", EVENTS.replace(old, new))
             self.assertIn(words, self.problems()[""])
         (self.folder / "events.xml").write_text(EVENTS.replace("\n", "\r\n"), encoding="utf-16")
         self.sinew("setpiece", "check", self.save(route=event("OpenRoute", Gate="bar")))
 
     def test_the_log_has_typed_parameters_and_the_outermost_override(self):
-        self.write("gate.setpiece.json", {"timelines": {"main": {
-            "file": "lines/gate.timeline.json", "speed": 2, "overrides": {"route": {"Lanes": 3, "Lit": False}}}}})
+        self.write(
+            "gate.setpiece.json",
+            {
+                "timelines": {
+                    "main": {
+                        "file": "lines/gate.timeline.json",
+                        "speed": 2,
+                        "overrides": {"route": {"Lanes": 3, "Lit": False}},
+                    }
+                }
+            },
+        )
         self.level["setpieces"]["gate"]["overrides"] = {"main/route": {"Lanes": 4}}
         level = self.save(route=event("OpenRoute", 1, Gate="bar", Lanes=1), lamp={"kind": "light", "duration": 0.5})
         log = self.result("setpiece", "play", level, "--fire", "go@2")["events"]
-        self.assertEqual([(each["time"], each["event"], each["path"].rpartition("/")[2]) for each in log], [
-            (2, "fired", "go"), (2, "started", "main"), (2, "began", "bar"), (2, "began", "lamp"),
-            (2.25, "ended", "lamp"), (2.5, "ended", "bar"), (2.5, "began", "route"), (2.5, "finished", "main")])
+        self.assertEqual(
+            [(each["time"], each["event"], each["path"].rpartition("/")[2]) for each in log],
+            [
+                (2, "fired", "go"),
+                (2, "started", "main"),
+                (2, "began", "bar"),
+                (2, "began", "lamp"),
+                (2.25, "ended", "lamp"),
+                (2.5, "ended", "bar"),
+                (2.5, "began", "route"),
+                (2.5, "finished", "main"),
+            ],
+        )
         self.assertEqual(log[6]["params"], {"Lanes": 4, "Gate": "gate/main/bar", "Sign": "dét & our", "Lit": False})
         self.assertEqual(self.result("setpiece", "play", level, "--fire", "go@2", "--fps", 1)["events"], log)
         self.assert_refused(["setpiece", "play", level, "--fire", "og"], 1, "it has go")
@@ -118,7 +167,9 @@ class LevelTest(BlockoutTest):
 
     def test_a_build_is_incremental_and_its_bytes_do_not_depend_on_that(self):
         def build():
-            return self.result("setpiece", "build", self.save(), "-o", "a.snlevel")["assets_compressed"], self.read("a.snlevel")
+            return self.result("setpiece", "build", self.save(), "-o", "a.snlevel")["assets_compressed"], self.read(
+                "a.snlevel"
+            )
 
         anew, first = build()
         self.assertEqual((anew, build()), (1, (0, first)))
@@ -133,18 +184,26 @@ class LevelTest(BlockoutTest):
 
     def test_a_running_game_takes_a_change_without_losing_its_place(self):
         def start(*words):
-            process = subprocess.Popen(words, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+            process = subprocess.Popen(
+                words, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+            )
             self.addCleanup(process.communicate)
             self.addCleanup(process.terminate)
             return process.stdout
 
-        builds = start(SINEW, "setpiece", "build", self.save(late=event("SetPowerLevel", 3000)), "-o", "a.snlevel", "--watch")
+        builds = start(
+            SINEW, "setpiece", "build", self.save(late=event("SetPowerLevel", 3000)), "-o", "a.snlevel", "--watch"
+        )
         self.assertIn("GREEN", builds.readline())
         game = start(BUILD / "lap", "a.snlevel", "60")
-        self.assertEqual([game.readline().split()[1:] for _ in range(2)], [["trigger", "go"], ["Gate_A.fbx", "gate/main/bar"]])
+        self.assertEqual(
+            [game.readline().split()[1:] for _ in range(2)], [["trigger", "go"], ["Gate_A.fbx", "gate/main/bar"]]
+        )
         self.write("lines/gate.timeline.json", "{")
         self.assertIn("error", builds.readline())
         self.write("lines/beat.timeline.json", {"loop": True, "duration": 0.1, "entries": {"lamp": {"kind": "light"}}})
         self.entries["beat"] = {"kind": "timeline", "file": "beat.timeline.json"}
         self.write("lines/gate.timeline.json", json.dumps({"duration": 3000, "entries": self.entries}))
-        self.assertEqual([game.readline().split()[1:] for _ in range(2)], [["updated"], ["light", "gate/main/beat/lamp"]])
+        self.assertEqual(
+            [game.readline().split()[1:] for _ in range(2)], [["updated"], ["light", "gate/main/beat/lamp"]]
+        )

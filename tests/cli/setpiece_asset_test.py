@@ -34,7 +34,9 @@ class AutorigTest(BlockoutTest):
         self.assertEqual(made["joints"], ["Root_Crane_A", "Joint_Mast", "Joint_Jib", "Joint_Hook"])
         self.assertEqual((made["materials"], made["triangles"]), (["Steel", "Glass"], 36))
         self.assertEqual(self.read("crane.gltf"), source)
-        shapes, rig = self.glb("crane.gltf"), self.glb("rig.fbx") if SANITIZED else read_with_sdk(self.folder / "rig.fbx")
+        shapes, rig = self.glb("crane.gltf"), self.glb("rig.fbx") if SANITIZED else read_with_sdk(
+            self.folder / "rig.fbx"
+        )
         for seconds in (0, 0.4, 1):
             wanted = self.rigid_corners(shapes, seconds, 1, lambda name: name != "Road")
             corners = rig.skin_corners(world=rig.world(seconds, 1))
@@ -68,9 +70,18 @@ class ExportTest(BlockoutTest):
 
     def test_one_step_writes_the_model_clips_bodies_stills_and_source(self):
         self.assertEqual(self.export(crane(), "--format", "glb")["findings"], [])
-        self.assertEqual(sorted(self.files("out")), [
-            "Crane_A.glb", "Crane_A@Action_Swing.glb", "Crane_A@Idle_Sway.glb", "Crane_A_Bodies.json",
-            "Crane_A_Post.glb", "Crane_A_Pre.glb", "Crane_A_Source.glb"])
+        self.assertEqual(
+            sorted(self.files("out")),
+            [
+                "Crane_A.glb",
+                "Crane_A@Action_Swing.glb",
+                "Crane_A@Idle_Sway.glb",
+                "Crane_A_Bodies.json",
+                "Crane_A_Post.glb",
+                "Crane_A_Pre.glb",
+                "Crane_A_Source.glb",
+            ],
+        )
         self.assertEqual(validator_errors(self.folder / "out/Crane_A.glb"), [])
         self.sinew("diff", "Crane.gltf", "out/Crane_A_Source.glb", "--check")
         self.assertEqual(self.result("info", "out/Crane_A@Idle_Sway.glb")["meshes"], [])
@@ -79,8 +90,10 @@ class ExportTest(BlockoutTest):
             corners = self.rigid_corners(self.glb(f"out/Crane_A_{still}.glb"))
             self.assertLess(farthest_from(corners, rig.skin_corners(world=rig.world(seconds, 1))), 1e-4)
         bodies = {body["name"]: body for body in json.loads(self.read("out/Crane_A_Bodies.json"))["bodies"]}
-        self.assertEqual({name: body["bone"] for name, body in bodies.items()},
-                         {name: f"Joint_{name}" for name in ("Mast", "Jib", "Hook")})
+        self.assertEqual(
+            {name: body["bone"] for name, body in bodies.items()},
+            {name: f"Joint_{name}" for name in ("Mast", "Jib", "Hook")},
+        )
         (shape,) = bodies["Jib"]["shapes"]
         self.assertEqual(shape["kind"], "box")
         np.testing.assert_allclose([*shape["position"], *sorted(shape["size"])], [6, 0, 0, 0.5, 0.5, 6], atol=1e-4)
@@ -98,11 +111,20 @@ class ExportTest(BlockoutTest):
         tip = scene.node("Tip", base, translation=[0, 1, 0])
         points = CORNERS[TRIANGLES] + [0, 0.5, 0]
         weights = [[0.25, 0.75, 0, 0] if y > 0.5 else [1, 0, 0, 0] for y in points[:, 1]]
-        scene.mesh("Sign", points, skin=0, attributes={"JOINTS_0": scene.accessor([[0, 1, 0, 0]] * 36, "VEC4", "<u2"),
-                                                       "WEIGHTS_0": scene.accessor(weights, "VEC4")})
+        scene.mesh(
+            "Sign",
+            points,
+            skin=0,
+            attributes={
+                "JOINTS_0": scene.accessor([[0, 1, 0, 0]] * 36, "VEC4", "<u2"),
+                "WEIGHTS_0": scene.accessor(weights, "VEC4"),
+            },
+        )
         bind = np.eye(4)
         bind[3, 1] = -1
-        scene.tree["skins"] = [{"joints": [base, tip], "inverseBindMatrices": scene.accessor([np.eye(4), bind], "MAT4")}]
+        scene.tree["skins"] = [
+            {"joints": [base, tip], "inverseBindMatrices": scene.accessor([np.eye(4), bind], "MAT4")}
+        ]
         scene.take("Bend", (tip, "translation", [[0, 1, 0], [1, 1, 0]]))
         self.write("rules.json", {"budgets": {"influences": 1}})
         self.assertEqual(self.faults(scene, "--rules", "rules.json"), [("influences", True)])
@@ -114,8 +136,13 @@ class ExportTest(BlockoutTest):
         self.assertAlmostEqual(self.rigid_corners(self.glb("out/Crane_A_Post.fbx"))[:, 0].max(), 1.5, 5)
 
         self.sinew("convert", "Crane.gltf", "--encoding", "ascii", "-o", "loose.fbx")
-        self.write("loose.fbx", self.read("loose.fbx").decode().replace("Weights:", "Unused:", 1).replace("Indexes:", "Spare:", 1))
-        self.assertIn("bound to no joint; --fix binds", self.sinew("setpiece", "validate", "loose.fbx", status=1).stdout)
+        self.write(
+            "loose.fbx",
+            self.read("loose.fbx").decode().replace("Weights:", "Unused:", 1).replace("Indexes:", "Spare:", 1),
+        )
+        self.assertIn(
+            "bound to no joint; --fix binds", self.sinew("setpiece", "validate", "loose.fbx", status=1).stdout
+        )
         self.sinew("setpiece", "validate", "loose.fbx", "--fix", "-o", "bound.fbx")
         self.sinew("setpiece", "validate", "bound.fbx")
 
@@ -129,21 +156,35 @@ class ExportTest(BlockoutTest):
         scene.take("Action_Grow", (2, "scale", [[-1, 1, 1], [-2, 2, 2]]))
         self.assertEqual(self.faults(scene)[2:], [("scaled-bodies", False)])
         scene.tree["animations"].pop()
-        self.assertEqual([each["fix"] for each in self.export(scene, "--fix")["findings"]],
-                         ["wraps it anew", "gives it to Joint_Hook"])
+        self.assertEqual(
+            [each["fix"] for each in self.export(scene, "--fix")["findings"]],
+            ["wraps it anew", "gives it to Joint_Hook"],
+        )
         self.assertEqual(self.result("setpiece", "validate", "out/Crane_A.fbx")["findings"], [])
         ghost = self.rigid_corners(self.glb("out/Crane_A.fbx"), wanted=lambda name: "Ghost" in name)
         self.assertLess(farthest_from(ghost, box_corners(0.2, [13, 6, 1])), 1e-4)
 
     def test_a_studios_rules(self):
-        self.write("rules/check.py", "import json, sys\nbones = json.load(open(sys.argv[1]))['bones']\n"
-                                     "sys.exit(f'{bones} bones are unlucky')")
-        rules = {"budgets": {"bones": 3}, "names": {"asset": "PG??_*", "material": ["Steel", "M_*"]},
-                 "programs": [[sys.executable, "check.py"]]}
+        self.write(
+            "rules/check.py",
+            "import json, sys\nbones = json.load(open(sys.argv[1]))['bones']\n"
+            "sys.exit(f'{bones} bones are unlucky')",
+        )
+        rules = {
+            "budgets": {"bones": 3},
+            "names": {"asset": "PG??_*", "material": ["Steel", "M_*"]},
+            "programs": [[sys.executable, "check.py"]],
+        }
         self.write("rules/r.json", rules)
         texts = [each["text"] for each in self.export(crane(), "--rules", "rules/r.json", status=1)["findings"]]
-        self.assertEqual(texts[:3], ['the asset "Crane_A" does not fit PG??_*', "it has 4 bones, and the budget is 3",
-                                     'the material "Glass" does not fit Steel, M_*'])
+        self.assertEqual(
+            texts[:3],
+            [
+                'the asset "Crane_A" does not fit PG??_*',
+                "it has 4 bones, and the budget is 3",
+                'the material "Glass" does not fit Steel, M_*',
+            ],
+        )
         self.assertIn("4 bones are unlucky", texts[3])
         self.write("rules/r.json", {**rules, "severity": {"names": "off", "budgets": "warning", "programs": "off"}})
         self.assertEqual(len(self.export(crane(), "--rules", "rules/r.json")["findings"]), 1)
@@ -162,13 +203,19 @@ class LevelTest(BlockoutTest):
         self.level = self.rigid_corners(self.glb("level.gltf"))
 
     def test_by_name_through_export_and_back(self):
-        self.assertEqual(self.result("setpiece", "extract", "level.gltf", "--node", "Block", "-o", "Tower.fbx")["faces"], 12)
-        self.assertLess(farthest_from(self.rigid_corners(self.glb("Tower.fbx")), box_corners([4, 10, 2], [0, 5, 0])), 1e-4)
+        self.assertEqual(
+            self.result("setpiece", "extract", "level.gltf", "--node", "Block", "-o", "Tower.fbx")["faces"], 12
+        )
+        self.assertLess(
+            farthest_from(self.rigid_corners(self.glb("Tower.fbx")), box_corners([4, 10, 2], [0, 5, 0])), 1e-4
+        )
         self.sinew("setpiece", "export", "Tower.fbx", "-o", "out")
         self.sinew("setpiece", "slot", "level.gltf", "--asset", "out/Tower_A.fbx", "-o", "slotted.glb")
         seen = self.glb("slotted.glb")
         self.assertEqual(len(self.rigid_corners(seen)), 3 * 36)
-        self.assertLess(farthest_from(np.concatenate([self.rigid_corners(seen), seen.skin_corners()]), self.level), 1e-4)
+        self.assertLess(
+            farthest_from(np.concatenate([self.rigid_corners(seen), seen.skin_corners()]), self.level), 1e-4
+        )
         self.assert_refused(["setpiece", "slot", "slotted.glb", "--asset", "Tower.fbx", "-o", "x.glb"], 1, "already")
 
     def test_a_box_takes_the_faces_inside_it(self):

@@ -173,6 +173,9 @@ static void add_animation(builder *b, const sn_level_node *node) {
                                 b->header.matrix_count,
                                 {rows(b, SN_RT_STAGES), (uint32_t)node->stages.count},
                                 {rows(b, SN_RT_BODIES), (uint32_t)pack->bodies.count}};
+    row.clock = (uint32_t)b->level->nodes.items[node->parent].row;
+    row.flags = node->flags;
+    row.transform = sn_runtime_matrix(&node->world);
     add_row(b, SN_RT_ANIMATIONS, &row);
     b->header.matrix_count = SN_MIN(b->header.matrix_count + (uint32_t)pack->joints.count, SN_RT_MOST_MATRICES + 1u);
     for (int i = 0; i < node->stages.count; i++) {

@@ -150,11 +150,15 @@ static void pose_debris(const run *r, sn_trs *pose) {
     }
 }
 
+/* The scene may have other axes than the asset, so each joint moves from its rest as the runtime's does. */
 static void pose_actor(const run *r, const actor *it, int frame, sn_trs *pose) {
     const sn_rt_matrix *joints = sn_rt_animation_joints(r->world, it->entry);
     it->shown[frame] = sn_rt_animation_model(r->world, it->entry) != SN_RT_NO_MODEL;
     for (int i = 0; i < it->nodes.count; i++) {
-        sn_affine matrix = sn_affine_of_runtime(&joints[i]);
+        sn_rt_matrix palette;
+        sn_rt_palette(&joints[i], &sn_rt_animation_inverse_binds(r->data, it->entry)[i], 1, &palette);
+        sn_affine moved = sn_affine_of_runtime(&palette), rest = sn_affine_from_trs(&pose[it->nodes.items[i]]);
+        sn_affine matrix = sn_affine_mul(&moved, &rest);
         pose[it->nodes.items[i]] = sn_affine_to_trs(&matrix);
     }
 }

@@ -44,7 +44,8 @@ def asset(bones: int, has_body: bool, chance: random.Random) -> dict[str, Any]:
     points = add([axis for corner in (0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3) for axis in corners[corner]], 3)
     nodes: list[dict[str, Any]] = [{"name": f"part{i}", "mesh": 0, "children": [i + 1]} for i in range(bones)]
     nodes += [{"name": f"UCX_part{bones - 1}_00", "mesh": 0} if has_body else {"name": "end"}]
-    samplers, channels = [], []
+    samplers: list[dict[str, int]] = []
+    channels: list[dict[str, Any]] = []
     for bone in range(bones):
         rates = [chance.uniform(0.5, 3) for _ in range(3)]
         turns = [[math.sin(rate * at) / 2 for rate in rates] for at in times]
@@ -144,9 +145,8 @@ def main() -> None:
             costs.append(float(line.split()[0]))
             print(f"  {line}", end="")
         wait = latency(level, built)
-        print(
-            f"Ten times the level costs {costs[0] / costs[1]:.1f} times as much. A save is built in {1000 * wait:.0f} ms."
-        )
+        print(f"Ten times the level costs {costs[0] / costs[1]:.1f} times as much")
+        print(f"A save is built in {1000 * wait:.0f} ms")
     if costs[1] > MOST_MILLISECONDS or costs[0] > MOST_GROWTH * costs[1] or wait > MOST_LATENCY:
         sys.exit("A target is missed")
 

@@ -76,19 +76,19 @@ static inline bool sn_rt_clock_runs(const sn_rt_clock *clock) {
 }
 
 /* Its time now, which never passes its end. */
-sn_rt_ticks sn_rt_clock_time(const sn_rt_world *world, uint32_t clock);
+sn_rt_ticks sn_rt_clock_time(const sn_rt_world *world, uint32_t index);
 
 /* Puts everything as the level has it, with nothing playing. */
 void sn_rt_clear_world(sn_rt_world *world);
-void sn_rt_start_autoplay(sn_rt_world *world, uint32_t clock);
+void sn_rt_start_autoplay(sn_rt_world *world, uint32_t index);
 
 /* Sets a clock to a time, and those nested in it to match. Cues at that very time are still to come if it `replays`. */
-void sn_rt_seek(sn_rt_world *world, uint32_t clock, sn_rt_ticks time, bool replays);
-void sn_rt_follow_parent(sn_rt_world *world, uint32_t clock, bool replays);
+void sn_rt_seek(sn_rt_world *world, uint32_t index, sn_rt_ticks time, bool replays);
+void sn_rt_follow_parent(sn_rt_world *world, uint32_t index, bool replays);
 
 /* After a clock's state or time has changed from outside. */
-void sn_rt_find_next_cue(sn_rt_world *world, uint32_t clock, bool replays);
-void sn_rt_schedule(sn_rt_world *world, uint32_t clock);
+void sn_rt_find_next_cue(sn_rt_world *world, uint32_t index, bool replays);
+void sn_rt_schedule(sn_rt_world *world, uint32_t index);
 
 void sn_rt_run_cues(sn_rt_world *world, sn_rt_ticks until);
 void sn_rt_update_poses(sn_rt_world *world);
@@ -96,7 +96,7 @@ void sn_rt_update_poses(sn_rt_world *world);
 /* Where an entry is at this very tick, which may lie between two advances. */
 sn_rt_matrix sn_rt_transform_now(sn_rt_world *world, const sn_rt_entry_data *entry);
 
-void sn_rt_launch_debris(sn_rt_world *world, uint32_t entry, uint32_t serial);
+void sn_rt_launch_debris(sn_rt_world *world, uint32_t index, uint32_t serial);
 void sn_rt_update_debris(sn_rt_world *world);
 
 static inline float sn_rt_seconds(sn_rt_ticks ticks) {

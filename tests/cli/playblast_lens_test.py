@@ -97,9 +97,12 @@ class LensTest(PictureTest):
         self.write("text.fbx", marker_shot())
         self.sinew("convert", "text.fbx", "-o", "shot.glb")
         self.sinew("convert", "text.fbx", "--encoding", "binary", "-o", "shot.fbx")
+        self.sinew("convert", "shot.glb", "-o", "back.fbx")
         self.run_program("blender", "--background", "--factory-startup", "--python-exit-code", 1, "--python",
                          REPOSITORY / "tests/cli/blender_render.py", "--", WIDTH, HEIGHT, "0,2",
-                         self.folder / "shot.fbx", self.folder / "shot.glb")
+                         self.folder / "shot.fbx", self.folder / "shot.glb", self.folder / "back.fbx")
+        np.testing.assert_allclose(self.seen("back.fbx")[0], centres(np.load(self.folder / "back.fbx.cover.npy"))[0],
+                                   atol=0.25)
         fbx, glb = (centres(np.load(self.folder / f"shot.{kind}.cover.npy")) for kind in ("fbx", "glb"))
         np.testing.assert_allclose(self.seen("shot.fbx")[[0, 2]], fbx, atol=0.25)
         # Blender 3.4 reads no animated lens from glTF.

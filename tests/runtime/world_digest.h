@@ -9,8 +9,8 @@ static inline void digest_bytes(uint64_t *hash, const void *data, size_t size) {
 }
 
 static inline void digest_event(void *hash, const sn_rt_event *event) {
-    const int64_t numbers[] = {event->time, event->kind, event->index};
-    digest_bytes(hash, numbers, sizeof numbers);
+    digest_bytes(hash, &event->time, sizeof event->time);
+    *(uint64_t *)hash += (uint64_t)event->index * 8 + event->kind;
 }
 
 static inline void digest_world(uint64_t *hash, const sn_rt_level *level, const sn_rt_world *world) {

@@ -45,8 +45,55 @@ static bool has_pivots(const sn_transform *transform) {
            !sn_v3_is_zero(transform->scale_offset);
 }
 
-/* A camera that looks another way than FBX's is turned by its post-rotation, which leaves its curves as they are.
- * Where that would turn anything else too, it gets a child of its own. */
+static void turn_keys(sn_arena *arena, sn_track *track, sn_quat turn) {
+    int count = track->curves[0]->key_count;
+    double *values = SN_ARRAY_UNSET(arena, double, 4 * count);
+    for (int key = 0; key < count; key++) {
+        sn_quat rotation;
+        for (int part = 0; part < 4; part++)
+            rotation.at[part] = track->curves[part]->values[key];
+        rotation = sn_q_mul(rotation, turn);
+        for (int part = 0; part < 4; part++)
+            values[part * count + key] = rotation.at[part];
+    }
+    for (int part = 0; part < 4; part++) {
+        sn_curve *curve = SN_COPY(arena, sn_curve, track->curves[part], 1);
+        curve->values = values + part * count;
+        track->curves[part] = curve;
+    }
+}
+
+static bool has_tangents(const sn_curve *curve) {
+    for (int key = 0; key < curve->key_count; key++)
+        if (sn_curve_interpolation(curve, key) == SN_CUBIC) return true;
+    return false;
+}
+
+/* Returns false, having changed nothing, unless its keys are quaternions that can take the turn exactly. */
+static bool turn_rotation(sn_scene *scene, int index, sn_quat turn) {
+    SN_LIST(sn_track *) tracks = {0};
+    for (int take = 0; take < scene->takes.count; take++)
+        for (int layer = 0; layer < scene->takes.items[take].layers.count; layer++) {
+            const sn_layer *it = &scene->takes.items[take].layers.items[layer];
+            for (int i = 0; i < it->tracks.count; i++) {
+                sn_track *track = &it->tracks.items[i];
+                if (track->node != index || !sn_channel_is_rotation(track->channel)) continue;
+                if (layer > 0 || track->channel != SN_CHANNEL_QUATERNION || !track->curves[0] ||
+                    has_tangents(track->curves[0]))
+                    return false;
+                SN_PUSH(scene->arena, tracks, track);
+            }
+        }
+    for (int i = 0; i < tracks.count; i++)
+        turn_keys(scene->arena, tracks.items[i], turn);
+    sn_transform *rest = &scene->nodes.items[index].transform;
+    rest->rotation =
+        sn_euler_from_quat(sn_q_mul(sn_euler_to_quat(rest->rotation, rest->order), turn), rest->order, rest->rotation);
+    return true;
+}
+
+/* A camera that looks another way than FBX's is turned: by its rotation if it can be, since Blender misreads a
+ * post-rotation, and else by that. Where either would turn anything else too, it gets a child of its own. */
 static int aim_camera(sn_fbx_writer *writer, int index, bool has_children) {
     sn_node *node = &writer->scene->nodes.items[index];
     const sn_camera *camera = node->camera;
@@ -62,6 +109,7 @@ static int aim_camera(sn_fbx_writer *writer, int index, bool has_children) {
     }
     sn_vec3 *post = &node->transform.post_rotation;
     sn_quat turn_back = sn_q_mul(sn_fbx_camera_aim(), sn_q_inverse(camera->aim));
+    if (sn_v3_is_zero(*post) && turn_rotation(writer->scene, index, sn_q_inverse(turn_back))) return index;
     *post = sn_euler_from_quat(sn_q_mul(turn_back, sn_euler_to_quat(*post, SN_XYZ)), SN_XYZ, *post);
     return index;
 }

@@ -147,7 +147,7 @@ static void settle_duration(expansion *x, int node) {
     it->stop = it->start + (sn_ticks)ceil((double)it->duration / it->speed);
     if (!sn_level_flag(x->level, node, it->content, "loop", false)) return;
     it->flags |= SN_RT_LOOPS;
-    if ((double)it->duration / it->rate < 2.0 * SN_RT_SHORTEST_LOOP)
+    if (sn_ticks_to_seconds(it->duration) / it->rate < 2 * sn_ticks_to_seconds(SN_RT_SHORTEST_LOOP))
         sn_level_error(x->level, node, "a loop needs a \"duration\" of 2 ms or more");
 }
 

@@ -23,3 +23,11 @@ void sn_clock_sleep(double seconds) {
     time_t whole = (time_t)seconds;
     nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * NANOSECONDS_PER_SECOND)}, NULL);
 }
+
+sn_date_text sn_clock_date(void) {
+    sn_date_text date = {""};
+    time_t now = time(NULL);
+    struct tm parts;
+    if (gmtime_r(&now, &parts)) strftime(date.text, sizeof date.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return date;
+}

@@ -161,8 +161,7 @@ static bool plan_file(sn_arena *arena, const sn_file *file, pending_file *pendin
     return true;
 }
 
-/* Makes each folder that a slash in the path ends. */
-static bool make_folders(char *path) {
+bool sn_make_folders(char *path) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = 0;
         bool exists = access(path, F_OK) == 0 || mkdir(path, PERMISSION_BITS) == 0 || errno == EEXIST;
@@ -175,11 +174,11 @@ static bool make_folders(char *path) {
 /* The process and the record's address tell writers apart, and O_EXCL settles any doubt. */
 static int open_temporary(pending_file *pending) {
     for (int attempt = 0; attempt < MOST_NAME_ATTEMPTS; attempt++) {
-        snprintf(pending->temporary + pending->folder_length, TEMPORARY_NAME_SIZE, ".sinew-%x-%" PRIxPTR "-%d.tmp",
-                 (unsigned)getpid(), (uintptr_t)pending, attempt);
+        snprintf(pending->temporary + pending->folder_length, TEMPORARY_NAME_SIZE,
+                 SN_TEMPORARY_PREFIX "%x-%" PRIxPTR "-%d.tmp", (unsigned)getpid(), (uintptr_t)pending, attempt);
         int descriptor = open(pending->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, pending->permissions);
         if (descriptor >= 0) return descriptor;
-        if (errno != EEXIST && !(errno == ENOENT && make_folders(pending->temporary))) break;
+        if (errno != EEXIST && !(errno == ENOENT && sn_make_folders(pending->temporary))) break;
     }
     return -1;
 }

@@ -8,3 +8,9 @@ bool sn_fail_with_errno(sn_error *err, const char *path, const char *action);
 
 /* On failure, errno says why. */
 bool sn_write_all(int descriptor, sn_bytes content);
+
+/* Makes each folder that a slash in the path ends. */
+bool sn_make_folders(char *path);
+
+/* A temporary file's name is this, its process's number in hexadecimal, a dash, anything, and ".tmp". */
+#define SN_TEMPORARY_PREFIX ".sinew-"

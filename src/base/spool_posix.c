@@ -2,11 +2,13 @@
 
 #include "base/spool.h"
 
+#include "base/journal.h"
 #include "base/posix.h"
 #include "base/text.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,11 +34,10 @@ static void release(void *resource) {
 }
 
 sn_spool *sn_spool_new(sn_arena *arena, sn_error *err) {
-    const char *folder = getenv("TMPDIR");
-    if (!folder || !*folder) folder = "/tmp";
+    const char *folder = sn_temporary_folder();
     sn_spool *spool = SN_NEW(arena, sn_spool);
-    spool->path = sn_text_format(arena, "%s/sinew-XXXXXX", folder);
-    spool->descriptor = mkostemp(spool->path, O_CLOEXEC);
+    spool->path = sn_text_format(arena, "%s/" SN_TEMPORARY_PREFIX "%x-XXXXXX.tmp", folder, (unsigned)getpid());
+    spool->descriptor = mkostemps(spool->path, (int)strlen(".tmp"), O_CLOEXEC);
     if (spool->descriptor < 0) {
         sn_fail_with_errno(err, folder, "make a temporary file there");
         return NULL;

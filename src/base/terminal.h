@@ -10,6 +10,10 @@ bool sn_terminal_is_live(void);
 void sn_catch_interrupts(void);
 bool sn_interrupted(void);
 
+/* From here on, writing to a closed pipe or past the limit on a file's size is an error, and does not end the process.
+ */
+void sn_survive_failed_writes(void);
+
 /* Start one zeroed. */
 typedef struct sn_terminal_input {
     char line[128];

@@ -29,6 +29,18 @@ void sn_catch_interrupts(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
+/* Unlike an ignored signal, a handled one is not handed down to other programs. */
+static void do_nothing(int number) {
+    (void)number;
+}
+
+void sn_survive_failed_writes(void) {
+    struct sigaction action = {.sa_handler = do_nothing, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGPIPE, &action, NULL);
+    sigaction(SIGXFSZ, &action, NULL);
+}
+
 bool sn_terminal_is_live(void) {
     return isatty(STDERR_FILENO) && !sn_text_equal(getenv("TERM"), "dumb");
 }

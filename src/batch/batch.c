@@ -1,124 +1,132 @@
 #include "batch/batch.h"
 
-#include "base/map.h"
+#include "base/clock.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "base/thread.h"
+#include "batch/changes.h"
+#include "batch/crew.h"
 #include "batch/record.h"
-#include "engine/report.h"
-#include "engine/take_files.h"
+#include "batch/run_log.h"
+#include "batch/wire.h"
+#include "batch/worker.h"
 
-/* Files as they are now. Every clip asks after the same character, which is looked at once. */
-typedef struct file_survey {
-    sn_arena *arena;
-    sn_stamp_list stamps;
-    sn_map stamp_of_path;
-} file_survey;
+#include <string.h>
 
-static const sn_stamp *current_stamp(file_survey *survey, const sn_stamp *recorded) {
-    int index = sn_map_get_text(&survey->stamp_of_path, recorded->path);
-    if (index != SN_NONE) return &survey->stamps.items[index];
-    sn_map_put_text(survey->arena, &survey->stamp_of_path, recorded->path, survey->stamps.count);
-    SN_PUSH(survey->arena, survey->stamps, sn_stamp_again(survey->arena, recorded));
-    return SN_LAST(survey->stamps);
+static const double SECONDS_BETWEEN_TRIES = 0.05;
+
+typedef struct selection {
+    sn_recipe recipe;
+    sn_clip_list all;    /* the record keeps those that are not picked too */
+    sn_clip_list picked; /* the first of those */
+    uint64_t hash;
+} selection;
+
+static bool load_recipe(sn_arena *arena, const char *path, const sn_batch_settings *settings, sn_recipe *out,
+                        sn_error *err) {
+    (void)settings;
+    return sn_recipe_load(arena, path, out, err);
 }
 
-/* A file that was only touched gets its new time, so that the next run need not read it. */
-static bool confirm_stamps(file_survey *survey, sn_stamp_list *recorded) {
-    for (int i = 0; i < recorded->count; i++) {
-        const sn_stamp *now = current_stamp(survey, &recorded->items[i]);
-        if (!sn_stamp_same_content(now, &recorded->items[i])) return false;
-        recorded->items[i].modified_ns = now->modified_ns;
+static bool select_clips(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, selection *out,
+                         sn_error *err) {
+    const sn_recipe *recipe = &out->recipe;
+    if (!load_recipe(arena, recipe_path, settings, &out->recipe, err) || !sn_clips_find(arena, recipe, &out->all, err))
+        return false;
+    out->picked = out->all;
+    if (!sn_clips_with_roles(arena, settings->roles.count ? settings->roles : recipe->roles, &out->picked, err))
+        return sn_fail_in(err, "%s", recipe_path);
+
+    sn_buffer names = {.arena = sn_arena_child(arena)};
+    sn_wire_add_number(&names, recipe->fingerprint);
+    for (int i = 0; i < out->picked.count; i++)
+        sn_wire_add_text(&names, out->picked.items[i].input);
+    out->hash = sn_hash(sn_buffer_bytes(&names));
+    sn_arena_free(names.arena);
+    return true;
+}
+
+/* Two runs of one recipe would build the same clips, so they take turns. Without a lock file the run goes ahead. */
+static bool take_turn(sn_arena *arena, const sn_recipe *recipe, const sn_batch_watcher *watcher, sn_leftovers *out,
+                      sn_error *err) {
+    const char *path = sn_record_path(arena, recipe, ".lock");
+    sn_error unwritable;
+    *out = (sn_leftovers){arena, sn_journal_open(arena, path, &unwritable)};
+    if (!out->journal) return true;
+    for (bool has_waited = false; !sn_journal_try_lock(out->journal); has_waited = true) {
+        if (!has_waited && watcher->waits) watcher->waits(watcher->self, recipe->path);
+        if (watcher->wants_to_stop(watcher->self))
+            return sn_fail(err, SN_ERR_CANCELLED, "stopped while another run of %s was under way", recipe->path);
+        sn_clock_sleep(SECONDS_BETWEEN_TRIES);
     }
-    return recorded->count > 0;
+    sn_leftovers_remove_earlier(arena, path);
+    sn_journal_empty(out->journal, &unwritable);
+    sn_leftovers_add_process(out, sn_own_process_id());
+    sn_leftovers_add_folder(out, sn_path_folder(arena, path));
+    sn_leftovers_add_folder(out, sn_record_path(arena, recipe, ".runs"));
+    return true;
 }
 
-static void mark_up_to_date(sn_arena *arena, sn_clip_list *clips, const sn_batch_watcher *watcher) {
-    file_survey survey = {.arena = sn_arena_child(arena)};
-    for (int i = 0; i < clips->count && !watcher->wants_to_stop(watcher->self); i++) {
-        sn_clip *clip = &clips->items[i];
-        if (confirm_stamps(&survey, &clip->build.inputs) && confirm_stamps(&survey, &clip->build.outputs))
-            clip->state = SN_CLIP_UP_TO_DATE;
-    }
-    sn_arena_free(survey.arena);
-}
-
-static void fail_for_clash(sn_arena *arena, sn_clip *clip, const sn_clip *other, const char *path) {
-    clip->state = SN_CLIP_FAILED;
-    clip->error = sn_text_format(
-        arena, "%s: it and %s both write %s; rename a take, or keep clips apart with {stem}/" SN_TAKE_FIELD,
-        clip->input, other->input, path);
-}
-
-/* Clip a with take b_c and clip a_b with take c show that they clash only once both are built. */
-static void fail_clashing_takes(sn_arena *arena, sn_clip_list *clips) {
-    sn_map writers = {0};
-    for (int i = 0; i < clips->count; i++) {
-        sn_clip *clip = &clips->items[i];
-        for (int k = 0; k < clip->build.outputs.count && clip->state != SN_CLIP_WAITING; k++) {
-            const char *path = clip->build.outputs.items[k].path, *key = sn_text_lower(arena, path);
-            if (!sn_text_ends_with_folded(path, sn_path_extension(clip->output))) continue;
-            int other = sn_map_get_text(&writers, key);
-            sn_map_put_text(arena, &writers, key, i);
-            if (other == SN_NONE) continue;
-            fail_for_clash(arena, clip, &clips->items[other], path);
-            fail_for_clash(arena, &clips->items[other], clip, path);
-        }
-    }
-    for (int i = 0; i < clips->count; i++)
-        if (clips->items[i].state == SN_CLIP_FAILED) clips->items[i].build = (sn_build){0};
-}
-
-void sn_batch_build(sn_arena *arena, const sn_recipe *recipe, const sn_batch_settings *settings, sn_batch *batch) {
-    int worker_count = settings->worker_count == SN_NONE ? sn_core_count() : settings->worker_count;
-    sn_workers_build(arena, recipe, &batch->clips, worker_count, &settings->watcher);
-    if (sn_output_is_per_take(recipe->output)) fail_clashing_takes(arena, &batch->clips);
+static void count_clips(sn_batch *batch) {
+    memset(batch->counts, 0, sizeof batch->counts);
     for (int i = 0; i < batch->clips.count; i++)
         batch->counts[batch->clips.items[i].state]++;
 }
 
-json_t *sn_clip_results(sn_arena *arena, const sn_clip *clip) {
-    sn_error unread;
-    return clip->state == SN_CLIP_BUILT ? sn_json_parse(arena, sn_bytes_of_text(clip->results), &unread) : NULL;
+void sn_batch_build(sn_arena *arena, const sn_recipe *recipe, const sn_batch_settings *settings, sn_batch *batch) {
+    sn_crew_build(arena, recipe, settings, batch);
+    count_clips(batch);
+}
+
+static void build_and_record(sn_arena *arena, const selection *chosen, const sn_batch_settings *settings,
+                             sn_batch *batch) {
+    sn_error unsaved;
+    if (batch->counts[SN_CLIP_WAITING] > 0)
+        sn_record_save(arena, &chosen->recipe, &chosen->all, &unsaved); /* to add to */
+    sn_batch_build(arena, &chosen->recipe, settings, batch);
+    if (!sn_record_save(arena, &chosen->recipe, &chosen->all, &unsaved))
+        sn_notes_add(&batch->notes, SN_NOTE_WARNING, "%s; the next run will build these clips again", unsaved.message);
+}
+
+static void run_in_turn(sn_arena *arena, sn_arena *turn, selection *chosen, const sn_batch_settings *settings,
+                        sn_batch *batch) {
+    sn_record_load(arena, &chosen->recipe, &chosen->all);
+    for (int i = 0; i < batch->clips.count && settings->force; i++)
+        batch->clips.items[i].reason = "it is forced";
+    if (!settings->force) sn_clips_mark_up_to_date(arena, &batch->clips, &settings->watcher);
+    count_clips(batch);
+    batch->log = sn_run_log_start(turn, &chosen->recipe, settings, batch);
+    if (!settings->dry_run) build_and_record(arena, chosen, settings, batch);
+    sn_run_log_end(batch->log, batch);
+    sn_error only_costs_a_look;
+    if (batch->leftovers.journal) sn_journal_empty(batch->leftovers.journal, &only_costs_a_look);
 }
 
 bool sn_batch_run(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, sn_batch *out,
                   sn_error *err) {
-    *out = (sn_batch){.notes.arena = arena};
-    sn_recipe recipe;
-    if (!sn_recipe_load(arena, recipe_path, &recipe, err) || !sn_clips_find(arena, &recipe, &out->clips, err))
-        return false;
-    sn_record_load(arena, &recipe, &out->clips);
-    const sn_clip_list all = out->clips; /* the record keeps those that are not picked too */
-    if (!sn_clips_with_roles(arena, settings->roles.count ? settings->roles : recipe.roles, &out->clips, err))
-        return sn_fail_in(err, "%s", recipe_path);
-    if (!settings->force) mark_up_to_date(arena, &out->clips, &settings->watcher);
-
-    sn_error unsaved;
-    sn_record_save(arena, &recipe, &all, &unsaved); /* for the workers to add to */
-    sn_batch_build(arena, &recipe, settings, out);
-    if (!sn_record_save(arena, &recipe, &all, &unsaved))
-        sn_notes_add(&out->notes, SN_NOTE_WARNING, "%s; the next run will build these clips again", unsaved.message);
-    return true;
+    selection chosen;
+    if (!select_clips(arena, recipe_path, settings, &chosen, err)) return false;
+    *out = (sn_batch){chosen.picked, .notes.arena = arena, .selection = chosen.hash};
+    sn_arena *turn = sn_arena_child(arena); /* holds the lock and the log */
+    bool has_turn = settings->dry_run || take_turn(turn, &chosen.recipe, &settings->watcher, &out->leftovers, err);
+    if (has_turn) run_in_turn(arena, turn, &chosen, settings, out);
+    sn_arena_free(turn);
+    out->log = NULL;
+    out->leftovers = (sn_leftovers){0};
+    return has_turn;
 }
 
-json_t *sn_batch_to_json(sn_arena *arena, const sn_batch *batch) {
-    static const char *const state_names[] = {[SN_CLIP_WAITING] = "waiting",
-                                              [SN_CLIP_UP_TO_DATE] = "up_to_date",
-                                              [SN_CLIP_BUILT] = "built",
-                                              [SN_CLIP_FAILED] = "failed"};
-    json_t *report = sn_json_own(arena, json_object()), *clips = json_array();
-    for (int state = 0; state < SN_CLIP_STATE_COUNT; state++)
-        json_object_set_new(report, state_names[state], json_integer(batch->counts[state]));
-    json_object_set_new(report, "clips", clips);
-    for (int i = 0; i < batch->clips.count; i++) {
-        const sn_clip *clip = &batch->clips.items[i];
-        sn_stamp_list outputs = clip->state == SN_CLIP_WAITING ? (sn_stamp_list){0} : clip->build.outputs;
-        json_t *entry = json_pack("{so ss}", "input", sn_json_text(clip->input), "state", state_names[clip->state]);
-        json_object_update_new(entry, sn_job_report(&outputs, &clip->notes, clip->error));
-        json_t *results = sn_clip_results(arena, clip);
-        json_object_set(entry, "results", results ? results : json_null());
-        json_array_append_new(clips, entry);
-    }
-    return report;
+bool sn_batch_serve(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, sn_error *err) {
+    sn_recipe recipe;
+    return load_recipe(arena, recipe_path, settings, &recipe, err) && sn_worker_serve(arena, &recipe, err);
+}
+
+bool sn_batch_has_changed(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, sn_batch *last,
+                          bool *changed, sn_error *err) {
+    sn_arena *scratch = sn_arena_child(arena);
+    selection now;
+    bool is_sound = select_clips(scratch, recipe_path, settings, &now, err);
+    *changed =
+        is_sound && (now.hash != last->selection || sn_clips_have_changed(scratch, &last->clips, &settings->watcher));
+    sn_arena_free(scratch);
+    return is_sound;
 }

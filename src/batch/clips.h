@@ -12,7 +12,7 @@ typedef enum sn_clip_state {
     SN_CLIP_STATE_COUNT
 } sn_clip_state;
 
-/* The files of a clip's latest successful job. Both lists are empty if none is known. */
+/* The files of a clip's latest job. One that failed has no outputs, and both lists are empty if none is known. */
 typedef struct sn_build {
     sn_stamp_list inputs; /* the clip is first */
     sn_stamp_list outputs;
@@ -25,6 +25,7 @@ typedef struct sn_clip {
     sn_notes notes;
     const char *results; /* for SN_CLIP_BUILT: a JSON list with that of each step */
     const char *error;   /* for SN_CLIP_FAILED; it names the file */
+    const char *reason;  /* why it needs building, or NULL */
 } sn_clip;
 
 typedef SN_LIST(sn_clip) sn_clip_list;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "batch/pattern.h"
+#include "batch/worker.h"
 
 static const char *const clip_extensions[] = {".fbx", ".bvh", ".glb", ".gltf"};
 
@@ -29,17 +30,26 @@ static bool check_places(const sn_recipe *recipe, sn_error *err) {
            sn_fail(err, SN_ERR_FILE, "%s is a file, and a delivery needs a folder", recipe->folder);
 }
 
+static bool make_recipe(sn_arena *arena, const sn_delivery *delivery, sn_recipe *out, sn_error *err) {
+    *out = (sn_recipe){.folder = sn_path_normalize(arena, delivery->folder),
+                       .extensions = {(const char **)clip_extensions, SN_COUNT(clip_extensions)},
+                       .output = sn_path_normalize(arena, delivery->name),
+                       .plan = delivery->plan};
+    if (sn_pattern_settle(arena, &out->plan, &out->output, err)) return true;
+    err->status = SN_ERR_USAGE;
+    return sn_fail_in(err, "the name %s", delivery->name);
+}
+
+bool sn_delivery_serve(sn_arena *arena, const sn_delivery *delivery, sn_error *err) {
+    sn_recipe recipe;
+    return make_recipe(arena, delivery, &recipe, err) && sn_worker_serve(arena, &recipe, err);
+}
+
 bool sn_deliver(sn_arena *arena, const sn_delivery *delivery, const sn_batch_settings *settings, sn_batch *out,
                 sn_error *err) {
     *out = (sn_batch){.notes.arena = arena};
-    sn_recipe recipe = {.folder = sn_path_normalize(arena, delivery->folder),
-                        .extensions = {(const char **)clip_extensions, SN_COUNT(clip_extensions)},
-                        .output = sn_path_normalize(arena, delivery->name),
-                        .plan = delivery->plan};
-    if (!sn_pattern_settle(arena, &recipe.plan, &recipe.output, err)) {
-        err->status = SN_ERR_USAGE;
-        return sn_fail_in(err, "the name %s", delivery->name);
-    }
+    sn_recipe recipe;
+    if (!make_recipe(arena, delivery, &recipe, err)) return false;
     if (!check_places(&recipe, err)) return false;
     for (int i = 0; i < delivery->sources.count; i++)
         if (!add_clips(arena, &recipe, delivery->sources.items[i], &out->clips, err)) return false;

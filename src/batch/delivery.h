@@ -13,3 +13,6 @@ typedef struct sn_delivery {
 /* Fails only before any work. A clip that fails stops nothing. */
 bool sn_deliver(sn_arena *arena, const sn_delivery *delivery, const sn_batch_settings *settings, sn_batch *out,
                 sn_error *err);
+
+/* For a worker of that delivery. */
+bool sn_delivery_serve(sn_arena *arena, const sn_delivery *delivery, sn_error *err);

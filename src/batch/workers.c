@@ -1,11 +1,7 @@
 #include "batch/workers.h"
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "base/thread.h"
-#include "batch/record.h"
-
-#include <string.h>
 
 typedef struct work_queue {
     const sn_shared_work *work;
@@ -16,73 +12,10 @@ typedef struct work_queue {
     sn_batch_progress progress;
 } work_queue;
 
-typedef struct building {
-    const sn_recipe *recipe;
-    SN_LIST(sn_clip *) clips;
-} building;
-
-/* A job that has ended, to be copied out of its session. */
-typedef struct finished_job {
-    sn_arena *arena;
-    const sn_recipe *recipe;
-    sn_clip *clip;
-    const sn_outcome *outcome;
-    const sn_error *error; /* NULL if it succeeded */
-} finished_job;
-
-static void keep_stamp(sn_arena *arena, sn_stamp_list *list, sn_stamp stamp) {
-    stamp.path = sn_text_copy(arena, stamp.path, strlen(stamp.path));
-    SN_PUSH(arena, *list, stamp);
-}
-
-static bool keep_outcome(void *context, sn_error *err) {
-    (void)err;
-    const finished_job *job = context;
-    const sn_outcome *outcome = job->outcome;
-    sn_clip *clip = job->clip;
-    clip->notes.arena = job->arena;
-    for (int i = 0; i < outcome->notes.list.count; i++)
-        sn_notes_add(&clip->notes, outcome->notes.list.items[i].kind, "%s", outcome->notes.list.items[i].text);
-    if (job->error) {
-        clip->error = sn_text_format(job->arena, "%s", job->error->message);
-        return true;
-    }
-    sn_build build = {0};
-    for (int i = 0; i < outcome->inputs.list.count; i++)
-        keep_stamp(job->arena, &build.inputs, outcome->inputs.list.items[i].stamp);
-    for (int i = 0; i < outcome->outputs.count; i++)
-        keep_stamp(job->arena, &build.outputs, outcome->outputs.items[i]);
-    sn_buffer results = {.arena = job->arena};
-    for (int i = 0; i < outcome->results.count; i++) {
-        sn_buffer_add_text(&results, i ? "," : "");
-        sn_json_write(&results, outcome->results.items[i], false);
-    }
-    clip->results = sn_text_format(job->arena, "[%s]", sn_buffer_text(&results));
-    clip->build = build;
-    if (job->recipe->path) sn_record_add(job->arena, job->recipe, clip);
-    clip->state = SN_CLIP_BUILT;
-    return true;
-}
-
 static bool until_stopped(void *self, double done) {
     (void)done;
     const sn_batch_watcher *watcher = ((const work_queue *)self)->watcher;
     return !watcher->wants_to_stop(watcher->self);
-}
-
-static sn_clip_state build_clip(void *self, const sn_worker *worker, int index) {
-    const building *batch = self;
-    sn_clip *clip = batch->clips.items[index];
-    sn_job job = {clip->input, &batch->recipe->plan, clip->output, .watcher = worker->watcher};
-    sn_outcome outcome;
-    sn_error err, out_of_memory;
-    bool built = sn_session_run(worker->session, &job, &outcome, &err);
-    if (!built && err.status == SN_ERR_CANCELLED) return SN_CLIP_WAITING;
-
-    *clip = (sn_clip){clip->input, clip->output, SN_CLIP_FAILED};
-    finished_job finished = {worker->arena, batch->recipe, clip, &outcome, built ? NULL : &err};
-    if (!sn_arena_guard(worker->arena, keep_outcome, &finished, &out_of_memory)) clip->error = "out of memory";
-    return clip->state;
 }
 
 /* Counts the clip that the worker has ended, if any, and hands it the next, or SN_NONE. */
@@ -127,12 +60,4 @@ void sn_workers_run(sn_arena *arena, const sn_shared_work *shared, int worker_co
     queue.progress.total = shared->count;
     watcher->progress(watcher->self, queue.progress);
     sn_run_in_parallel(arena, worker_count, work, &queue);
-}
-
-void sn_workers_build(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips, int worker_count,
-                      const sn_batch_watcher *watcher) {
-    building batch = {recipe};
-    for (int i = 0; i < clips->count; i++)
-        if (clips->items[i].state == SN_CLIP_WAITING) SN_PUSH(arena, batch.clips, &clips->items[i]);
-    sn_workers_run(arena, &(sn_shared_work){&batch, batch.clips.count, build_clip}, worker_count, watcher);
 }

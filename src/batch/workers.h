@@ -1,4 +1,4 @@
-/* Builds clips on several threads. */
+/* Follows work on many clips, and shares out among threads the kind that writes no file. */
 #pragma once
 
 #include "batch/clips.h"
@@ -14,6 +14,9 @@ typedef struct sn_batch_watcher {
     void (*progress)(void *self, sn_batch_progress progress);
     /* Called often, by any thread. Clips under way are then given up, and stay waiting. */
     bool (*wants_to_stop)(void *self);
+    /* For a recipe's run; either may be NULL. An event is a line of JSON. */
+    void (*event)(void *self, sn_bytes line);
+    void (*waits)(void *self, const char *recipe_path); /* for another run to end */
 } sn_batch_watcher;
 
 typedef struct sn_worker {
@@ -32,8 +35,3 @@ typedef struct sn_shared_work {
 
 /* The workers' arenas last as long as `arena`. */
 void sn_workers_run(sn_arena *arena, const sn_shared_work *shared, int worker_count, const sn_batch_watcher *watcher);
-
-/* Builds the waiting clips, with a session for each worker. What the clips gain lasts as long as the arena.
- * A recipe that came from a file has each build added to its record. */
-void sn_workers_build(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips, int worker_count,
-                      const sn_batch_watcher *watcher);

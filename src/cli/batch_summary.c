@@ -2,11 +2,13 @@
 
 #include "base/clock.h"
 #include "base/map.h"
+#include "base/process.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "cli/console.h"
 #include "engine/report.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { MOST_WARNINGS = 12 };
@@ -54,7 +56,7 @@ static void say_warnings(sn_arena *arena, const warning_list *warnings) {
                warning->note.text);
     }
     if (warnings->count > MOST_WARNINGS)
-        sn_say(arena, "warning: and %d more; --force --json lists them all", warnings->count - MOST_WARNINGS);
+        sn_say(arena, "warning: and %d more; the report lists them all", warnings->count - MOST_WARNINGS);
 }
 
 static void say_problems(sn_arena *arena, const sn_batch *batch) {
@@ -64,33 +66,55 @@ static void say_problems(sn_arena *arena, const sn_batch *batch) {
         sn_say_note(arena, &batch->notes.list.items[i]);
     for (int i = 0; i < batch->clips.count; i++) {
         const sn_clip *clip = &batch->clips.items[i];
-        if (clip->state == SN_CLIP_FAILED)
-            sn_say(arena, "failed: %s: %s", clip->input, without_place(clip->error, clip->input));
+        if (clip->state == SN_CLIP_FAILED) sn_say(arena, "failed: %s", sn_clip_error_with_place(arena, clip));
     }
 }
 
-/* "9 clips: 6 built, 2 up to date, 1 failed" */
-static const char *tally_of(sn_arena *arena, const sn_batch *batch) {
-    static const struct {
-        sn_clip_state state;
-        const char *words;
-    } shown[] = {{SN_CLIP_BUILT, "built"},
-                 {SN_CLIP_UP_TO_DATE, "up to date"},
-                 {SN_CLIP_FAILED, "failed"},
-                 {SN_CLIP_WAITING, "left for the next run"}};
-    sn_text_list parts = {0};
-    for (int i = 0; i < SN_COUNT(shown); i++) {
-        int count = batch->counts[shown[i].state];
-        if (count > 0) SN_PUSH(arena, parts, sn_text_format(arena, "%d %s", count, shown[i].words));
-    }
-    return sn_text_format(arena, "%d clip%s: %s", batch->clips.count, batch->clips.count == 1 ? "" : "s",
-                          sn_text_join(arena, parts.items, parts.count, parts.count));
+static void show_progress(void *display, sn_batch_progress progress) {
+    sn_progress_show(&((sn_batch_run_display *)display)->progress, progress);
 }
 
-sn_batch_watcher sn_watch_batch(sn_batch_run_display *display) {
-    *display = (sn_batch_run_display){{.is_live = sn_terminal_is_live()}, sn_clock_seconds()};
-    sn_catch_interrupts();
-    return sn_progress_watcher(&display->progress);
+static bool wants_to_stop(void *display) {
+    return sn_interrupted() || ((const sn_batch_run_display *)display)->has_lost_reader;
+}
+
+static void print_event(void *context, sn_bytes line) {
+    sn_batch_run_display *display = context;
+    sn_progress_clear(&display->progress);
+    if (fwrite(line.data, 1, line.size, stdout) != line.size || fflush(stdout) != 0) display->has_lost_reader = true;
+}
+
+void sn_send_event(sn_batch_run_display *display, const char *name, const char *key, const char *text) {
+    if (!display->streams) return;
+    sn_buffer line = {.arena = sn_arena_child(display->arena)};
+    json_t *event = sn_json_own(line.arena, json_pack("{ss}", "event", name));
+    if (key) json_object_set_new(event, key, sn_json_text(text));
+    sn_json_write(&line, event, false);
+    sn_buffer_add_text(&line, "\n");
+    print_event(display, sn_buffer_bytes(&line));
+    sn_arena_free(line.arena);
+}
+
+static void say_waiting(void *context, const char *recipe_path) {
+    sn_batch_run_display *display = context;
+    sn_say(display->arena, "waiting for another run of %s to end", recipe_path);
+    sn_send_event(display, "queued", "recipe", recipe_path);
+}
+
+bool sn_begin_batch(const sn_call *call, bool streams, sn_batch_run_display *display, sn_batch_settings *settings,
+                    sn_error *err) {
+    *display = (sn_batch_run_display){{.is_live = sn_terminal_is_live()}, call->arena, sn_clock_seconds(), streams};
+    settings->watcher =
+        (sn_batch_watcher){display, show_progress, wants_to_stop, streams ? print_event : NULL, say_waiting};
+    sn_catch_interrupts(); /* in a worker too: a farm signals every process, and the parent is to decide */
+    sn_survive_failed_writes();
+    const char **words = SN_ARRAY(call->arena, const char *, call->words.count + 3);
+    words[0] = sn_own_executable(call->arena);
+    words[1] = SN_WORKER_FLAG;
+    for (int i = 0; i < call->words.count; i++)
+        words[i + 2] = call->words.items[i];
+    settings->worker_words = words;
+    return words[0] || call->is_worker || sn_fail(err, SN_ERR_FILE, "cannot find sinew's own file, to start workers");
 }
 
 bool sn_end_batch(sn_arena *arena, sn_batch_run_display *display, const sn_batch *batch, bool as_json, sn_buffer *text,
@@ -99,7 +123,7 @@ bool sn_end_batch(sn_arena *arena, sn_batch_run_display *display, const sn_batch
     if (!as_json && text && !sn_print_text(text, err)) return false;
     say_problems(arena, batch);
     if (as_json && !sn_print_json(arena, sn_batch_to_json(arena, batch), err)) return false;
-    const char *tally = tally_of(arena, batch);
+    const char *tally = sn_batch_tally(arena, batch, "left for the next run");
     sn_duration_text duration = sn_duration_in_words(sn_clock_seconds() - display->started);
     if (batch->counts[SN_CLIP_WAITING] > 0) return sn_fail(err, SN_ERR_CANCELLED, "stopped; %s", tally);
     if (batch->counts[SN_CLIP_FAILED] > 0) return sn_fail(err, SN_ERR_INPUT, "%s (%s)", tally, duration.text);

@@ -19,6 +19,8 @@ struct sn_call {
     const sn_command *command;
     const char *operand; /* or NULL */
     sn_arguments arguments;
+    sn_text_list words; /* of the whole command line, after the program's name */
+    bool is_worker;     /* a batch has started this process, with its own words */
 };
 
 typedef SN_LIST(sn_command) sn_command_list;
@@ -34,6 +36,9 @@ sn_command_list sn_command_family(sn_arena *arena, const char *word);
 /* A command whose only options are those of `about`. */
 sn_command sn_command_of(sn_arena *arena, const sn_op *about, const char *operand,
                          bool (*run)(const sn_call *call, sn_error *err));
+
+/* The first word of a worker's command line. */
+#define SN_WORKER_FLAG "--worker"
 
 /* Binds those options. */
 bool sn_call_bind(const sn_call *call, void *options, sn_error *err);

@@ -95,7 +95,9 @@ static bool run_deliver(const sn_call *call, sn_error *err) {
         SN_PUSH(arena, delivery.sources, given.more.items[i]);
 
     sn_batch_run_display display;
-    sn_batch_settings settings = {.worker_count = given.jobs, .watcher = sn_watch_batch(&display)};
+    sn_batch_settings settings = {.worker_count = given.jobs};
+    if (!sn_begin_batch(call, false, &display, &settings, err)) return false;
+    if (call->is_worker) return sn_delivery_serve(arena, &delivery, err);
     sn_batch batch;
     if (!sn_deliver(arena, &delivery, &settings, &batch, err)) return false;
     sn_buffer table = {.arena = arena};

@@ -15,6 +15,7 @@ typedef struct program {
     char *const *words; /* after the program's name */
     int count;
     const sn_command *command; /* once it is known */
+    bool is_worker;
 } program;
 
 static bool list_family(const program *self, sn_error *err) {
@@ -44,7 +45,10 @@ static bool run_command(program *self, sn_error *err) {
         return sn_print_text(&text, err);
     }
     sn_call call;
-    return sn_flags_parse(self->arena, self->command, rest, count, &call, err) && self->command->run(&call, err);
+    if (!sn_flags_parse(self->arena, self->command, rest, count, &call, err)) return false;
+    call.words = (sn_text_list){(const char **)self->words, self->count};
+    call.is_worker = self->is_worker;
+    return self->command->run(&call, err);
 }
 
 static bool run_program(void *context, sn_error *err) {
@@ -74,7 +78,8 @@ static int report_failure(const program *self, const sn_error *err) {
 
 int main(int argc, char **argv) {
     sn_json_exit_without_memory();
-    program self = {sn_arena_root(SN_MAX_MEMORY), argv + 1, argc - 1};
+    bool is_worker = argc > 1 && sn_text_equal(argv[1], SN_WORKER_FLAG);
+    program self = {sn_arena_root(SN_MAX_MEMORY), argv + 1 + is_worker, argc - 1 - is_worker, .is_worker = is_worker};
     if (!self.arena) {
         fputs("sinew: out of memory\n", stderr);
         return EXIT_FAILED;

@@ -8,6 +8,8 @@ typedef struct sn_watcher {
     void *self;
     /* `done` runs from 0 to 1 over the job. Return false to cancel. May be NULL. */
     bool (*progress)(void *self, double done);
+    /* Asked just before the job's files are written. May be NULL. */
+    bool (*may_write)(void *self, sn_arena *arena, const sn_file_list *files, sn_error *err);
 } sn_watcher;
 
 typedef struct sn_job {

@@ -230,6 +230,9 @@ static bool save(execution *run, const workpiece *piece, sn_error *err) {
     if (!encode_all(run, piece, &files, err)) return false;
     if (!host_progress(run, 0.5, err)) return sn_fail_in(err, "%s", run->job->input);
 
+    const sn_watcher *watcher = &run->job->watcher;
+    if (watcher->may_write && !watcher->may_write(watcher->self, arena, &files, err)) return false;
+
     SN_RESERVE(arena, outcome->outputs, files.count); /* nothing may fail once the files are in place */
     if (!sn_files_write(arena, files.items, files.count, err)) return false;
     for (int i = 0; i < files.count; i++)

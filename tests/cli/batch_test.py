@@ -158,6 +158,7 @@ class RunTest(BatchTest):
             self.write(f"in/{number}.bvh", bvh(frames=5 + number))
         one = self.result("batch", "r.json", "--jobs", 1), self.files("out")
         shutil.rmtree(self.folder / "out")
+        shutil.rmtree(self.folder / ".sinew")
         self.assertEqual((self.result("batch", "r.json", "--jobs", 5), self.files("out")), one)
 
     def test_only_a_terminal_gets_a_bar(self):

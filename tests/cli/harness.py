@@ -37,6 +37,14 @@ def bvh(frames=11, speed=10):
     return f"{SKELETON}MOTION\nFrames: {frames}\nFrame Time: 0.1\n{rows}"
 
 
+def report_of(stream):
+    """A batch's last event, without its times, and with the results that earlier events gave."""
+    *events, report = map(json.loads, stream.split("\n")[:-1])
+    results = {event["input"]: event["results"] for event in events if event["event"] == "clip"}
+    clips = [{**clip, "results": results.get(clip["input"])} for clip in report["clips"]]
+    return {**report, "clips": clips, "started": None, "seconds": None}
+
+
 class ProgramTest(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -70,7 +78,8 @@ class ProgramTest(unittest.TestCase):
         return self.run_program(SINEW, *arguments, **options)
 
     def result(self, *arguments, **options):
-        return json.loads(self.sinew(*arguments, "--json", **options).stdout)
+        printed = self.sinew(*arguments, "--json", **options).stdout
+        return report_of(printed) if arguments[0] == "batch" else json.loads(printed)
 
     def assert_refused(self, arguments, status, *words):
         """The call prints no result, changes no file, and gives a message that holds all the words."""

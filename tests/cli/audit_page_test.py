@@ -1,17 +1,11 @@
 """The audit's page in a browser: a script that is added to it uses the table as a person would."""
 
-import html
-import json
-import os
-import re
-
+from browser import BrowserTest
 from faulty_clips import Clip
-from harness import BUILD, REPOSITORY, ProgramTest
-
-USE = f"<script>{(REPOSITORY / 'tests/cli/use_audit_page.js').read_text(encoding='utf-8')}</script>"
+from harness import BUILD
 
 
-class PageTest(ProgramTest):
+class PageTest(BrowserTest):
     def test_pages_filters_and_sorts(self):
         self.run_program(BUILD / "make_sample_project", ".", 20)
         walk, popping = self.read("mocap/walk.bvh").decode(), "<img src=x>.bvh"
@@ -21,14 +15,7 @@ class PageTest(ProgramTest):
             self.write(f"clips/sunk{depth}.bvh", str(Clip(walk).sunk(depth)))
         self.write(f"clips/{popping}", str(Clip(walk).teleported(10, 90)))
         self.sinew("audit", "clips", "-o", "audit.html")
-        page = self.write("used.html", self.read("audit.html").decode() + USE)
-
-        offline = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync",
-                   "--host-resolver-rules=MAP * ~NOTFOUND"]
-        options = ["--headless", "--disable-gpu", "--no-first-run", f"--user-data-dir={self.folder / 'browser'}"]
-        as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-        dom = self.run_program("chromium", *options, *offline, *as_root, "--dump-dom", page.as_uri()).stdout
-        seen = json.loads(html.unescape(re.search("<title>(.*?)</title>", dom)[1]))
+        seen = self.use_page("audit.html", "use_audit_page.js")
         self.assertEqual(seen["first"][:3], [popping, "sunk9.bvh", "sunk6.bvh"])
         self.assertEqual((len(seen["first"]), len(seen["second"]), seen["plots"], seen["images"]), (100, 5, 3, 0))
         self.assertEqual(seen["sunk"], ["sunk9.bvh", "sunk6.bvh"])

@@ -1,22 +1,11 @@
 #include "batch/audit/report.h"
 
+#include "base/markup.h"
 #include "base/number.h"
-#include "base/text.h"
 
-#include <string.h>
-
-static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF"; /* without it, Excel takes the text for the system's code page */
-
-/* A spreadsheet runs a cell that starts as a formula does, even in quotes. An apostrophe makes it text. */
 static void add_text(sn_buffer *out, const char *text) {
     sn_buffer_add_text(out, ",");
-    if (!text) return;
-    text = sn_text_printable(out->arena, sn_text_valid(out->arena, text));
-    char first = text[strspn(text, " \t\r\n")];
-    sn_buffer_add_text(out, first && strchr("=+-@", first) ? "\"'" : "\"");
-    for (; *text; text++)
-        sn_buffer_repeat(out, (uint8_t)*text, *text == '"' ? 2 : 1);
-    sn_buffer_add_text(out, "\"");
+    sn_csv_add_text(out, text);
 }
 
 static void add_number(sn_buffer *out, double value) {
@@ -25,7 +14,7 @@ static void add_number(sn_buffer *out, double value) {
 }
 
 static void add_heading(sn_buffer *out) {
-    sn_buffer_format(out, "%srank,file,take,severity,flags,frames,fps", BYTE_ORDER_MARK);
+    sn_buffer_add_text(out, SN_CSV_START "rank,file,take,severity,flags,frames,fps");
     for (int check = 0; check < SN_CHECK_COUNT; check++) {
         const char *name = sn_checks[check].name, *unit = sn_checks[check].unit;
         sn_buffer_format(out, ",%s%s%s", name, *unit ? "_" : "", unit);

@@ -1,39 +1,15 @@
 /* The summary and its plots are plain markup. The table is data for page.js, which draws only the rows in view. */
 #include "batch/audit/report.h"
 
+#include "base/markup.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "batch/audit/standard.h"
-
-#include <string.h>
 
 /* The files of these names beside this one, which the build turns into text. */
 extern const char sn_embedded_page_css[], sn_embedded_page_js[];
 
 enum { BINS = 24, BINS_PER_DOUBLING = 2, BIN_WIDTH = 10, PLOT_HEIGHT = 56, ROWS_WITHOUT_SCRIPT = 200 };
-
-static void add_escaped(sn_buffer *out, const char *text) {
-    for (text = sn_text_valid(out->arena, text); *text; text++) {
-        if (strchr("<>&\"'", *text))
-            sn_buffer_format(out, "&#%d;", *text);
-        else
-            sn_buffer_add(out, text, 1);
-    }
-}
-
-/* In a script element, only a < could end the data early. */
-static void add_script_data(sn_buffer *out, const json_t *value) {
-    sn_arena *scratch = sn_arena_child(out->arena);
-    sn_buffer text = {.arena = scratch};
-    sn_json_write(&text, value, false);
-    for (const char *rest = sn_buffer_text(&text); *rest;) {
-        size_t length = strcspn(rest, "<");
-        sn_buffer_add(out, rest, length);
-        if (rest[length]) sn_buffer_add_text(out, "\\u003c");
-        rest += length + (rest[length] != 0);
-    }
-    sn_arena_free(scratch);
-}
 
 /* The bins are a logarithmic scale with the limit between the middle two. */
 static int bin_of(double value, double limit) {
@@ -86,13 +62,13 @@ static void add_summary(sn_buffer *out, const sn_audit *audit) {
     for (int check = 0; check < SN_CHECK_COUNT; check++)
         is_gated |= audit->limits.gates[check];
     sn_buffer_add_text(out, "<header><h1><span>sinew audit</span> ");
-    add_escaped(out, audit->folder);
+    sn_html_add_text(out, audit->folder);
     sn_buffer_add_text(out, "</h1>");
     if (is_gated || fails)
         sn_buffer_format(out, "<b class='verdict %s'>%s</b>", fails ? "bad" : "good", fails ? "Failed" : "Passed");
     sn_buffer_format(out, "<p><b>%d</b> of %d takes are flagged, in %d files. Compared with ", audit->flagged_rows,
                      audit->rows.count, audit->files.count);
-    add_escaped(out, sn_audit_standard_in_words(out->arena, &audit->standard));
+    sn_html_add_text(out, sn_audit_standard_in_words(out->arena, &audit->standard));
     sn_buffer_add_text(out, ".</p></header>\n<section class=cards>\n");
     for (int check = 0; check < SN_CHECK_COUNT; check++) {
         if (check == SN_MEASURE_COUNT) sn_buffer_add_text(out, "<div class=mismatches>");
@@ -107,9 +83,9 @@ static void add_unreadable(sn_buffer *out, const sn_audit *audit) {
     for (int i = 0; i < audit->files.count; i++) {
         if (!audit->files.items[i].error) continue;
         sn_buffer_add_text(out, "<li><b>");
-        add_escaped(out, audit->files.items[i].name);
+        sn_html_add_text(out, audit->files.items[i].name);
         sn_buffer_add_text(out, "</b> ");
-        add_escaped(out, audit->files.items[i].error);
+        sn_html_add_text(out, audit->files.items[i].error);
         sn_buffer_add_text(out, "\n");
     }
     sn_buffer_add_text(out, "</ul></details>\n");
@@ -133,7 +109,7 @@ static void add_data(sn_buffer *out, const sn_audit *audit) {
             checks, json_pack("{ss ss so}", "title", sn_checks[check].title, "unit", sn_checks[check].unit, "limit",
                               sn_json_number(check < SN_MEASURE_COUNT ? audit->limits.most[check] : NAN)));
     sn_buffer_add_text(out, "<script id=data type=application/json>{\"checks\":");
-    add_script_data(out, checks);
+    sn_html_add_data(out, checks);
     sn_buffer_add_text(out, ",\"takes\":[");
     for (int i = 0; i < audit->rows.count; i++) {
         const sn_audit_row *row = &audit->rows.items[i];
@@ -145,26 +121,21 @@ static void add_data(sn_buffer *out, const sn_audit *audit) {
         for (int check = 0; check < SN_CHECK_COUNT; check++)
             json_array_append_new(data, finding_data(row, check));
         sn_buffer_add_text(out, i ? ",\n" : "\n");
-        add_script_data(out, data);
+        sn_html_add_data(out, data);
         sn_arena_free(scratch);
     }
     sn_buffer_add_text(out, "]}</script>\n");
 }
 
 void sn_audit_to_html(const sn_audit *audit, sn_buffer *out) {
-    sn_buffer_add_text(out, "<!doctype html>\n<html lang=en><meta charset=utf-8>\n"
-                            "<meta name=viewport content='width=device-width'>\n"
-                            "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
-                            "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>Audit of ");
-    add_escaped(out, audit->folder);
-    sn_buffer_format(out, "</title>\n<style>\n%s</style>\n", sn_embedded_page_css);
+    sn_html_begin(out, sn_text_format(out->arena, "Audit of %s", audit->folder), sn_embedded_page_css);
     add_summary(out, audit);
     add_unreadable(out, audit);
 
     sn_buffer text = {.arena = out->arena};
     sn_audit_to_text(audit, ROWS_WITHOUT_SCRIPT, &text);
     sn_buffer_add_text(out, "<main><pre>");
-    add_escaped(out, sn_buffer_text(&text));
+    sn_html_add_text(out, sn_buffer_text(&text));
     sn_buffer_add_text(out, "</pre></main>\n");
     add_data(out, audit);
     sn_buffer_format(out, "<script>\n%s</script>\n", sn_embedded_page_js);

@@ -26,7 +26,9 @@
 #include "setpiece/collision/collision_op.h"
 #include "setpiece/fracture/fracture_op.h"
 #include "setpiece/level/ops.h"
+#include "setpiece/report/report_op.h"
 #include "setpiece/simulate/simulate_op.h"
+#include "setpiece/wizard/import_op.h"
 #include "takes/ops.h"
 
 /* clang-format off */
@@ -120,7 +122,9 @@ const sn_op *const sn_catalog[] = {
     &sn_setpiece_autorig_op,
     &sn_setpiece_validate_op,
     &sn_setpiece_export_op,
+    &sn_setpiece_import_op,
     &sn_setpiece_check_op,
+    &sn_setpiece_report_op,
     &sn_setpiece_build_op,
     &sn_setpiece_play_op,
     &sn_collision_op,

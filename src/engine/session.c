@@ -274,7 +274,9 @@ static bool run_stages(execution *run, sn_error *err) {
     }
     if (job->output && sn_profile_wants_humanik(&job->plan->write, job->output))
         sn_step_offer_humanik(&(sn_step){arena, &run->host, &run->outcome->notes, piece.document});
-    return !job->output || save(run, &piece, err);
+    /* An operation that takes no output may still edit files in place. */
+    bool edits_in_place = run->parts.count > 0 && SN_LAST(job->plan->steps)->op->output == SN_OUTPUT_NONE;
+    return !(job->output || edits_in_place) || save(run, &piece, err);
 }
 
 static bool execute(void *context, sn_error *err) {

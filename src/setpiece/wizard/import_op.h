@@ -1,0 +1,5 @@
+#pragma once
+
+#include "op/op.h"
+
+extern const sn_op sn_setpiece_import_op;

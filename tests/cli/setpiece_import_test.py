@@ -187,3 +187,10 @@ class ReplacingTest(WizardTest):
         self.assertEqual(self.files(), {**before, "gate.timeline.json": text.encode()})
         self.assertEqual(self.moves("gate_start@0", "gate_stage2@1.9", "gate_stage2@3")[1:],
                          [(3, "resumed", "gate/main"), (5.25, "finished", "gate/main")])
+
+    def test_it_mends_a_level_whose_prototype_is_gone(self):
+        self.apply(self.export(), "--stages")
+        (self.folder / "assets").rename(self.folder / "final")
+        done = self.sinew(*self.call("final/Gate_A.fbx", "--replace", "gate/main/gate", "--retime", "--apply"))
+        self.assertIn("check the times in gate.timeline.json", done.stderr)
+        self.sinew("setpiece", "check", LEVEL)

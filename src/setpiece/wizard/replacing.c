@@ -176,6 +176,10 @@ static bool follow_actions(replacement *r, sn_error *err) {
     for (int i = 0; i < r->animations.count; i++) {
         const sn_level_node *was = &r->nodes[r->animations.items[i]];
         const sn_level_node *now = &after.nodes.items[sn_map_get_text(&after.by_path, was->path)];
+        if (was->pack == SN_NONE)
+            sn_notes_add(w->step->notes, SN_NOTE_WARNING,
+                         "%s cannot be read, so no entry follows its actions; check the times in %s", was->file,
+                         was->holder);
         for (int held = was->parent + 1; held < r->nodes[was->parent].end; held = r->nodes[held].end) {
             const sn_level_node *it = &r->nodes[held];
             sn_ticks time = moved_time(was, now, it->start);

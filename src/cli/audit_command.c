@@ -6,6 +6,7 @@
 #include "batch/audit/report.h"
 #include "cli/console.h"
 #include "cli/progress.h"
+#include "cli/versioning.h"
 #include "engine/operations.h"
 
 typedef struct audit_options {
@@ -80,13 +81,15 @@ static const sn_op about = {
     .option_count = SN_COUNT(options),
 };
 
-static bool write_reports(sn_arena *arena, const sn_audit *audit, const audit_options *given, sn_error *err) {
+static bool write_reports(sn_arena *arena, const sn_audit *audit, const audit_options *given, sn_vcs *vcs,
+                          sn_error *err) {
     sn_file_list files = {0};
     for (int i = 0; i < given->outputs.count; i++)
         SN_PUSH(arena, files, sn_audit_file(arena, audit, given->outputs.items[i]));
-    if (files.count > 0 && !sn_files_write(arena, files.items, files.count, err)) return false;
+    if (files.count > 0 && !sn_vcs_write(vcs, files.items, files.count, err)) return false;
     for (int i = 0; i < files.count; i++)
         sn_say(arena, "wrote %s", files.items[i].path);
+    sn_say_vcs_notes(vcs, false);
     return true;
 }
 
@@ -111,6 +114,8 @@ static bool run_audit(const sn_call *call, sn_error *err) {
         return false;
     for (int i = 0; i < given.outputs.count; i++)
         if (!sn_audit_check_output(given.outputs.items[i], err)) return false;
+    sn_vcs vcs;
+    if (!sn_call_vcs(call, given.outputs.count > 0 ? given.outputs.items[0] : NULL, &vcs, err)) return false;
 
     sn_progress_display display = {.is_live = sn_terminal_is_live()};
     sn_audit_settings settings = {given.quality,   read,       given.only, given.skip,
@@ -127,12 +132,13 @@ static bool run_audit(const sn_call *call, sn_error *err) {
         sn_audit_to_json(&audit, &text);
     else
         sn_audit_to_text(&audit, given.top, &text);
-    return write_reports(arena, &audit, &given, err) && sn_print_text(&text, err) &&
+    return write_reports(arena, &audit, &given, &vcs, err) && sn_print_text(&text, err) &&
            conclude(arena, &audit, sn_clock_seconds() - started, err);
 }
 
 sn_command sn_audit_command(sn_arena *arena) {
     sn_command command = sn_command_of(arena, &about, "FOLDER", run_audit);
     SN_PUSH(arena, command.groups, sn_read_group);
+    SN_PUSH(arena, command.groups, sn_vcs_options);
     return command;
 }

@@ -5,6 +5,7 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "cli/versioning.h"
 #include "engine/operations.h"
 #include "engine/session.h"
 
@@ -70,10 +71,38 @@ static bool print_result(const sn_call *call, const run_options *options, const 
     return sn_print_text(&text, err);
 }
 
+typedef struct saving {
+    const sn_call *call;
+    const char *output;
+    sn_vcs vcs;
+} saving;
+
+/* An operation without -o names its files itself, and only they tell which project it works in. */
+static bool check_out(void *context, sn_arena *arena, const sn_file_list *files, sn_error *err) {
+    (void)arena;
+    saving *self = context;
+    if (!self->output && files->count > 0 && !sn_call_vcs(self->call, files->items[0].path, &self->vcs, err))
+        return false;
+    return sn_vcs_check_out_all(&self->vcs, files->items, files->count, err);
+}
+
+/* After a failure too, to give back what was checked out in vain. */
+static bool take_in(sn_vcs *vcs, const sn_stamp_list *outputs, bool quiet, sn_error *err) {
+    sn_text_list paths = {0};
+    for (int i = 0; i < outputs->count; i++)
+        SN_PUSH(vcs->arena, paths, outputs->items[i].path);
+    bool taken = sn_vcs_take_in_all(vcs, paths, err);
+    sn_say_vcs_notes(vcs, quiet);
+    return taken;
+}
+
 static bool run_job(const sn_call *call, sn_session *session, const sn_plan *plan, const run_options *options,
                     sn_outcome *outcome, sn_error *err) {
+    saving files = {call, options->output};
+    *outcome = (sn_outcome){0};
+    if (!sn_call_vcs(call, options->output, &files.vcs, err)) return false;
     sn_job job = {call->operand, plan, options->output, .may_replace_input = true,
-                  .watcher.progress = until_interrupted};
+                  .watcher = {&files, until_interrupted, check_out}};
     bool done = sn_session_run(session, &job, outcome, err);
     for (int i = 0; i < outcome->notes.list.count; i++) {
         const sn_note *note = &outcome->notes.list.items[i];
@@ -82,7 +111,8 @@ static bool run_job(const sn_call *call, sn_session *session, const sn_plan *pla
     if (outcome->failed_check && !print_result(call, options, outcome->failed_check, err)) return false;
     done = done && print_result(call, options, outcome->results.items[0], err);
     if (!options->quiet) say_written(call->arena, &outcome->outputs);
-    return done;
+    sn_error second;
+    return take_in(&files.vcs, &outcome->outputs, options->quiet, done ? err : &second) && done;
 }
 
 static bool has_changed(sn_arena *parent, sn_inputs *inputs) {
@@ -105,6 +135,8 @@ static bool run_jobs(const sn_call *call, const sn_plan *plan, const run_options
     sn_catch_interrupts();
     sn_outcome outcome;
     if (!options->watch) return run_job(call, session, plan, options, &outcome, err);
+    sn_vcs checked;
+    if (!sn_call_vcs(call, options->output, &checked, err)) return false; /* no saved input would mend this */
     while (!sn_interrupted()) {
         sn_call once = *call;
         once.arena = sn_arena_child(call->arena);
@@ -146,6 +178,7 @@ sn_command sn_op_command(sn_arena *arena, const sn_op *op) {
     for (int i = 0; i < own.count; i++)
         SN_PUSH(arena, command.groups, own.items[i]);
     if (op->can_watch) SN_PUSH(arena, command.groups, (sn_option_group){&watch_option, 1});
+    if (op->output != SN_OUTPUT_NONE || op->saves_parts) SN_PUSH(arena, command.groups, sn_vcs_options);
     SN_PUSH(arena, command.groups, printing_group);
     return command;
 }

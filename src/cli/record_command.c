@@ -5,6 +5,7 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "cli/versioning.h"
 #include "engine/live.h"
 #include "engine/operations.h"
 #include "engine/saving.h"
@@ -74,6 +75,8 @@ typedef struct recorder {
     sn_live *live;
     bool is_stopped;
     json_t *poses, *result;
+    sn_vcs vcs;
+    sn_text_list written;
 } recorder;
 
 static void obey(recorder *r, const char *line) {
@@ -155,8 +158,10 @@ static bool encode_and_write(void *context, sn_error *err) {
         r->result, json_pack("{so so so}", "take", sn_json_text(settings.take_name), "frames",
                              sn_json_number(round(sn_ticks_to_frames(rate, document->scene->takes.items[0].stop)) + 1),
                              "fps", sn_json_number(sn_rate_fps(rate))));
-    for (int i = 0; i < files.count; i++)
+    for (int i = 0; i < files.count; i++) {
         sn_say(s->arena, "wrote %s", files.items[i].path);
+        SN_PUSH(r->arena, r->written, sn_text_format(r->arena, "%s", files.items[i].path));
+    }
     return true;
 }
 
@@ -203,12 +208,19 @@ static bool check_path(const sn_plan *plan, const char *path, sn_error *err) {
     return sn_plan_check_output(plan, path, err);
 }
 
+/* Now, so that saving the performance waits for no server. */
+static bool check_out(recorder *r, const sn_call *call, sn_error *err) {
+    sn_file files[] = {{r->given.output}, {r->given.raw}};
+    return sn_call_vcs(call, r->given.output, &r->vcs, err) &&
+           sn_vcs_check_out_all(&r->vcs, files, r->given.raw ? 2 : 1, err);
+}
+
 /* All that can be refused is refused before anyone performs. */
 static bool prepare(recorder *r, const sn_call *call, sn_error *err) {
     record_options *given = &r->given;
     sn_pose_look look;
     if (!sn_call_bind(call, given, err) ||
-        !sn_options_bind(r->arena, sn_write_group, &call->arguments, &r->plan.write, err) ||
+        !sn_options_bind(r->arena, sn_write_group, &call->arguments, &r->plan.write, err) || !check_out(r, call, err) ||
         !check_path(&r->plan, given->output, err) ||
         (given->raw && !check_path(&(sn_plan){.write = sn_write_defaults()}, given->raw, err)) ||
         !sn_pose_look_of(r->arena, &given->look, 0, &look, err))
@@ -220,30 +232,40 @@ static bool prepare(recorder *r, const sn_call *call, sn_error *err) {
     return r->live != NULL;
 }
 
+static bool perform(recorder *r, sn_error *err) {
+    sn_arena *arena = r->arena;
+    sn_catch_interrupts();
+    sn_say(arena, "listening on %s; Enter freezes a pose, Ctrl-C stops and saves", sn_live_status_of(r->live).address);
+    sn_error cut_short;
+    if (!sn_arena_guard(arena, listen_to_the_end, r, &cut_short))
+        sn_notes_add(&r->notes, SN_NOTE_WARNING, "stopped early: %s", cut_short.message);
+
+    sn_live_status status = sn_live_status_of(r->live);
+    bool saved_raw = status.has_pose && r->given.raw && save(r, r->given.raw, true, err);
+    bool saved = status.has_pose && save(r, r->given.output, false, err);
+    if (status.has_pose && !saved && !saved_raw) rescue(r);
+    for (int i = 0; i < r->notes.list.count; i++)
+        sn_say_note(arena, &r->notes.list.items[i]);
+    if (!status.has_pose) return explain_no_pose(&status, err);
+    return saved && (saved_raw || !r->given.raw) && report(r, err);
+}
+
 static bool run_record(const sn_call *call, sn_error *err) {
     sn_arena *arena = call->arena;
     recorder r = {arena, .plan.write = sn_write_defaults(), .notes = {arena}, .poses = sn_json_own(arena, json_array()),
                   .result = sn_json_own(arena, json_object())};
-    if (!prepare(&r, call, err)) return false;
-    sn_catch_interrupts();
-    sn_say(arena, "listening on %s; Enter freezes a pose, Ctrl-C stops and saves", sn_live_status_of(r.live).address);
-    sn_error cut_short;
-    if (!sn_arena_guard(arena, listen_to_the_end, &r, &cut_short))
-        sn_notes_add(&r.notes, SN_NOTE_WARNING, "stopped early: %s", cut_short.message);
-
-    sn_live_status status = sn_live_status_of(r.live);
-    bool saved_raw = status.has_pose && r.given.raw && save(&r, r.given.raw, true, err);
-    bool saved = status.has_pose && save(&r, r.given.output, false, err);
-    if (status.has_pose && !saved && !saved_raw) rescue(&r);
-    for (int i = 0; i < r.notes.list.count; i++)
-        sn_say_note(arena, &r.notes.list.items[i]);
-    if (!status.has_pose) return explain_no_pose(&status, err);
-    return saved && (saved_raw || !r.given.raw) && report(&r, err);
+    bool done = prepare(&r, call, err) && perform(&r, err);
+    if (!r.vcs.program) return done;
+    sn_error second;
+    done = sn_vcs_take_in_all(&r.vcs, r.written, done ? err : &second) && done;
+    sn_say_vcs_notes(&r.vcs, false);
+    return done;
 }
 
 sn_command sn_record_command(sn_arena *arena) {
     sn_command command = sn_command_of(arena, &about, NULL, run_record);
     command.operand_optional = true;
     SN_PUSH(arena, command.groups, sn_write_group);
+    SN_PUSH(arena, command.groups, sn_vcs_options);
     return command;
 }

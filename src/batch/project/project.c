@@ -16,8 +16,8 @@ enum { PROJECT_VERSION = 1, VERSION_PARTS = 3 };
 
 const char *const sn_naming_keys[] = {"clip", "take", "delivery"};
 
-static const char *const project_keys[] = {"version", "sinew", "rigs",     "recipes",         "scripts", "naming",
-                                           "engine",  "sync",  "programs", "version-control", "slurm"};
+static const char *const project_keys[] = {"version", "sinew", "rigs",     "recipes",         "scripts",    "naming",
+                                           "engine",  "sync",  "programs", "version-control", "changelist", "slurm"};
 static const char *const personal_keys[] = {"version", "programs"};
 
 typedef struct plain_settings {
@@ -134,20 +134,19 @@ static bool read_programs(sn_arena *arena, const json_t *object, const char *fol
 static bool read_project(sn_arena *arena, sn_bytes text, sn_project *project, json_t *programs, sn_error *err) {
     const json_t *object = sn_json_parse(arena, text, err);
     plain_settings plain;
-    json_t *version_control, *slurm;
+    json_t *slurm;
     /* The versions come first, since a newer sinew's keys are unknown here. */
     if (!object || !check_sinew_version(object, err) || !sn_json_check_version(object, PROJECT_VERSION, err) ||
         !sn_json_check_keys(arena, object, project_keys, SN_COUNT(project_keys), err) ||
         !sn_options_bind(arena, (sn_option_group){plain_options, SN_COUNT(plain_options)},
                          &(sn_arguments){object, project->folder}, &plain, err) ||
-        !read_section(object, "version-control", "{}", &version_control, err) ||
-        !read_section(object, "slurm", "{\"partition\": \"render\"}", &slurm, err))
+        !sn_vcs_settings_read(arena, &(sn_arguments){object}, &project->vcs, err) ||
+        !read_section(object, "slurm", "{\"shards\": 32}", &slurm, err))
         return false;
     project->recipe_folders = plain.recipes;
     project->script_folders = plain.scripts;
     project->engine = plain.engine == SN_NONE ? NULL : sn_target_names[plain.engine];
     project->syncs = plain.sync;
-    project->version_control = version_control;
     project->slurm = slurm;
     return read_rigs(arena, object, project, err) && read_naming(arena, object, project, err) &&
            read_programs(arena, object, project->folder, programs, err);

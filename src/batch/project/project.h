@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/list.h"
+#include "batch/vcs/settings.h"
 
 #define SN_PROJECT_FILE "sinew.json"
 
@@ -22,11 +23,11 @@ typedef struct sn_project {
     sn_text_list recipe_folders, script_folders; /* the shared ones; they need not exist */
     const char *personal_folder;                 /* holds recipes/, scripts/ and settings.json; or NULL */
     const char *naming[SN_NAMING_COUNT];
-    const char *engine;            /* one of sn_target_names, or NULL */
-    bool syncs;                    /* the shared folders are brought up to date when the UI starts */
-    const json_t *programs;        /* by lower-case name, the words that start it; the user's own overrule */
-    const json_t *version_control; /* objects that their users check and bind; NULL if absent */
-    const json_t *slurm;
+    const char *engine;     /* one of sn_target_names, or NULL */
+    bool syncs;             /* the shared folders are brought up to date when the UI starts */
+    const json_t *programs; /* by lower-case name, the words that start it; the user's own overrule */
+    sn_vcs_settings vcs;
+    const json_t *slurm; /* an object that its user checks and binds; NULL if absent */
 } sn_project;
 
 /* Looks in `folder` and above it, and then likewise from the working folder. To find none is no failure; a file that is

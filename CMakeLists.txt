@@ -53,10 +53,17 @@ pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet-float64)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-file(GLOB stock_rigs CONFIGURE_DEPENDS src/rig/stock/*.rig)
-add_custom_command(OUTPUT stock_files.c DEPENDS ${stock_rigs} tools/embed_rigs.cmake VERBATIM
-                   COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/src/rig/stock -DOUTPUT=stock_files.c
-                           -P ${PROJECT_SOURCE_DIR}/tools/embed_rigs.cmake)
+
+function(embed_stock files header symbol)
+    file(GLOB paths CONFIGURE_DEPENDS ${files})
+    add_custom_command(OUTPUT ${symbol}s.c DEPENDS ${paths} tools/embed_stock.cmake VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -DFILES=${PROJECT_SOURCE_DIR}/${files} -DHEADER=${header}
+                               -DSYMBOL=${symbol} -DOUTPUT=${symbol}s.c
+                               -P ${PROJECT_SOURCE_DIR}/tools/embed_stock.cmake)
+    set(library_sources ${library_sources} ${symbol}s.c PARENT_SCOPE)
+endfunction()
+embed_stock(src/rig/stock/*.rig rig/stock.h sn_stock_file)
+embed_stock(src/batch/project/stock/*.json batch/project/stock_recipes.h sn_stock_recipe)
 
 # A page's style sheet or script becomes text in the program: page.css is sn_embedded_page_css.
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS src/*.css src/*.js src/*.xml)
@@ -76,7 +83,7 @@ add_library(sinew_runtime STATIC ${runtime_sources})
 target_include_directories(sinew_runtime INTERFACE . runtime)
 target_link_libraries(sinew_runtime PUBLIC $<$<NOT:$<BOOL:${MSVC}>>:m>)
 
-add_library(sinew_library STATIC ${library_sources} stock_files.c)
+add_library(sinew_library STATIC ${library_sources})
 set_target_properties(sinew_library PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_library PUBLIC include src)
 target_compile_definitions(sinew_library PUBLIC SN_VERSION="${PROJECT_VERSION}")

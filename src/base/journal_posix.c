@@ -3,6 +3,7 @@
 #include "base/journal.h"
 
 #include "base/posix.h"
+#include "base/scratch_folder.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -62,9 +63,11 @@ void sn_remove_temporaries(const char *folder, const sn_map *process_ids) {
     if (!listing) return;
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
         const char *name = entry->d_name;
-        if (!sn_text_starts_with(name, SN_TEMPORARY_PREFIX) || !sn_text_ends_with_folded(name, ".tmp")) continue;
-        if (sn_map_get(process_ids, strtol(name + strlen(SN_TEMPORARY_PREFIX), NULL, 16)) != SN_NONE)
-            unlinkat(dirfd(listing), name, 0);
+        if (!sn_text_starts_with(name, SN_TEMPORARY_PREFIX) ||
+            sn_map_get(process_ids, strtol(name + strlen(SN_TEMPORARY_PREFIX), NULL, 16)) == SN_NONE)
+            continue;
+        if (sn_text_ends_with_folded(name, ".tmp")) unlinkat(dirfd(listing), name, 0);
+        sn_scratch_folder_remove(folder, name);
     }
     closedir(listing);
 }

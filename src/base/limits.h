@@ -34,6 +34,10 @@
 #define SN_MAX_DEFINITIONS 10000           /* events and kinds of entry */
 #define SN_MAX_PARAMS 256                  /* of one of those */
 
+#define SN_MAX_DECLARED_OPTIONS 200  /* of one recipe or script */
+#define SN_MAX_FILE_PATTERNS 1000    /* that choose a recipe's files */
+#define SN_MAX_SCRIPT_TEXT (4 << 20) /* bytes in a script whose header is looked for */
+
 #define SN_MAX_RIG_TEXT (4 << 20) /* bytes in one rig file */
 #define SN_MAX_RIG_NESTING 100    /* of its brackets and blocks */
 #define SN_MAX_RIG_CHAIN 2000     /* values that wait for each other while it is built */

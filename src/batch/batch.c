@@ -23,8 +23,7 @@ typedef struct selection {
 
 static bool load_recipe(sn_arena *arena, const char *path, const sn_batch_settings *settings, sn_recipe *out,
                         sn_error *err) {
-    (void)settings;
-    return sn_recipe_load(arena, path, out, err);
+    return sn_recipe_load(arena, path, &settings->choices, out, err);
 }
 
 static bool select_clips(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, selection *out,
@@ -33,8 +32,7 @@ static bool select_clips(sn_arena *arena, const char *recipe_path, const sn_batc
     if (!load_recipe(arena, recipe_path, settings, &out->recipe, err) || !sn_clips_find(arena, recipe, &out->all, err))
         return false;
     out->picked = out->all;
-    if (!sn_clips_with_roles(arena, settings->roles.count ? settings->roles : recipe->roles, &out->picked, err))
-        return sn_fail_in(err, "%s", recipe_path);
+    if (!sn_clips_pick(arena, recipe, settings->roles, &out->picked, err)) return false;
 
     sn_buffer names = {.arena = sn_arena_child(arena)};
     sn_wire_add_number(&names, recipe->fingerprint);

@@ -15,6 +15,7 @@ typedef struct sn_batch_settings {
     const char *const *worker_words;
     double timeout; /* seconds for one clip, if above 0 */
     bool dry_run;   /* leaves the clips waiting, and writes nothing */
+    sn_recipe_choices choices;
 } sn_batch_settings;
 
 typedef struct sn_batch {

@@ -3,8 +3,10 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/wildcard.h"
 #include "batch/pattern.h"
 #include "cutscene/manifest.h"
+#include "engine/operations.h"
 #include "engine/plain_host.h"
 #include "engine/take_files.h"
 
@@ -88,6 +90,23 @@ bool sn_clips_check_outputs(sn_arena *arena, const sn_clip_list *clips, sn_error
     return true;
 }
 
+static bool check_all_used(const sn_recipe *recipe, const sn_selection *selection, const bool *used,
+                           bool spares_patterns, sn_error *err) {
+    for (int i = 0; i < selection->entries.count; i++) {
+        const char *entry = selection->entries.items[i];
+        if (!used[i] && !(spares_patterns && sn_has_wildcards(entry)))
+            return sn_fail(err, SN_ERR_INPUT, "\"%s\" names no clip under %s", entry,
+                           *recipe->rootdir ? recipe->rootdir : ".");
+    }
+    return true;
+}
+
+static bool is_wanted(sn_arena *arena, const sn_recipe *recipe, const char *name, bool *used) {
+    return has_extension(recipe, name) && !sn_text_ends_with_folded(name, SN_DEBUG_COPY_SUFFIX) &&
+           (recipe->files.entries.count == 0 || sn_selection_holds(arena, &recipe->files, name, used)) &&
+           !sn_selection_holds(arena, &recipe->skipped, name, NULL);
+}
+
 static bool list_clips(sn_arena *arena, sn_arena *scratch, const sn_recipe *recipe, sn_clip_list *out, sn_error *err) {
     real_places places = find_real_places(scratch, recipe);
     sn_text_list names = {0};
@@ -96,9 +115,10 @@ static bool list_clips(sn_arena *arena, sn_arena *scratch, const sn_recipe *reci
         return false;
 
     sn_map excluded = files_that_are_no_clips(scratch, recipe, &places, &names);
+    bool *used = SN_ARRAY(scratch, bool, recipe->files.entries.count);
     for (int i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        if (!has_extension(recipe, name)) continue;
+        if (!is_wanted(scratch, recipe, name, used)) continue;
         const char *real = sn_path_join(scratch, places.rootdir, name);
         if (sn_map_get_text(&excluded, real) != SN_NONE || is_in_output_folder(recipe, &places, real)) continue;
         if (sn_map_get_text(&excluded, sn_path_folder(scratch, real)) != SN_NONE) continue; /* a step takes it whole */
@@ -106,6 +126,7 @@ static bool list_clips(sn_arena *arena, sn_arena *scratch, const sn_recipe *reci
         const char *input = sn_path_join(arena, recipe->rootdir, sn_text_format(arena, "%s", name));
         SN_PUSH(arena, *out, (sn_clip){input, output});
     }
+    if (!check_all_used(recipe, &recipe->files, used, true, err)) return false;
     if (out->count > 0) return sn_clips_check_outputs(scratch, out, err);
     const sn_text_list *extensions = &recipe->extensions;
     return sn_fail(err, SN_ERR_INPUT, "there are no clips (%s) under %s",
@@ -118,26 +139,68 @@ bool sn_clips_find(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *out, 
     *out = (sn_clip_list){0};
     bool found = list_clips(arena, scratch, recipe, out, err);
     sn_arena_free(scratch);
-    return found || (recipe->path && sn_fail_in(err, "%s", recipe->path));
+    return found || (recipe->name && sn_fail_in(err, "%s", recipe->name));
 }
 
-bool sn_clips_with_roles(sn_arena *arena, sn_text_list roles, sn_clip_list *clips, sn_error *err) {
-    if (roles.count == 0) return true;
-    sn_step reading = {arena, &sn_plain_host_new(arena, NULL)->host};
-    sn_manifest all = {0};
+static void keep_in_front(sn_arena *arena, const bool *is_kept, sn_clip_list *clips) {
     sn_clip_list others = {0};
-    int picked = 0;
+    int kept = 0;
     for (int i = 0; i < clips->count; i++) {
-        sn_shot_manifest shot;
-        if (!sn_manifest_of_shot_file(&reading, clips->items[i].input, &shot, err)) return false;
-        SN_PUSH(arena, all.shots, shot);
-        if (sn_shot_manifest_holds(&shot, roles))
-            clips->items[picked++] = clips->items[i];
+        if (is_kept[i])
+            clips->items[kept++] = clips->items[i];
         else
             SN_PUSH(arena, others, clips->items[i]);
     }
     for (int i = 0; i < others.count; i++)
-        clips->items[picked + i] = others.items[i];
-    clips->count = picked;
+        clips->items[kept + i] = others.items[i];
+    clips->count = kept;
+}
+
+/* A clip is one shot's file, or the manifest of a whole scene. */
+static bool add_shots(sn_step *reading, const char *path, sn_manifest *all, sn_error *err) {
+    sn_shot_manifest shot;
+    sn_manifest scene;
+    if (!sn_text_ends_with_folded(path, ".json")) {
+        if (!sn_manifest_of_shot_file(reading, path, &shot, err)) return false;
+        SN_PUSH(reading->arena, all->shots, shot);
+        return true;
+    }
+    if (!sn_manifest_read(reading, path, &scene, err)) return sn_fail_in(err, "%s", path);
+    for (int i = 0; i < scene.shots.count; i++)
+        SN_PUSH(reading->arena, all->shots, scene.shots.items[i]);
+    return true;
+}
+
+static bool pick_roles(sn_arena *arena, sn_text_list roles, sn_clip_list *clips, sn_error *err) {
+    sn_step reading = {arena, &sn_plain_host_new(arena, NULL)->host};
+    sn_manifest all = {0};
+    bool *is_kept = SN_ARRAY(arena, bool, clips->count);
+    for (int i = 0; i < clips->count; i++) {
+        int first = all.shots.count;
+        if (!add_shots(&reading, clips->items[i].input, &all, err)) return false;
+        for (int shot = first; shot < all.shots.count; shot++)
+            is_kept[i] |= sn_shot_manifest_holds(&all.shots.items[shot], roles);
+    }
+    keep_in_front(arena, is_kept, clips);
     return sn_check_roles(arena, sn_manifest_cast(arena, &all), roles, err);
+}
+
+const char *sn_clip_name(const sn_recipe *recipe, const sn_clip *clip) {
+    const char *name = sn_path_under(recipe->rootdir, clip->input);
+    return name ? name : clip->input;
+}
+
+static bool pick_chosen(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips, sn_error *err) {
+    bool *is_kept = SN_ARRAY(arena, bool, clips->count), *used = SN_ARRAY(arena, bool, recipe->chosen.entries.count);
+    for (int i = 0; i < clips->count; i++)
+        is_kept[i] = sn_selection_holds(arena, &recipe->chosen, sn_clip_name(recipe, &clips->items[i]), used);
+    keep_in_front(arena, is_kept, clips);
+    return check_all_used(recipe, &recipe->chosen, used, false, err);
+}
+
+bool sn_clips_pick(sn_arena *arena, const sn_recipe *recipe, sn_text_list roles, sn_clip_list *clips, sn_error *err) {
+    if (roles.count == 0) roles = recipe->roles;
+    return ((recipe->chosen.entries.count == 0 || pick_chosen(arena, recipe, clips, err)) &&
+            (roles.count == 0 || pick_roles(arena, roles, clips, err))) ||
+           sn_fail_in(err, "%s", recipe->name);
 }

@@ -34,9 +34,12 @@ typedef SN_LIST(sn_clip) sn_clip_list;
  * there is none, or if two would write one output. */
 bool sn_clips_find(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *out, sn_error *err);
 
-/* Moves the shots of cutscenes that hold any of the roles to the front, and shortens the list to them. It reads their
- * manifests alone. With no roles it does nothing. */
-bool sn_clips_with_roles(sn_arena *arena, sn_text_list roles, sn_clip_list *clips, sn_error *err);
+/* Moves the clips of this run to the front, and shortens the list to them: those that the user chose, and of those the
+ * shots and scenes that hold any of the roles, or else of the recipe's. It reads their manifests alone. */
+bool sn_clips_pick(sn_arena *arena, const sn_recipe *recipe, sn_text_list roles, sn_clip_list *clips, sn_error *err);
+
+/* Its path below rootdir. */
+const char *sn_clip_name(const sn_recipe *recipe, const sn_clip *clip);
 
 /* Fails if two would write one output. */
 bool sn_clips_check_outputs(sn_arena *arena, const sn_clip_list *clips, sn_error *err);

@@ -10,12 +10,12 @@
 
 #include <string.h>
 
-static const char STEM[] = "{stem}", FOLDER[] = "{folder}", RIG[] = "{rig}", YEAR[] = "{year}";
+static const char STEM[] = "{stem}", FOLDER[] = "{folder}", NAME[] = "{file}", RIG[] = "{rig}", YEAR[] = "{year}";
 
 enum { USUAL_FBX_YEAR = 2020 };
 
 bool sn_pattern_check(sn_arena *arena, const char *pattern, sn_error *err) {
-    static const char *const known[] = {STEM, FOLDER, SN_TAKE_FIELD, RIG, YEAR};
+    static const char *const known[] = {STEM, FOLDER, SN_TAKE_FIELD, RIG, YEAR, NAME};
     for (const char *open = strchr(pattern, '{'); open; open = strchr(open + 1, '{')) {
         bool is_known = false;
         for (int i = 0; i < SN_COUNT(known); i++)
@@ -79,6 +79,9 @@ const char *sn_pattern_expand(sn_arena *arena, const char *pattern, const char *
         if (sn_text_starts_with(pattern, STEM)) {
             sn_buffer_add_text(&path, sn_path_stem(arena, clip));
             pattern += strlen(STEM);
+        } else if (sn_text_starts_with(pattern, NAME)) {
+            sn_buffer_add_text(&path, sn_path_name(clip));
+            pattern += strlen(NAME);
         } else if (sn_text_starts_with(pattern, SN_TAKE_FIELD)) {
             sn_buffer_add(&path, pattern++, 1);
         } else if (*pattern) {

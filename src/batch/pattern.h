@@ -1,5 +1,5 @@
-/* A recipe's "output": a path in which {stem} is a clip's name and {folder} its folder under rootdir.
- * {take} stays in it, for the executor. */
+/* A recipe's "output": a path in which {stem} is a clip's name, {file} that with its extension, and {folder} its
+ * folder under rootdir. {take} stays in it, for the executor. */
 #pragma once
 
 #include "engine/plan.h"

@@ -1,20 +1,38 @@
 /* A recipe: which files to take, the steps to run on each, and where the results go. */
 #pragma once
 
+#include "batch/project/project.h"
+#include "batch/selection.h"
 #include "engine/plan.h"
 
+/* What a user chose for one run. Its paths are relative to the working folder. */
+typedef struct sn_recipe_choices {
+    const json_t *values;  /* of the recipe's options, by their flags' names, as in sn_arguments; or NULL */
+    sn_text_list files;    /* if there are any, only these files, folders and patterns are built */
+    const char *file_list; /* a text file with more of them, or NULL */
+} sn_recipe_choices;
+
 typedef struct sn_recipe {
-    const char *path, *folder; /* of the recipe's own file; a delivery has only the folder */
-    const char *rootdir;       /* joined to that folder; empty for the current one */
-    sn_text_list extensions;   /* each with its dot */
-    sn_text_list roles;        /* if there are any, only the shots of cutscenes that hold one are taken */
-    const char *output;        /* the pattern, relative to that folder */
+    const char *path;        /* of its own file; a stock recipe's need not exist, and a delivery has none */
+    const char *folder;      /* that its paths are relative to */
+    const char *rootdir;     /* joined to that folder; empty for the current one */
+    sn_text_list extensions; /* each with its dot */
+    sn_selection files;      /* unless it is empty, no other file is a clip */
+    sn_selection skipped;
+    sn_selection chosen; /* unless it is empty, this run leaves the other clips alone */
+    sn_text_list roles;  /* if there are any, only the shots of cutscenes that hold one are taken */
+    const char *output;  /* the pattern, relative to that folder */
     sn_plan plan;
     uint64_t fingerprint; /* of everything but files that decides what a clip becomes */
+    const char *name;     /* for messages */
+    sn_project project;
+    const char *changelist; /* the value of its option --changelist, or NULL */
+    bool writes_only_logs;  /* its script saves what it likes, and the outputs are what that printed */
 } sn_recipe;
 
-/* Refuses all that can be seen to be wrong without opening a clip. Errors name the recipe. */
-bool sn_recipe_load(sn_arena *arena, const char *path, sn_recipe *out, sn_error *err);
+/* `name` is a file, or the name of a shared, personal or stock recipe; `choices` may be NULL. Refuses all that can be
+ * seen to be wrong without opening a clip. Errors name the recipe. */
+bool sn_recipe_load(sn_arena *arena, const char *name, const sn_recipe_choices *choices, sn_recipe *out, sn_error *err);
 
 /* A path as seen from the recipe's folder, which stays the same wherever the project is run from or moved to. */
 const char *sn_recipe_relative(const sn_recipe *recipe, const char *path);

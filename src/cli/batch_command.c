@@ -3,6 +3,7 @@
 #include "cli/batch_summary.h"
 #include "cli/batch_watch.h"
 #include "cli/console.h"
+#include "cli/recipe_flags.h"
 
 typedef struct batch_options {
     int jobs;
@@ -54,6 +55,7 @@ static const sn_op about = {
     .help = "A recipe is a JSON file such as `{\"rootdir\": \"mocap\", \"extensions\": [\"bvh\", \"fbx\"], \"steps\": "
             "[{\"op\": \"retarget\", \"to\": \"hero.fbx\"}, {\"op\": \"footsteps\"}], \"output\": "
             "\"out/{stem}.fbx\"}`. Its paths are relative to it, and a step's keys are that command's options.\n"
+            "It may also be one that `sinew recipes` lists. `sinew batch RECIPE --help` gives its own options.\n"
             "Clips that are up to date are left alone. A clip that fails stops nothing: it is named at the end, and "
             "the exit status is 1.",
     .example = "sinew batch recipe.json\n"
@@ -81,6 +83,7 @@ static bool run_batch(const sn_call *call, sn_error *err) {
     sn_batch_run_display display;
     sn_batch_settings settings = {given.jobs, given.force, .roles = given.only, .timeout = given.timeout,
                                   .dry_run = given.dry_run};
+    if (!sn_call_recipe_choices(call, &settings.choices, err)) return false;
     if (!sn_begin_batch(call, given.json, &display, &settings, err)) return false;
     if (call->is_worker) return sn_batch_serve(call->arena, call->operand, &settings, err);
     if (given.watch) return sn_watch_batch(call->operand, settings, &display, err);
@@ -91,5 +94,5 @@ static bool run_batch(const sn_call *call, sn_error *err) {
 }
 
 sn_command sn_batch_command(sn_arena *arena) {
-    return sn_command_of(arena, &about, "RECIPE", run_batch);
+    return sn_with_recipe_flags(arena, sn_command_of(arena, &about, "RECIPE", run_batch));
 }

@@ -12,6 +12,9 @@ typedef struct sn_command {
     bool operand_is_name; /* of a command, so it may be two words */
     sn_option_groups groups;
     bool (*run)(const sn_call *call, sn_error *err);
+    /* Adds the flags that depend on the other words, before they are read. May be NULL. */
+    bool (*learn_flags)(sn_arena *arena, struct sn_command *command, char *const *words, int count, sn_error *err);
+    const struct sn_recipe_source *recipe; /* whose options are then the last group; or NULL */
 } sn_command;
 
 struct sn_call {
@@ -27,8 +30,11 @@ typedef SN_LIST(sn_command) sn_command_list;
 
 sn_command_list sn_commands(sn_arena *arena);
 
-/* The error suggests the nearest name. */
-const sn_command *sn_command_find(sn_arena *arena, const char *name, sn_error *err);
+/* The shared and personal scripts that can be run. A project file that is wrong gives none. */
+sn_command_list sn_script_commands(sn_arena *arena);
+
+/* One of sinew's own, or else a script. The error suggests the nearest name. */
+sn_command *sn_command_find(sn_arena *arena, const char *name, sn_error *err);
 
 /* The commands of two words that start with this one, such as `rig build` and `rig bake`. */
 sn_command_list sn_command_family(sn_arena *arena, const char *word);
@@ -46,6 +52,9 @@ bool sn_call_bind(const sn_call *call, void *options, sn_error *err);
 /* Each is defined in the file of its name. */
 sn_command sn_op_command(sn_arena *arena, const sn_op *op);
 sn_command sn_batch_command(sn_arena *arena);
+sn_command sn_recipes_command(sn_arena *arena); /* in project_command.c */
+sn_command sn_init_command(sn_arena *arena);
+sn_command sn_project_command(sn_arena *arena);
 sn_command sn_audit_command(sn_arena *arena);
 sn_command sn_deliver_command(sn_arena *arena);
 sn_command sn_record_command(sn_arena *arena);

@@ -1,10 +1,12 @@
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "batch/project/recipe_source.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/git_diff.h"
 #include "cli/help.h"
+#include "cli/rig_names.h"
 
 #include <stdio.h>
 
@@ -14,7 +16,7 @@ typedef struct program {
     sn_arena *arena;
     char *const *words; /* after the program's name */
     int count;
-    const sn_command *command; /* once it is known */
+    sn_command *command; /* once it is known */
     bool is_worker;
 } program;
 
@@ -39,6 +41,8 @@ static bool run_command(program *self, sn_error *err) {
     if (!self->command) return false;
     if (sn_git_diff_word_count(self->command, rest, count) > 0)
         return sn_git_diff(self->arena, self->command, rest, count, err);
+    if (self->command->learn_flags && !self->command->learn_flags(self->arena, self->command, rest, count, err))
+        return false;
     if (sn_flags_ask_for_help(rest, count)) {
         sn_buffer text = {.arena = self->arena};
         sn_help_for_command(&text, self->command);
@@ -48,7 +52,7 @@ static bool run_command(program *self, sn_error *err) {
     if (!sn_flags_parse(self->arena, self->command, rest, count, &call, err)) return false;
     call.words = (sn_text_list){(const char **)self->words, self->count};
     call.is_worker = self->is_worker;
-    return self->command->run(&call, err);
+    return sn_call_name_rigs(&call, err) && self->command->run(&call, err);
 }
 
 static bool run_program(void *context, sn_error *err) {
@@ -69,7 +73,9 @@ static bool run_program(void *context, sn_error *err) {
 static int report_failure(const program *self, const sn_error *err) {
     sn_say(self->arena, "sinew: %s", err->message);
     if (err->status != SN_ERR_USAGE) return EXIT_FAILED;
-    if (self->command)
+    if (self->command && self->command->recipe)
+        sn_say(self->arena, "See `sinew %s %s --help`.", self->command->about->name, self->command->recipe->name);
+    else if (self->command)
         sn_say(self->arena, "See `sinew help %s`.", self->command->about->name);
     else if (self->count > 0)
         sn_say(self->arena, "See `sinew help`.");

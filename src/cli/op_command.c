@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/terminal.h"
 #include "base/text.h"
+#include "batch/project/script_op.h"
 #include "cli/console.h"
 #include "cli/versioning.h"
 #include "engine/operations.h"
@@ -159,6 +160,10 @@ static bool run_op(const sn_call *call, sn_error *err) {
         return false;
     if (op->output == SN_OUTPUT_REQUIRED && !options.output)
         return sn_fail(err, SN_ERR_USAGE, "%s needs -o and the file to write", op->name);
+    sn_project project;
+    if (sn_script_of(op) && (!sn_project_find(call->arena, "", &project, err) ||
+                             !sn_plan_ready_scripts(call->arena, &project, "", &plan, err)))
+        return false;
     return run_jobs(call, &plan, &options, err);
 }
 

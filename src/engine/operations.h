@@ -3,6 +3,8 @@
 
 #include "op/options.h"
 
+#define SN_DEBUG_COPY_SUFFIX ".debug.fbx"
+
 /* These fill sn_read_options and sn_write_options. They belong to a whole job, whichever step gives them. */
 extern const sn_option_group sn_read_group, sn_write_group;
 

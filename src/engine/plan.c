@@ -75,22 +75,31 @@ static bool add_json_step(sn_arena *arena, sn_plan *plan, const sn_op *op, const
            bind_job_options(arena, plan, &(sn_arguments){.values = gathered}, err);
 }
 
-bool sn_plan_steps(sn_arena *arena, const json_t *steps, const char *folder, sn_plan *out, sn_error *err) {
-    if (!json_is_array(steps))
-        return sn_fail(err, SN_ERR_USAGE, "\"steps\" must be a list, such as [{\"op\": \"convert\"}]");
+bool sn_plan_chosen_steps(sn_arena *arena, const json_t *steps, const sn_op *const *ops, const char *folder,
+                          sn_plan *out, sn_error *err) {
     *out = empty_plan();
     json_t *gathered = sn_json_own(arena, json_object());
     for (size_t i = 0; i < json_array_size(steps); i++) {
         sn_arguments step = {.values = json_array_get(steps, i), .folder = folder};
-        const char *name = json_string_value(json_object_get(step.values, "op"));
+        if (ops[i] && !add_json_step(arena, out, ops[i], &step, gathered, err))
+            return sn_fail_in(err, "step %zu (%s)", i + 1, ops[i]->name);
+    }
+    return true;
+}
+
+bool sn_plan_steps(sn_arena *arena, const json_t *steps, const char *folder, sn_plan *out, sn_error *err) {
+    if (!json_is_array(steps))
+        return sn_fail(err, SN_ERR_USAGE, "\"steps\" must be a list, such as [{\"op\": \"convert\"}]");
+    const sn_op **ops = SN_ARRAY(arena, const sn_op *, json_array_size(steps));
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(steps, i), "op"));
         if (!name)
             return sn_fail(err, SN_ERR_USAGE, "step %zu: it must name its operation, as in {\"op\": \"convert\"}",
                            i + 1);
-        const sn_op *op = sn_op_find(arena, name, err);
-        if (!op) return sn_fail_in(err, "step %zu", i + 1);
-        if (!add_json_step(arena, out, op, &step, gathered, err)) return sn_fail_in(err, "step %zu (%s)", i + 1, name);
+        ops[i] = sn_op_find(arena, name, err);
+        if (!ops[i]) return sn_fail_in(err, "step %zu", i + 1);
     }
-    return true;
+    return sn_plan_chosen_steps(arena, steps, ops, folder, out, err);
 }
 
 static const char *product_extension(const sn_op *op) {

@@ -29,6 +29,11 @@ bool sn_plan_op(sn_arena *arena, const sn_op *op, const sn_arguments *arguments,
 /* A list of {"op": name, option: value, ..}, whose files are relative to `folder`. The error names the step. */
 bool sn_plan_steps(sn_arena *arena, const json_t *steps, const char *folder, sn_plan *out, sn_error *err);
 
+/* The same, for a caller that has operations of its own: `ops` has one for each step, or NULL for a step that is
+ * left out. */
+bool sn_plan_chosen_steps(sn_arena *arena, const json_t *steps, const sn_op *const *ops, const char *folder,
+                          sn_plan *out, sn_error *err);
+
 /* The step whose product has the extension of `output`, or SN_NONE if the output is a scene. */
 int sn_plan_product_step(const sn_plan *plan, const char *output);
 

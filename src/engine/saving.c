@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "engine/events_file.h"
+#include "engine/operations.h"
 
 static void add_product(sn_arena *arena, const char *path, const sn_product *product, sn_file_list *files) {
     if (product->parts.count == 0) SN_PUSH(arena, *files, (sn_file){path, product->content});
@@ -17,6 +18,19 @@ static void add_product(sn_arena *arena, const char *path, const sn_product *pro
         SN_PUSH(arena, *files, (sn_file){sn_path_with_suffix(arena, path, ".png"), product->picture});
 }
 
+/* It shares the output's pictures, and would only repeat its notes. */
+static bool add_debug_copy(sn_arena *arena, const sn_job *job, const sn_document *document, sn_file_list *files,
+                           sn_error *err) {
+    sn_write_options options = job->plan->write;
+    options.encoding = SN_ENCODING_ASCII;
+    sn_file_list made = {0};
+    if (!sn_document_encode(arena, document, sn_path_with_suffix(arena, job->output, SN_DEBUG_COPY_SUFFIX), &options,
+                            &(sn_notes){arena}, &made, err))
+        return false;
+    SN_PUSH(arena, *files, made.items[0]);
+    return true;
+}
+
 bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *document, const sn_product *products,
                    sn_notes *notes, sn_file_list *files, sn_error *err) {
     const sn_plan *plan = job->plan;
@@ -27,6 +41,7 @@ bool sn_job_encode(sn_arena *arena, const sn_job *job, const sn_document *docume
     }
     if (!sn_document_encode(arena, document, job->output, &plan->write, notes, files, err)) return false;
     sn_events_file_encode(arena, job, document->scene, notes, files);
+    if (plan->write.has_debug_copy && !add_debug_copy(arena, job, document, files, err)) return false;
     for (int i = 0; i < plan->steps.count; i++) {
         const char *suffix = plan->steps.items[i].op->product_suffix;
         if (suffix) add_product(arena, sn_path_with_suffix(arena, job->output, suffix), &products[i], files);

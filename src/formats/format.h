@@ -47,6 +47,8 @@ typedef struct sn_write_options {
     sn_target target;
     double metres_per_unit; /* or NAN */
     sn_up up;
+    bool is_left_handed;
+    bool has_debug_copy; /* the executor's to write */
 } sn_write_options;
 
 typedef struct sn_writing {

@@ -44,6 +44,8 @@ static bool choose_space(const sn_writing *writing, const sn_profile *profile, c
     sn_up up = writing->options.up;
     if (format == &sn_gltf_format) {
         *space = sn_space_y_up(1);
+        if (writing->options.is_left_handed)
+            return sn_fail(err, SN_ERR_USAGE, "glTF is always right-handed; save as FBX for left-handed axes");
         return (up != SN_UP_Z && (isnan(unit) || unit == 1)) ||
                sn_fail(err, SN_ERR_USAGE, "glTF is always in metres with Y up; save as FBX for other units or axes");
     }
@@ -100,13 +102,25 @@ static void join_roots(sn_arena *arena, sn_scene *scene, sn_notes *notes) {
                      scene->nodes.items[joined].name);
 }
 
+/* Flips the axis that such engines flip: X where Y is up, as in Unity, and Y where Z is up, as in Unreal. */
+static void make_left_handed(sn_scene *scene) {
+    sn_space space = scene->space;
+    if (sn_v3_dot(sn_v3_cross(space.right, space.up), space.front) < 0) return;
+    sn_vec3 *flipped = space.up.z != 0 ? &space.front : &space.right;
+    *flipped = sn_v3_sub(sn_v3(0, 0, 0), *flipped);
+    sn_scene_convert_space(scene, &space);
+}
+
 bool sn_profile_apply(sn_writing *writing, const sn_format *format, sn_error *err) {
-    const sn_profile *profile = sn_profile_of(writing->options.target);
-    if (!profile && isnan(writing->options.metres_per_unit) && writing->options.up == SN_UP_UNSET) return true;
+    const sn_write_options *options = &writing->options;
+    const sn_profile *profile = sn_profile_of(options->target);
+    if (!profile && isnan(options->metres_per_unit) && options->up == SN_UP_UNSET && !options->is_left_handed)
+        return true;
     sn_space space;
     if (!choose_space(writing, profile, format, &space, err)) return false;
     sn_scene *scene = sn_scene_clone(writing->arena, writing->scene);
     sn_scene_convert_with_clean_roots(scene, &space);
+    if (options->is_left_handed) make_left_handed(scene);
     writing->scene = scene;
     writing->keeps_space = true;
     if (!profile) return true;

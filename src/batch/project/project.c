@@ -12,9 +12,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PROJECT_VERSION = 1, VERSION_PARTS = 3 };
+enum { VERSION_PARTS = 3 };
 
 const char *const sn_naming_keys[] = {"clip", "take", "delivery"};
+const char *const sn_usual_naming[] = {"{stem}", "{stem}_{take}", "{rig}_{stem}_{year}"};
 
 static const char *const project_keys[] = {"version", "sinew", "rigs",     "recipes",         "scripts",    "naming",
                                            "engine",  "sync",  "programs", "version-control", "changelist", "slurm"};
@@ -136,7 +137,7 @@ static bool read_project(sn_arena *arena, sn_bytes text, sn_project *project, js
     plain_settings plain;
     json_t *slurm;
     /* The versions come first, since a newer sinew's keys are unknown here. */
-    if (!object || !check_sinew_version(object, err) || !sn_json_check_version(object, PROJECT_VERSION, err) ||
+    if (!object || !check_sinew_version(object, err) || !sn_json_check_version(object, SN_PROJECT_VERSION, err) ||
         !sn_json_check_keys(arena, object, project_keys, SN_COUNT(project_keys), err) ||
         !sn_options_bind(arena, (sn_option_group){plain_options, SN_COUNT(plain_options)},
                          &(sn_arguments){object, project->folder}, &plain, err) ||
@@ -178,7 +179,7 @@ static bool read_personal_settings(sn_arena *arena, const char *folder, json_t *
     if (!is_file(path)) return true;
     if (!sn_file_read(arena, path, &text, err)) return false;
     const json_t *object = sn_json_parse(arena, text, err);
-    return (object && sn_json_check_version(object, PROJECT_VERSION, err) &&
+    return (object && sn_json_check_version(object, SN_PROJECT_VERSION, err) &&
             sn_json_check_keys(arena, object, personal_keys, SN_COUNT(personal_keys), err) &&
             read_programs(arena, object, folder, programs, err)) ||
            blame_file(path, err);
@@ -201,8 +202,8 @@ bool sn_project_find(sn_arena *arena, const char *folder, sn_project *out, sn_er
     *out = (sn_project){.path = found ? sn_path_join(arena, found, SN_PROJECT_FILE) : NULL,
                         .folder = found ? found : "",
                         .personal_folder = personal_folder(arena),
-                        .naming = {"{stem}", "{stem}_{take}", "{stem}"},
                         .programs = programs};
+    memcpy(out->naming, sn_usual_naming, sizeof out->naming);
     sn_bytes text;
     if (found && !sn_file_read(arena, out->path, &text, err)) return false;
     if (found && !read_project(arena, text, out, programs, err)) return blame_file(out->path, err);
@@ -225,6 +226,10 @@ bool sn_project_rig_path(sn_arena *arena, const sn_project *project, const char 
     }
     return found.count < 2 || sn_fail(err, SN_ERR_INPUT, "%s has several rigs called \"%s\"; name one of %s",
                                       project->path, name, sn_text_join(arena, found.items, found.count, found.count));
+}
+
+bool sn_option_is_character(const sn_option *option) {
+    return option->type == SN_OPTION_FILE && sn_text_equal(option->unit, "CHARACTER");
 }
 
 bool sn_project_character(sn_arena *arena, const sn_project *project, const char *folder, const char **path,

@@ -1,9 +1,8 @@
 /* A team's set-up: sinew.json at the top of a project, and the user's own folder. docs/project.md describes both. */
 #pragma once
 
-#include "base/json.h"
-#include "base/list.h"
 #include "batch/vcs/settings.h"
+#include "op/op.h"
 
 #define SN_PROJECT_FILE "sinew.json"
 
@@ -13,7 +12,10 @@ typedef struct sn_project_rig {
 
 typedef enum sn_naming { SN_NAMING_CLIP, SN_NAMING_TAKE, SN_NAMING_DELIVERY, SN_NAMING_COUNT } sn_naming;
 
+enum { SN_PROJECT_VERSION = 1 };
+
 extern const char *const sn_naming_keys[SN_NAMING_COUNT];
+extern const char *const sn_usual_naming[SN_NAMING_COUNT];
 
 /* Its paths can be opened as they are. */
 typedef struct sn_project {
@@ -38,6 +40,8 @@ bool sn_project_find(sn_arena *arena, const char *folder, sn_project *out, sn_er
  * two groups have the name. */
 bool sn_project_rig_path(sn_arena *arena, const sn_project *project, const char *name, const char **path,
                          sn_error *err);
+
+bool sn_option_is_character(const sn_option *option);
 
 /* `*path` is what a user gave for a character. If it is no file and looks like a name, it becomes that rig's file. */
 bool sn_project_character(sn_arena *arena, const sn_project *project, const char *folder, const char **path,

@@ -1,5 +1,6 @@
-# Writes the stock rig files as C arrays: cmake -DFOLDER=src/rig/stock -DOUTPUT=stock_files.c -P embed_rigs.cmake
-file(GLOB paths ${FOLDER}/*.rig)
+# Writes stock files as C arrays, in the list <SYMBOL>s that HEADER declares:
+# cmake -DFILES=src/rig/stock/*.rig -DHEADER=rig/stock.h -DSYMBOL=sn_stock_file -DOUTPUT=x.c -P embed_stock.cmake
+file(GLOB paths ${FILES})
 set(arrays "")
 set(entries "")
 foreach(path IN LISTS paths)
@@ -11,5 +12,5 @@ foreach(path IN LISTS paths)
     string(APPEND entries "    {\"${name}\", {${array}, sizeof ${array} - 1}},\n")
 endforeach()
 list(LENGTH paths count)
-file(WRITE ${OUTPUT} "#include \"rig/stock.h\"\n${arrays}const sn_stock_file sn_stock_files[] = {\n${entries}};\n"
-                     "const int sn_stock_file_count = ${count};\n")
+file(WRITE ${OUTPUT} "#include \"${HEADER}\"\n${arrays}const sn_stock_file ${SYMBOL}s[] = {\n${entries}};\n"
+                     "const int ${SYMBOL}_count = ${count};\n")

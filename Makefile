@@ -72,6 +72,7 @@ bench: all
 	@python3 bench/playblast.py
 	@python3 bench/simulate.py
 	@build/rig_speed
+	@build/clip_speed
 
 clean:
 	rm -rf build demo

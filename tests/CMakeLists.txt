@@ -30,3 +30,7 @@ foreach(script IN LISTS script_tests)
 endforeach()
 
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)
+
+# determinism_test.py builds this in several ways; here it is built for the linters' sake.
+add_executable(pinned_hash EXCLUDE_FROM_ALL runtime/pinned_hash.c)
+target_link_libraries(pinned_hash PRIVATE sinew_runtime)

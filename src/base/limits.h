@@ -38,6 +38,9 @@
 #define SN_MAX_FILE_PATTERNS 1000    /* that choose a recipe's files */
 #define SN_MAX_SCRIPT_TEXT (4 << 20) /* bytes in a script whose header is looked for */
 
+#define SN_MAX_CLIP_POSES 50000000 /* joints times frames of one compressed clip */
+#define SN_MAX_CLIP_NUMBER 1e9     /* its positions and scales */
+
 #define SN_MAX_RIG_TEXT (4 << 20) /* bytes in one rig file */
 #define SN_MAX_RIG_NESTING 100    /* of its brackets and blocks */
 #define SN_MAX_RIG_CHAIN 2000     /* values that wait for each other while it is built */

@@ -42,6 +42,7 @@ const sn_op *const sn_catalog[] = {
     &sn_merge_op,
     &sn_import_xsens_op,
     &sn_export_op,
+    &sn_compress_op,
     &sn_trim_op,
     &sn_shift_op,
     &sn_retime_op,

@@ -7,13 +7,15 @@
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
 #include "formats/profile.h"
+#include "formats/snclip/snclip.h"
 #include "formats/space_text.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-static const sn_format *const formats[] = {&sn_fbx_format, &sn_gltf_format, &sn_bvh_format, &sn_obj_format};
+static const sn_format *const formats[] = {&sn_fbx_format, &sn_gltf_format, &sn_bvh_format, &sn_obj_format,
+                                           &sn_snclip_format};
 
 typedef struct extension_list {
     char text[128];

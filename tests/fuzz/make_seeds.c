@@ -4,7 +4,9 @@
 
 #include "base/text.h"
 #include "formats/document.h"
+#include "formats/snclip/encode.h"
 #include "rig/stock.h"
+#include "samples/debris.h"
 #include "samples/samples.h"
 #include "support/check.h"
 #include "support/fbx_files.h"
@@ -95,6 +97,16 @@ static const char *small_biped(sn_arena *arena) {
     return bench_with_biped(arena, make_humanoid(arena, build)).rig;
 }
 
+static sn_bytes compressed_clip(sn_arena *arena, const sn_scene *scene) {
+    sn_clip_joints joints = sn_clip_joints_of(arena, scene, NULL);
+    sn_bytes skeleton, clip;
+    sn_error err;
+    assert_ok(sn_encode_skeleton(arena, scene, joints, &skeleton, &err), err);
+    assert_ok(sn_encode_clip(arena, scene, scene->takes.items, joints, (sn_clip_precision){1e-4, 0.03}, &clip, &err),
+              err);
+    return sn_encode_clip_file(arena, clip, skeleton, NULL);
+}
+
 int main(int argc, char **argv) {
     if (argc != 2) {
         fputs("usage: make_seeds FOLDER\n", stderr);
@@ -125,6 +137,11 @@ int main(int argc, char **argv) {
     add_seed(&all, "rig", sn_bytes_of_text(small_biped(arena)));
     add_seed(&all, "level", build_random_level(arena, 8));
     add_seed(&all, "level", sn_bytes_of_text(sn_embedded_built_in_xml));
+    sn_scene *debris = sample_debris(arena, 4, 70);
+    SN_PUSH(arena, debris->takes.items[0].events, (sn_event){"Crash", 1, SN_TICKS_PER_SECOND});
+    add_seed(&all, "snclip", compressed_clip(arena, debris));
+    add_seed(&all, "snclip",
+             compressed_clip(arena, opened(arena, sn_bytes_of_text(SLIDING_BVH), (sn_bytes){0})->scene));
     add_text_seeds(&all);
     sn_error err;
     assert_ok(sn_files_write(arena, all.files.items, all.files.count, &err), err);

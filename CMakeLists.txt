@@ -77,6 +77,13 @@ foreach(path IN LISTS embedded_files)
     list(APPEND library_sources ${PROJECT_BINARY_DIR}/embedded/${symbol}.c)
 endforeach()
 
+# The web UI's page is bundled into one C file. Its packages come from `npm ci --prefix web`.
+find_program(NODE node REQUIRED)
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS web/src/*)
+add_custom_command(OUTPUT page.c DEPENDS ${page_sources} web/index.html web/build.mjs web/package-lock.json VERBATIM
+                   COMMAND ${NODE} ${PROJECT_SOURCE_DIR}/web/build.mjs ${PROJECT_BINARY_DIR}/page.c)
+list(APPEND library_sources ${PROJECT_BINARY_DIR}/page.c)
+
 # What a game links. Its header is "sinew_clip.h" to a game, and "runtime/sinew_clip.h" to the rest of sinew.
 file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.c)
 add_library(sinew_runtime STATIC ${runtime_sources})

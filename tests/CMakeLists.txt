@@ -29,6 +29,16 @@ foreach(script IN LISTS script_tests)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
 
+# Playwright drives the web UI in Chromium. The server's own tests cover it under the sanitizers.
+file(GLOB page_tests CONFIGURE_DEPENDS ui/*_test.js)
+foreach(script IN LISTS page_tests)
+    get_filename_component(name ${script} NAME_WE)
+    if(NOT SINEW_SANITIZE)
+        add_test(NAME ui_${name} COMMAND ${NODE} ${script})
+        set_tests_properties(ui_${name} PROPERTIES ENVIRONMENT SINEW_BUILD=${PROJECT_BINARY_DIR})
+    endif()
+endforeach()
+
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
 # determinism_test.py builds this in several ways; here it is built for the linters' sake.

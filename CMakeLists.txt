@@ -65,6 +65,16 @@ endfunction()
 embed_stock(src/rig/stock/*.rig rig/stock.h sn_stock_file)
 embed_stock(src/batch/project/stock/*.json batch/project/stock_recipes.h sn_stock_recipe)
 
+# A choice between two numbers becomes a vector instruction only if both may be worked out. No result changes.
+file(GLOB_RECURSE lane_sources CONFIGURE_DEPENDS src/*_lanes.c)
+if(NOT MSVC)
+    set_source_files_properties(${lane_sources} PROPERTIES COMPILE_OPTIONS "-fno-trapping-math;-ftree-vectorize")
+    # Packing one quaternion's parts into vectors costs more in shuffles and stalled loads than it saves.
+    file(GLOB pose_sources CONFIGURE_DEPENDS src/math/*.c src/scene/*.c src/motion/retarget/*.c)
+    list(REMOVE_ITEM pose_sources ${lane_sources})
+    set_source_files_properties(${pose_sources} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()
+
 # A page's style sheet or script becomes text in the program: page.css is sn_embedded_page_css.
 file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS src/*.css src/*.js src/*.xml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${embedded_files})

@@ -29,6 +29,7 @@ bool sn_file_read(sn_arena *arena, const char *path, sn_bytes *out, sn_error *er
 typedef struct sn_file {
     const char *path;
     sn_bytes content;
+    bool can_be_remade; /* from files that stay, so that writing need not wait for the disk */
 } sn_file;
 
 typedef SN_LIST(sn_file) sn_file_list;

@@ -192,8 +192,8 @@ bool sn_write_all(int descriptor, sn_bytes content) {
     return true;
 }
 
-/* A file that replaces another reaches the disk before the rename, or a power cut could lose both. A new file is not
- * waited for, since that takes longer than making a clip and nothing is lost that cannot be made again. */
+/* A file that replaces another reaches the disk before the rename, or a power cut could lose both. That takes longer
+ * than making a clip, so a new file is not waited for, nor one that can be made again. */
 static bool write_temporary(pending_file *pending, sn_error *err) {
     const char *path = pending->file->path;
     int descriptor = open_temporary(pending);
@@ -202,7 +202,7 @@ static bool write_temporary(pending_file *pending, sn_error *err) {
     /* The umask may have taken bits away. A volume without permissions refuses this, and loses nothing by it. */
     if (pending->replaces) fchmod(descriptor, pending->permissions);
     bool written = sn_write_all(descriptor, pending->file->content) &&
-                   (!pending->replaces || fsync(descriptor) == 0 || errno == EINVAL);
+                   (!pending->replaces || pending->file->can_be_remade || fsync(descriptor) == 0 || errno == EINVAL);
     if (!written) sn_fail_with_errno(err, path, "write");
     if (close(descriptor) != 0 && written) return sn_fail_with_errno(err, path, "write");
     return written;

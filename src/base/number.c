@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The C library is used only on text without a decimal point, which is the one thing that a locale changes. */
 
@@ -19,6 +20,7 @@ enum {
     MOST_DECIMALS = 9,
     MOST_LEADING_ZEROS = 5, /* after the point, before an exponent is used */
     NUMBER_TEXT_SIZE = 40,
+    LONGEST_SHORT_DECIMAL = 20, /* bytes that parse_short_decimal may look at */
 };
 
 static const double powers_of_ten[LARGEST_EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
@@ -92,7 +94,53 @@ static const char *read_exponent(const char *text, const char *end, int64_t *exp
     return digit == first ? text : digit;
 }
 
-const char *sn_parse_double(const char *text, const char *end, double *out) {
+#define EACH_BYTE(value) (0x0101010101010101U * (value))
+
+/* Up to the first byte whose top bit is set; 8 if none is. */
+static inline unsigned bytes_before_mark(uint64_t marks) {
+#ifdef __GNUC__
+    return marks ? (unsigned)__builtin_ctzll(marks) / 8 : 8;
+#else
+    uint64_t before = ((marks & (0 - marks)) - 1) >> 7 & EACH_BYTE((uint64_t)1);
+    return (unsigned)(before * EACH_BYTE((uint64_t)1) >> 56);
+#endif
+}
+
+/* Reads up to eight digits at once, as the bytes of one little-endian word, and returns their count. */
+static inline unsigned read_digit_word(const char *text, uint64_t *value) {
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    word ^= EACH_BYTE((uint64_t)'0');
+    /* A byte over 9 gets its top bit set. What it may carry reaches only the bytes after it. */
+    uint64_t others = (word | (word + EACH_BYTE((uint64_t)0x76))) & EACH_BYTE((uint64_t)0x80);
+    unsigned count = bytes_before_mark(others), half_shift = 4 * (8 - count);
+    word = word << half_shift << half_shift;
+    /* Neighbours join into twos, fours and the eight. */
+    word = (word * (10 << 8 | 1) >> 8) & 0x00FF00FF00FF00FFU;
+    word = (word * (100 << 16 | 1) >> 16) & 0x0000FFFF0000FFFFU;
+    *value = word * ((uint64_t)10000 << 32 | 1) >> 32;
+    return count;
+}
+
+/* The form that fills motion files, such as -12.345678, with no branch on its sign or length. NULL for any other. */
+static inline const char *parse_short_decimal(const char *text, const char *end, double *out) {
+    static const double signs[] = {1, -1};
+    if (end - text < LONGEST_SHORT_DECIMAL) return NULL;
+    bool negative = *text == '-';
+    uint64_t whole, fraction;
+    unsigned whole_count = read_digit_word(text + negative, &whole);
+    const char *point = text + negative + whole_count;
+    if (*point != '.' || whole_count == 0 || whole_count == 8) return NULL;
+    unsigned decimals = read_digit_word(point + 1, &fraction);
+    const char *stop = point + 1 + decimals;
+    if (*stop >= '0') return NULL; /* it may go on, with digits or an exponent */
+    /* Fifteen digits are exact, so only the division rounds. */
+    double power = powers_of_ten[decimals];
+    *out = ((double)(int64_t)whole * power + (double)(int64_t)fraction) / power * signs[negative];
+    return stop;
+}
+
+static const char *parse_any_decimal(const char *text, const char *end, double *out) {
     bool negative;
     decimal number = {0};
     const char *first = read_sign(text, end, &negative);
@@ -111,6 +159,11 @@ const char *sn_parse_double(const char *text, const char *end, double *out) {
     if (size > DBL_MAX) return NULL;
     *out = negative ? -size : size;
     return stop;
+}
+
+const char *sn_parse_double(const char *text, const char *end, double *out) {
+    const char *stop = parse_short_decimal(text, end, out);
+    return stop ? stop : parse_any_decimal(text, end, out);
 }
 
 const char *sn_parse_int64(const char *text, const char *end, int64_t *out) {

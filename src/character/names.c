@@ -2,14 +2,16 @@
 
 #include "scene/scene.h"
 
+#include <stdint.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 128 };
+enum { LONGEST_NAME = 128, ALPHABET = 32 /* a letter's low bits tell it from the others, and from a space */ };
 
 /* A name in lower case: as words between spaces, and as its letters alone, since many names run words together. */
 typedef struct spelling {
     char words[2 * LONGEST_NAME + 3];
     char letters[LONGEST_NAME + 1];
+    uint32_t followers[ALPHABET]; /* for each letter and the space, a bit for those that follow it in either form */
 } spelling;
 
 typedef struct keyword {
@@ -90,6 +92,18 @@ static bool starts_word(const char *name, int at) {
     return at > 0 && is_upper(name[at]) && (is_lower(name[at - 1]) || is_lower(name[at + 1]));
 }
 
+static void mark_pairs(spelling *spelt, const char *text) {
+    for (; text[0] && text[1]; text++)
+        spelt->followers[(unsigned)text[0] % ALPHABET] |= 1U << (unsigned)text[1] % ALPHABET;
+}
+
+/* Nearly every search is settled by the piece's first letters, of which it has at least three. */
+static inline const char *find(const spelling *spelt, const char *text, const char *piece) {
+    unsigned first = (unsigned)piece[0] % ALPHABET, second = (unsigned)piece[1] % ALPHABET;
+    bool may_hold = (spelt->followers[first] >> second & 1) && (spelt->followers[second] >> (unsigned)piece[2] % ALPHABET & 1);
+    return may_hold ? strstr(text, piece) : NULL;
+}
+
 static spelling spell(const char *name) {
     spelling out = {.words = " "};
     int word_length = 1, letter_count = 0;
@@ -100,20 +114,22 @@ static spelling spell(const char *name) {
         if (is_lower(letter)) out.words[word_length++] = out.letters[letter_count++] = letter;
     }
     out.words[word_length] = ' ';
+mark_pairs(&out, out.words);
+mark_pairs(&out, out.letters);
     return out;
 }
 
-static bool has_any(const char *text, const char *const *pieces, int count) {
+static bool has_any(const spelling *spelt, const char *text, const char *const *pieces, int count) {
     for (int i = 0; i < count; i++)
-        if (strstr(text, pieces[i])) return true;
+        if (find(spelt, text, pieces[i])) return true;
     return false;
 }
 
 /* The keyword that ends last names the part, as in `LeftHandIndex`; of two that end together, the longer. */
-static void read_part(const char *letters, sn_name_hint *hint) {
-    const char *best_start = letters, *best_end = letters;
+static void read_part(const spelling *spelt, sn_name_hint *hint) {
+    const char *letters = spelt->letters, *best_start = letters, *best_end = letters;
     for (int i = 0; i < SN_COUNT(keywords); i++) {
-        const char *start = strstr(letters, keywords[i].text);
+        const char *start = find(spelt, letters, keywords[i].text);
         if (!start) continue;
         if (keywords[i].finger && hint->finger != 0) hint->finger = keywords[i].finger - 1;
         const char *end = start + strlen(keywords[i].text);
@@ -133,13 +149,13 @@ sn_name_hint sn_name_hint_of(const char *name) {
 
     spelling spelt = spell(sn_name_without_namespace(name));
     sn_name_hint hint = {
-        .side = has_any(spelt.words, lefts, SN_COUNT(lefts)) - has_any(spelt.words, rights, SN_COUNT(rights)),
+        .side = has_any(&spelt, spelt.words, lefts, SN_COUNT(lefts)) - has_any(&spelt, spelt.words, rights, SN_COUNT(rights)),
         .finger = SN_NONE,
-        .is_twist = has_any(spelt.letters, twists, SN_COUNT(twists)),
-        .is_tail = strstr(spelt.words, " tail") != NULL,
-        .is_helper = has_any(spelt.words, helpers, SN_COUNT(helpers)),
-        .is_end = has_any(spelt.words, ends, SN_COUNT(ends)),
+        .is_twist = has_any(&spelt, spelt.letters, twists, SN_COUNT(twists)),
+        .is_tail = find(&spelt, spelt.words, " tail") != NULL,
+        .is_helper = has_any(&spelt, spelt.words, helpers, SN_COUNT(helpers)),
+        .is_end = has_any(&spelt, spelt.words, ends, SN_COUNT(ends)),
     };
-    read_part(spelt.letters, &hint);
+    read_part(&spelt, &hint);
     return hint;
 }

@@ -39,6 +39,12 @@ static void sample_still_poses(sn_survey *survey, const sn_take *first_take) {
     survey->zero = sn_rest_pose(survey->arena, &still);
 }
 
+/* Baked keys are much quicker to read than the curves between them. A short take has too few frames to choose from. */
+static sn_ticks on_a_frame(sn_rate rate, sn_ticks interval, sn_ticks time) {
+    if (sn_ticks_to_frames(rate, interval) < 2) return time;
+    return sn_frame_to_ticks(rate, (int64_t)round(sn_ticks_to_frames(rate, time)));
+}
+
 static void sample_motion(sn_survey *survey, const sn_take *const *takes, int take_count) {
     int each = (survey->bind ? SKINNED_MOTION_SAMPLES : MOTION_SAMPLES) / take_count;
     sn_poses *motion = &survey->motion;
@@ -48,7 +54,7 @@ static void sample_motion(sn_survey *survey, const sn_take *const *takes, int ta
         /* Mid-interval samples miss the first frame, which is often a calibration pose and no part of the motion. */
         sn_ticks times[MOTION_SAMPLES], interval = (takes[i]->stop - takes[i]->start) / each;
         for (int k = 0; k < each; k++)
-            times[k] = takes[i]->start + interval * k + interval / 2;
+            times[k] = takes[i]->start + on_a_frame(survey->scene->rate, interval, interval * k + interval / 2);
         sn_poses poses = sn_poses_sample(survey->arena, survey->scene, takes[i], (sn_frames){times, each}, NULL);
         memcpy(sn_poses_frame(motion, i * each), poses.world, sizeof(sn_trs) * each * survey->tree.count);
     }

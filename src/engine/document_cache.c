@@ -46,7 +46,12 @@ static cached_document *load_entry(sn_document_cache *cache, const char *path, s
     SN_PUSH(cache->arena, cache->entries, (cached_document){.inputs.arena = arena, .notes.arena = arena});
     cached_document *entry = SN_LAST(cache->entries);
     sn_read_options as_stated = sn_read_defaults();
-    entry->document = sn_load_document(&entry->inputs, path, &as_stated, &entry->notes, err);
+    sn_document *document = sn_load_document(&entry->inputs, path, &as_stated, &entry->notes, err);
+    if (document) {
+document->findings = SN_NEW(arena, sn_findings);
+*document->findings = (sn_findings){arena, document->scene};
+}
+    entry->document = document;
     return entry;
 }
 

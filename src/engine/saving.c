@@ -93,6 +93,7 @@ bool sn_job_protect_inputs(const sn_job *job, const sn_input_index *known, sn_fi
             return sn_fail(err, SN_ERR_FILE, "%s: saving it would overwrite the input %s; choose another output",
                            job->output, input->stamp.path);
         if (is_side_file && !check_stays_beside(known->inputs->arena, job->output, file.path, err)) return false;
+        file.can_be_remade = !input;
         files->items[kept++] = file;
     }
     files->count = kept;

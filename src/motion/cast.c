@@ -7,6 +7,25 @@ bool sn_step_characterize(sn_step *step, const sn_document *document, const char
     return sn_step_characterize_posed(step, document, map_path, NULL, out, err);
 }
 
+/* A batch puts every clip on the same character, whose mesh may be large. */
+static bool characterize_once(sn_step *step, const sn_document *document, sn_character *out, sn_error *err) {
+    sn_findings *findings = document->findings;
+    sn_arena *arena = NULL;
+    if (!findings->character) {
+        arena = sn_arena_child(findings->arena);
+        findings->character_notes = (sn_notes){.arena = arena};
+        if (sn_characterize(arena, document->scene, NULL, &findings->character_notes, out, err))
+            findings->character = SN_COPY(arena, sn_character, out, 1);
+    }
+    for (int i = 0; i < findings->character_notes.list.count; i++)
+        sn_notes_add(step->notes, findings->character_notes.list.items[i].kind, "%s", findings->character_notes.list.items[i].text);
+    if (findings->character)
+        *out = *findings->character;
+    else
+        sn_arena_free(arena);
+    return findings->character != NULL;
+}
+
 bool sn_step_characterize_posed(sn_step *step, const sn_document *document, const char *map_path, const char *pose_path,
                                 sn_character *out, sn_error *err) {
     bool required = map_path != NULL;
@@ -18,6 +37,7 @@ bool sn_step_characterize_posed(sn_step *step, const sn_document *document, cons
     const sn_document *pose = pose_path ? step->host->open(step->host->self, pose_path, err) : NULL;
     if (pose_path && !pose) return false;
 
+    if (document->findings && document->findings->scene == document->scene && !corrections && !pose) return characterize_once(step, document, out, err);
     if (sn_characterize_posed(step->arena, document->scene, corrections, pose ? pose->scene : NULL, step->notes, out,
                               err))
         return true;

@@ -107,7 +107,7 @@ const sn_op sn_footsteps_op = {
             "in the clip (FBX and glTF) and in a " SN_EVENTS_SUFFIX " file beside it.",
     .example = "sinew footsteps walk.bvh\n"
                "sinew footsteps clips.fbx --take Run --lifts --contacts -o tagged.fbx",
-    .revision = 2,
+    .revision = 3,
     .output = SN_OUTPUT_OPTIONAL,
     .tags_events = true,
     .options = footsteps_option_list,

@@ -72,6 +72,12 @@ static inline sn_quat key_quaternion(const sn_track *track, int key) {
         sn_q(curves[0]->values[key], curves[1]->values[key], curves[2]->values[key], curves[3]->values[key]));
 }
 
+static bool is_held(const sn_track *track, int key) {
+    for (int part = 0; part < 4; part++)
+        if (track->curves[part]->values[key] != track->curves[part]->values[key + 1]) return false;
+    return true;
+}
+
 sn_quat sn_track_quaternion(const sn_track *track, sn_ticks time, int *cursor) {
     const sn_curve *curve = track->curves[0];
     const double *constants = track->constants;
@@ -80,6 +86,7 @@ sn_quat sn_track_quaternion(const sn_track *track, sn_ticks time, int *cursor) {
     sn_ticks since = time - curve->times[key];
     if (since == 0) return key_quaternion(track, key);
     if (since > 0 && key + 1 < curve->key_count && sn_curve_interpolation(curve, key) == SN_LINEAR) {
+        if (is_held(track, key)) return key_quaternion(track, key);
         double share = (double)since / (double)(curve->times[key + 1] - curve->times[key]);
         return sn_q_slerp(key_quaternion(track, key), key_quaternion(track, key + 1), share);
     }

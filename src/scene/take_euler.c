@@ -1,6 +1,9 @@
 #include "scene/take.h"
 
 #include "base/limits.h"
+#include "math/euler_lanes.h"
+
+#include <string.h>
 
 /* Near gimbal lock the angles move far more than the rotation does, and a straight line between two sets of them
  * leaves its path. */
@@ -50,9 +53,9 @@ static frame_span frames_after_key(const sn_track *track, int key, sn_rate rate)
 
 /* A step of s radians strays by s^2 / 8 at most, and a turn of t has a dot product of about 1 - t^2 / 8. So ordinary
  * motion is passed without any trigonometry. */
-static bool may_stray(const euler_path *path, sn_vec3 angles, sn_quat rotation) {
-    sn_vec3 step = sn_v3_scale(sn_v3_sub(angles, SN_LAST(path->keys)->angles), SN_RADIANS);
-    double worst_stray = sn_v3_dot(step, step) / 8, turn = 1 - fabs(sn_q_dot(rotation, path->last_rotation));
+static inline bool may_stray(sn_vec3 last_angles, sn_quat last_rotation, sn_vec3 angles, sn_quat rotation) {
+    sn_vec3 step = sn_v3_scale(sn_v3_sub(angles, last_angles), SN_RADIANS);
+    double worst_stray = sn_v3_dot(step, step) / 8, turn = 1 - fabs(sn_q_dot(rotation, last_rotation));
     return worst_stray > ALLOWED_STRAY && worst_stray > GIMBAL_SWING * GIMBAL_SWING * turn;
 }
 
@@ -68,7 +71,7 @@ static void extend_to(euler_path *path, sn_ticks time, int halvings_left) {
     sn_vec3 angles = sn_euler_from_quat(rotation, path->order, last->angles);
     sn_ticks halfway = last->time + (time - last->time) / 2;
     bool can_halve = halvings_left > 0 && halfway > last->time && last->interpolation == SN_LINEAR;
-    if (can_halve && may_stray(path, angles, rotation) && strays_halfway(path, halfway, angles)) {
+    if (can_halve && may_stray(last->angles, path->last_rotation, angles, rotation) && strays_halfway(path, halfway, angles)) {
         extend_to(path, halfway, halvings_left - 1);
         extend_to(path, time, halvings_left - 1);
         return;
@@ -77,14 +80,66 @@ static void extend_to(euler_path *path, sn_ticks time, int halvings_left) {
     path->last_rotation = rotation;
 }
 
-static void follow_track(euler_path *path, sn_rate rate) {
+static void follow_segment(euler_path *path, int key, sn_rate rate) {
     const sn_curve *source = path->track->curves[0];
-    for (int key = 0; key + 1 < source->key_count; key++) {
-        if (sn_curve_steps_after(source, key)) SN_LAST(path->keys)->interpolation = sn_curve_interpolation(source, key);
-        frame_span between = frames_after_key(path->track, key, rate);
-        for (int frame = 0; frame < between.count; frame++)
-            extend_to(path, source->times[0] + sn_frame_to_ticks(rate, between.first + frame), MOST_HALVINGS);
-        extend_to(path, source->times[key + 1], MOST_HALVINGS);
+    if (sn_curve_steps_after(source, key)) SN_LAST(path->keys)->interpolation = sn_curve_interpolation(source, key);
+    frame_span between = frames_after_key(path->track, key, rate);
+    for (int frame = 0; frame < between.count; frame++)
+        extend_to(path, source->times[0] + sn_frame_to_ticks(rate, between.first + frame), MOST_HALVINGS);
+    extend_to(path, source->times[key + 1], MOST_HALVINGS);
+}
+
+/* Whether a key comes within a frame of the one before it, and is the only one at its time. */
+static inline bool follows_closely(const sn_curve *curve, int key, sn_ticks frame_length) {
+    return curve->times[key] - curve->times[key - 1] <= frame_length &&
+           (key + 1 == curve->key_count || curve->times[key + 1] > curve->times[key]) &&
+           sn_curve_interpolation(curve, key - 1) == SN_LINEAR;
+}
+
+/* Takes the keys from `first` on in lanes, which settles nearly all of a baked track's. */
+static void follow_keys(euler_path *path, int first, int count, sn_rate rate, sn_ticks frame_length) {
+    const sn_curve *source = path->track->curves[0];
+    sn_quat_lanes rotations;
+    for (int part = 0; part < 4; part++) {
+        const double *values = path->track->curves[part]->values + first;
+        if (count == SN_LANES) memcpy(rotations.at[part], values, sizeof rotations.at[part]);
+        for (int lane = 0; lane < SN_LANES && count < SN_LANES; lane++)
+            rotations.at[part][lane] = values[SN_MIN(lane, count - 1)];
+    }
+    sn_q_unit_lanes(&rotations);
+    sn_vec3_lanes candidates;
+    sn_euler_from_quat_lanes(&rotations, path->order, &candidates);
+    int middle_axis = sn_euler_axis(path->order, 1);
+    sn_vec3 last_angles = SN_LAST(path->keys)->angles;
+    for (int lane = 0; lane < count; lane++) {
+        sn_vec3 angles = sn_v3_lane(&candidates, lane);
+        sn_quat rotation = sn_q_lane(&rotations, lane);
+        bool is_settled = sn_euler_settle(&angles, last_angles);
+        if (!is_settled) {
+            angles = sn_euler_flipped(sn_v3_lane(&candidates, lane), middle_axis);
+            is_settled = sn_euler_settle(&angles, last_angles);
+        }
+        if (is_settled && follows_closely(source, first + lane, frame_length) &&
+            !may_stray(last_angles, path->last_rotation, angles, rotation)) {
+            if (path->keys.count == path->keys.capacity) SN_RESERVE(path->scratch, path->keys, path->keys.count + 1);
+            path->keys.items[path->keys.count++] = (euler_key){source->times[first + lane], angles, SN_LINEAR};
+            path->last_rotation = rotation;
+            last_angles = angles;
+        } else {
+            follow_segment(path, first + lane - 1, rate);
+            last_angles = SN_LAST(path->keys)->angles;
+        }
+    }
+}
+
+static void follow_track(euler_path *path, sn_rate rate) {
+    int key_count = path->track->curves[0]->key_count;
+    sn_ticks frame_length = sn_frame_to_ticks(rate, 1) + 1; /* frames are rounded to ticks */
+    for (int first = 1; first < key_count; first += SN_LANES) {
+        if (first + 1 == key_count)
+            follow_segment(path, first - 1, rate);
+        else
+            follow_keys(path, first, SN_MIN(SN_LANES, key_count - first), rate, frame_length);
     }
 }
 

@@ -1,7 +1,5 @@
 #include "solve/contacts_samples.h"
 
-#include <stdlib.h>
-
 /* Lengths are in legs, and times in seconds. */
 #define SAMPLE_RATE 60.0      /* a speed then spans 33 ms: short beside a landing, long beside a marker's jitter */
 #define STRAY_DISTANCE 0.03   /* a first frame is a stray pose if it lies this far from the second, */
@@ -108,13 +106,23 @@ static void close_loop(const sn_leg_paths *paths, timeline *line) {
     line->last++;
 }
 
-/* Outside the frames the path repeats, each lap starting where the last one ended. */
-static sn_vec3 position_at(const sn_vec3 *path, const timeline *line, int sample) {
+/* Where a sample lies among the frames. Outside them the path repeats, each lap starting where the last one ended. */
+typedef struct moment {
+    int before; /* a frame */
+    double share, laps;
+} moment;
+
+static moment moment_of(const timeline *line, int sample) {
     double laps = (double)(sample - line->margin) / line->intervals, whole_laps = floor(laps);
     double frame = sn_lerp(line->first, line->last, laps - whole_laps);
     int before = SN_MIN((int)frame, line->last - 1);
-    sn_vec3 position = sn_v3_lerp(path[before], frame_of(path, line, before + 1), frame - before);
-    return sn_v3_add_scaled(position, sn_v3_sub(frame_of(path, line, line->last), path[line->first]), whole_laps);
+    return (moment){before, frame - before, whole_laps};
+}
+
+static inline sn_vec3 position_at(const sn_vec3 *path, const timeline *line, moment at) {
+    sn_vec3 position = sn_v3_lerp(path[at.before], frame_of(path, line, at.before + 1), at.share);
+    if (at.laps == 0) return position;
+    return sn_v3_add_scaled(position, sn_v3_sub(frame_of(path, line, line->last), path[line->first]), at.laps);
 }
 
 static void set_velocity(sn_point_sample *point, const sn_point_sample *before, const sn_point_sample *after,
@@ -126,9 +134,10 @@ static sn_leg_sample *sample_leg(sn_arena *arena, const sn_leg_path *path, const
                                  const sn_leg_samples *samples) {
     sn_leg_sample *leg = SN_ARRAY_UNSET(arena, sn_leg_sample, samples->count);
     for (int i = 0; i < samples->count; i++) {
-        leg[i].hip.position = position_at(path->hip, line, i);
+moment at = moment_of(line, i);
+        leg[i].hip.position = position_at(path->hip, line, at);
         for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
-            leg[i].sole[point].position = position_at(path->sole[point], line, i);
+            leg[i].sole[point].position = position_at(path->sole[point], line, at);
     }
     for (int i = 0; i < samples->count; i++) {
         int before = SN_MAX(i - 1, 0), after = SN_MIN(i + 1, samples->count - 1);
@@ -149,14 +158,26 @@ static const sn_point_sample *lowest_point(const sn_leg_samples *samples, int sa
     return lowest;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
+/* Hoare's selection: it parts the values as quicksort does, but goes on only into the part that holds the middle. */
 static double median(double *values, int count) {
-    qsort(values, (size_t)count, sizeof *values, compare_numbers);
-    return values[count / 2];
+    int middle = count / 2;
+    for (int low = 0, high = count - 1; low < high;) {
+        double pivot = values[middle];
+        int up = low, down = high;
+        while (up <= down) {
+            while (values[up] < pivot)
+                up++;
+            while (pivot < values[down])
+                down--;
+            if (up > down) break;
+            double moved = values[up];
+            values[up++] = values[down];
+            values[down--] = moved;
+        }
+        if (down < middle) low = up;
+        if (middle < up) high = down;
+    }
+    return values[middle];
 }
 
 /* The mean of the hips leaves out the twist of the pelvis. */
@@ -191,11 +212,11 @@ static sn_vec3 ground_velocity(const sn_leg_samples *samples, int block_start) {
     return count > 0 ? sn_v3(median(x, count), 0, median(z, count)) : sn_v3(0, 0, 0);
 }
 
-static void put_on_ground(sn_point_sample *point, const sn_point_sample *ground) {
+/* `backwards` is the direction of the ground's velocity. */
+static void put_on_ground(sn_point_sample *point, const sn_point_sample *ground, sn_vec3 backwards, double most_slip) {
     point->position = sn_v3_sub(point->position, ground->position);
     point->velocity = sn_v3_sub(point->velocity, ground->velocity);
-    sn_vec3 backwards = sn_v3_unit(ground->velocity);
-    double slip = sn_clamp(sn_v3_dot(point->velocity, backwards), 0, BACKWARD_SLIP * sn_v3_length(ground->velocity));
+    double slip = sn_clamp(sn_v3_dot(point->velocity, backwards), 0, most_slip);
     point->velocity = sn_v3_add_scaled(point->velocity, backwards, -slip);
 }
 
@@ -208,10 +229,12 @@ static void see_from_ground(sn_arena *arena, sn_leg_samples *samples) {
         ground.velocity = velocities[i / GROUND_BLOCK];
         samples->ground_velocity = sn_v3_add_scaled(samples->ground_velocity, ground.velocity, 1.0 / samples->count);
         ground.position = sn_v3_add_scaled(ground.position, ground.velocity, samples->interval);
+sn_vec3 backwards = sn_v3_unit(ground.velocity);
+double most_slip = BACKWARD_SLIP * sn_v3_length(ground.velocity);
         for (int leg = 0; leg < samples->leg_count; leg++) {
-            put_on_ground(&samples->legs[leg][i].hip, &ground);
+            put_on_ground(&samples->legs[leg][i].hip, &ground, backwards, most_slip);
             for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
-                put_on_ground(&samples->legs[leg][i].sole[point], &ground);
+                put_on_ground(&samples->legs[leg][i].sole[point], &ground, backwards, most_slip);
         }
     }
 }

@@ -145,9 +145,46 @@ static void a_scale_of_zero_gives_finite_keys(void **state) {
     }
 }
 
+static void assert_same_poses(const sn_trs *got, const sn_trs *want, int count, double tolerance) {
+    for (int node = 0; node < count; node++) {
+        assert_v3_near(got[node].position, want[node].position, tolerance);
+        assert_q_near(got[node].rotation, want[node].rotation, tolerance + 1e-15);
+        assert_v3_near(got[node].scale, want[node].scale, tolerance);
+    }
+}
+
+/* Many frames go through vector lanes, and one alone does not. */
+static void many_frames_are_the_same_as_one_at_a_time(void **state) {
+    enum { COUNT = 37 };
+    sn_ticks many[COUNT];
+    for (int frame = 0; frame < COUNT; frame++)
+        many[frame] = SECOND / 30 * frame;
+    uint64_t seed = 9;
+    for (int round = 0; round < 40; round++) {
+        sn_scene *scene = scene_in_any_space(*state, &seed, round);
+        int count = scene->nodes.count;
+        unsigned char *channels = SN_ARRAY(*state, unsigned char, count);
+        for (int node = 0; node < count; node++) {
+            channels[node] = random_bits(&seed) % SN_COMMIT_SCALE;
+            sn_transform *transform = &scene->nodes.items[node].transform;
+            if (round % 5 && (node || round % 2))
+                transform->rotation_offset = transform->rotation_pivot = transform->scale_offset = transform->scale_pivot = sn_v3(0, 0, 0);
+        }
+        sn_poses before = sn_poses_sample(*state, scene, scene->takes.items, (sn_frames){many, COUNT}, NULL);
+        sn_poses_commit(scene, scene->takes.items, &before, channels);
+        sn_poses after = sn_poses_sample(*state, scene, scene->takes.items, before.frames, NULL);
+        assert_same_poses(after.world, before.world, count * COUNT, 1e-8);
+        for (int frame = 0; frame < COUNT; frame++) {
+            sn_poses alone = sn_poses_sample(*state, scene, scene->takes.items, (sn_frames){many + frame, 1}, NULL);
+            assert_same_poses(sn_poses_frame(&after, frame), alone.world, count, 0);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(poses_are_the_canonical_world_matrices),
+arena_test(many_frames_are_the_same_as_one_at_a_time),
         arena_test(a_wanted_node_brings_its_ancestors),
         arena_test(a_take_shows_what_was_committed),
         arena_test(a_commit_wins_over_layers_and_spares_muted_ones),

@@ -42,6 +42,14 @@ static void convert(const uint8_t *items, char stored_type, char type, const sn_
         memcpy(out->items, items, (size_t)out->count * item_size);
         return;
     }
+    if (stored_type == 'f' && type == 'd') { /* the values of every curve */
+        for (int i = 0; i < out->count; i++) {
+            float item;
+            memcpy(&item, items + (size_t)i * sizeof item, sizeof item);
+            out->doubles[i] = item;
+        }
+        return;
+    }
     for (int i = 0; i < out->count; i++)
         store(out, type, i, sn_fbx_load_number(stored_type, items + (size_t)i * item_size));
 }

@@ -12,17 +12,19 @@ static type_counts count_types(const sn_fbx_draft *draft) {
     type_counts counts = {0};
     SN_RESERVE(draft->arena, counts, SN_FBX_KIND_COUNT);
     sn_map by_type = {0};
+    int by_kind[SN_FBX_KIND_COUNT] = {0}; /* counted from 1; it saves looking each curve up by name */
     for (int i = SN_FBX_ROOT + 1; i < draft->objects.count; i++) {
         const sn_fbx_draft_object *object = &draft->objects.items[i];
         bool is_new = i >= draft->graph->objects.count;
         const char *type = object->kind == SN_FBX_OTHER && !is_new ? draft->graph->objects.items[i].type
                                                                    : sn_fbx_defined_type(object->kind);
-        int index = sn_map_get_text(&by_type, type);
+        int index = by_kind[object->kind] ? by_kind[object->kind] - 1 : sn_map_get_text(&by_type, type);
         if (index == SN_NONE) {
             index = counts.count;
             sn_map_put_text(draft->arena, &by_type, type, index);
             SN_PUSH(draft->arena, counts, (type_count){type});
         }
+        if (object->kind != SN_FBX_OTHER) by_kind[object->kind] = index + 1;
         counts.items[index].count += !object->is_removed;
         counts.items[index].has_changed |= is_new || object->is_removed;
     }

@@ -5,7 +5,7 @@
 int sn_fbx_property_index(const sn_fbx_record *properties, const char *name) {
     const size_t before_name = 1 + sizeof(uint32_t);
     size_t length = strlen(name);
-    for (int i = 0; i < sn_fbx_child_count(properties); i++) {
+    for (int i = 0, count = sn_fbx_child_count(properties); i < count; i++) {
         /* Compares the stored form, since this is the reader's busiest loop. */
         sn_bytes values = properties->children.items[i]->values;
         if (values.size >= before_name + length && values.data[0] == 'S' &&
@@ -47,8 +47,9 @@ sn_vec3 sn_fbx_get_vector(const sn_fbx_object *object, const char *name, sn_vec3
 sn_vec3 sn_fbx_property_vector(const sn_fbx_record *property, sn_vec3 fallback) {
     sn_bytes rest = property ? property->values : (sn_bytes){0};
     sn_fbx_value value;
-    for (int axis = -SN_FBX_FIRST_VALUE; axis < 3 && sn_fbx_take_value(&rest, &value); axis++)
-        if (axis >= 0 && sn_fbx_is_number(value.type)) fallback.at[axis] = value.number;
+    sn_fbx_skip_values(&rest, SN_FBX_FIRST_VALUE);
+    for (int axis = 0; axis < 3 && sn_fbx_take_value(&rest, &value); axis++)
+        if (sn_fbx_is_number(value.type)) fallback.at[axis] = value.number;
     return fallback;
 }
 

@@ -91,6 +91,15 @@ static bool open_file(sn_arena *arena, sn_bytes bytes, sn_fbx_file *file, sn_err
     return true;
 }
 
+static void index_curves(sn_arena *arena, sn_fbx_file *file) {
+    for (int object = 0; object < file->graph.objects.count; object++) {
+        const sn_fbx_meaning *meaning = &file->meanings[object];
+        if (file->graph.objects.items[object].kind != SN_FBX_CURVE || !meaning->curve) continue;
+        sn_map_put_pointer(arena, &file->curve_objects, meaning->curve, object);
+        if (meaning->fraction_curve) sn_map_put_pointer(arena, &file->curve_objects, meaning->fraction_curve, object);
+    }
+}
+
 bool sn_fbx_read(const sn_reading *reading, sn_scene **scene, const void **tree, sn_error *err) {
     sn_fbx_file *file = SN_NEW(reading->arena, sn_fbx_file);
     if (!open_file(reading->arena, reading->bytes, file, err)) return false;
@@ -108,6 +117,7 @@ bool sn_fbx_read(const sn_reading *reading, sn_scene **scene, const void **tree,
                             .err = err};
     bool is_read = read_scene(&reader);
     sn_arena_free(scratch);
+    if (is_read) index_curves(reading->arena, file);
     *scene = reader.scene;
     *tree = file;
     return is_read;

@@ -93,8 +93,11 @@ int sn_fbx_child_count(const sn_fbx_record *parent) {
 }
 
 int sn_fbx_child_index(const sn_fbx_record *parent, const char *name) {
-    for (int i = 0; i < sn_fbx_child_count(parent); i++)
-        if (sn_fbx_spells(parent->children.items[i]->name, name)) return i;
+    size_t length = strlen(name);
+    for (int i = 0; i < sn_fbx_child_count(parent); i++) {
+        sn_bytes own = parent->children.items[i]->name;
+        if (own.size == length && (length == 0 || memcmp(own.data, name, length) == 0)) return i;
+}
     return SN_NONE;
 }
 
@@ -103,12 +106,24 @@ const sn_fbx_record *sn_fbx_child(const sn_fbx_record *parent, const char *name)
     return index == SN_NONE ? NULL : parent->children.items[index];
 }
 
+void sn_fbx_skip_values(sn_bytes *rest, int count) {
+    sn_fbx_value skipped;
+    for (int i = 0; i < count && rest->size > 0; i++) {
+        if (rest->data[0] != 'S') {
+            sn_fbx_take_value(rest, &skipped);
+            continue;
+        }
+        take_bytes(rest, 1);
+        take_counted_bytes(rest, &skipped.bytes);
+    }
+}
+
 sn_fbx_value sn_fbx_value_at(const sn_fbx_record *record, int index) {
     sn_fbx_value value = {0};
-    if (!record || index >= record->value_count) return value;
+    if (!record || index < 0 || index >= record->value_count) return value;
     sn_bytes rest = record->values;
-    for (int i = 0; i <= index; i++)
-        sn_fbx_take_value(&rest, &value);
+    sn_fbx_skip_values(&rest, index);
+    sn_fbx_take_value(&rest, &value);
     return value;
 }
 

@@ -64,6 +64,7 @@ sn_fbx_value sn_fbx_load_number(char type, const uint8_t *bytes);
 
 /* Takes a value off the front of a record's values. False at their end, or if it is malformed. */
 bool sn_fbx_take_value(sn_bytes *rest, sn_fbx_value *out);
+void sn_fbx_skip_values(sn_bytes *rest, int count);
 
 /* These take NULL for a record that is not there. */
 int sn_fbx_child_count(const sn_fbx_record *parent);

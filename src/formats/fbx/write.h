@@ -31,7 +31,6 @@ typedef struct sn_fbx_writer {
     int *models, *stacks;  /* for each node, and for each take */
     sn_int_list rebound;   /* the nodes whose skins were written */
     const sn_affine *rest; /* the world matrix of each node, once a skin is written */
-    sn_map source_curves;  /* from a curve that was read to its object */
     sn_event_joints event_joints, old_event_joints;
     struct {
         const sn_ticks *times;
@@ -101,8 +100,7 @@ void sn_fbx_lift_limits(sn_fbx_writer *writer, const sn_track *track);
 /* The Takes section, and which take is active. */
 void sn_fbx_write_take_list(sn_fbx_writer *writer, const sn_take *const *old_takes);
 
-/* Fills `source_curves`. */
-void sn_fbx_index_curves(sn_fbx_writer *writer);
+
 
 /* Returns a new object. */
 int sn_fbx_write_curve(sn_fbx_writer *writer, const sn_curve *curve, bool is_percentage);

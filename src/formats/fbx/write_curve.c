@@ -95,20 +95,10 @@ static void add_keys(sn_fbx_writer *writer, sn_fbx_record *record, const sn_curv
     add_extrapolation(arena, record, "Post-Extrapolation", curve->after);
 }
 
-void sn_fbx_index_curves(sn_fbx_writer *writer) {
-    for (int object = 0; object < writer->file->graph.objects.count; object++) {
-        const sn_fbx_meaning *meaning = &writer->file->meanings[object];
-        if (!sn_fbx_is_origin(writer, object, SN_FBX_CURVE) || !meaning->curve) continue;
-        sn_map_put_pointer(writer->arena, &writer->source_curves, meaning->curve, object);
-        if (meaning->fraction_curve)
-            sn_map_put_pointer(writer->arena, &writer->source_curves, meaning->fraction_curve, object);
-    }
-}
-
 /* The record of a curve that was read, wherever it is used now; or NULL. It has finer times, and the tangent modes. */
 static const sn_fbx_record *source_record(sn_fbx_writer *writer, const sn_curve *curve, bool is_percentage) {
     const sn_fbx_file *file = writer->file;
-    int object = sn_map_get_pointer(&writer->source_curves, curve);
+    int object = sn_map_get_pointer(&file->curve_objects, curve);
     if (object == SN_NONE || is_percentage != (file->meanings[object].fraction_curve == curve)) return NULL;
     return file->graph.objects.items[object].record;
 }

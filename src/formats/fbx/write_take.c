@@ -95,7 +95,6 @@ void sn_fbx_write_takes(sn_fbx_writer *writer) {
     int count = writer->scene->takes.count;
     const sn_take **old_takes = SN_ARRAY(writer->arena, const sn_take *, count);
     writer->stacks = SN_ARRAY(writer->arena, int, count);
-    sn_fbx_index_curves(writer);
     sn_fbx_write_switcher(writer);
     for (int i = 0; i < count; i++) {
         const sn_take *take = &writer->scene->takes.items[i];

@@ -21,7 +21,7 @@ const sn_op sn_retarget_op = {
     .example = "sinew retarget walk.bvh --to hero.fbx -o walk.fbx\n"
                "sinew retarget shoot.fbx --take Run --to hero.glb --skeleton-only -o run.glb\n"
                "sinew retarget aim.fbx --to hero.fbx --grip 10..end --parent weapon_r=Rifle -o aim_hero.fbx",
-    .revision = 4,
+    .revision = 5,
     .output = SN_OUTPUT_REQUIRED,
     .options = option_list,
     .option_count = SN_COUNT(option_list),

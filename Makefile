@@ -61,6 +61,7 @@ demo: all
 bench: all
 	@tools/install-packages bench
 	@python3 bench/main_job.py
+	@python3 bench/library.py
 	@python3 bench/formats.py
 	@python3 bench/growth.py
 	@python3 bench/tools.py

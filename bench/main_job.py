@@ -32,11 +32,22 @@ def cut_clips(source: Path, folder: Path, count: int) -> None:
         (folder / f"{number}.bvh").write_text("\n".join(lines) + "\n")
 
 
+def write_recipe(path: Path, rootdir: str, character: Path, skeleton_only: bool = True) -> Path:
+    steps = [{"op": "retarget", "to": str(character), "skeleton-only": skeleton_only}, {"op": "footsteps"}]
+    recipe = {"rootdir": rootdir, "extensions": ["bvh", "fbx"], "steps": steps, "output": path.stem + "/{stem}.fbx"}
+    path.write_text(json.dumps(recipe))
+    return path
+
+
+def convert_clips(folder: Path) -> None:
+    recipe = {"rootdir": "in", "extensions": ["bvh"], "steps": [{"op": "convert"}], "output": "fbx/{stem}.fbx"}
+    (folder / "convert.json").write_text(json.dumps(recipe))
+    run(SINEW, "batch", folder / "convert.json")
+
+
 def prepare_blender(folder: Path, character: Path) -> list[object]:
     """Blender gets FBX, since its BVH importer is broken in Debian, and the joint maps that sinew found."""
-    clips = [folder / f"{number}.fbx" for number in range(BLENDER_CLIPS)]
-    for clip in clips:
-        run(SINEW, "convert", folder / "in" / f"{clip.stem}.bvh", "-o", clip)
+    clips = [folder / f"fbx/{number}.fbx" for number in range(BLENDER_CLIPS)]
     run(SINEW, "characterize", clips[0], "-o", folder / "actor.map.json")
     run(SINEW, "characterize", character, "-o", folder / "character.map.json")
     script = Path(__file__).with_name("blender_retarget.py")
@@ -57,22 +68,27 @@ def main() -> None:
         make_sample_project(folder, 4 * FRAMES)
         character = (options.character or folder / "mannequin.fbx").resolve()
         cut_clips(options.clip or folder / "mocap/walk.bvh", folder / "in", options.clips)
-        steps = [{"op": "retarget", "to": str(character), "skeleton-only": True}, {"op": "footsteps"}]
-        recipe = {"rootdir": "in", "extensions": ["bvh"], "steps": steps, "output": "out/{stem}.fbx"}
-        (folder / "bench.json").write_text(json.dumps(recipe))
+        convert_clips(folder)
+        recipes = {
+            "from BVH": write_recipe(folder / "from_bvh.json", "in", character),
+            "from FBX": write_recipe(folder / "from_fbx.json", "fbx", character),
+            "from FBX, with the mesh": write_recipe(folder / "with_mesh.json", "fbx", character, skeleton_only=False),
+        }
         blender = prepare_blender(folder, character)
 
-        ours, theirs = [], []
+        ours: dict[str, list[float]] = {label: [] for label in recipes}
+        theirs = []
         for _ in range(options.rounds):
-            ours.append(run(SINEW, "batch", folder / "bench.json", "--force").cpu_seconds / options.clips)
+            for label, recipe in recipes.items():
+                ours[label].append(run(SINEW, "batch", recipe, "--force").cpu_seconds / options.clips)
             run(*blender)
             theirs.append(float((folder / "blender_seconds.txt").read_text()))
 
-    ratio = statistics.median(b / a for a, b in zip(ours, theirs))
     print(f"Main job, CPU for one {FRAMES}-frame clip, median of {options.rounds} rounds in turns")
-    print(f"  sinew    {statistics.median(ours) * 1000:8.2f} ms")
-    print(f"  Blender  {statistics.median(theirs) * 1000:8.2f} ms, without its start-up or loading the character")
-    print(f"  sinew is {ratio:.0f} times as fast")
+    print(f"  {'Blender':30} {statistics.median(theirs) * 1000:8.2f} ms, without its start-up or loading the character")
+    for label, seconds in ours.items():
+        ratio = statistics.median(b / a for a, b in zip(seconds, theirs))
+        print(f"  sinew {label:24} {statistics.median(seconds) * 1000:8.2f} ms, {ratio:.0f} times as fast")
 
 
 if __name__ == "__main__":

@@ -100,7 +100,8 @@ static void mark_pairs(spelling *spelt, const char *text) {
 /* Nearly every search is settled by the piece's first letters, of which it has at least three. */
 static inline const char *find(const spelling *spelt, const char *text, const char *piece) {
     unsigned first = (unsigned)piece[0] % ALPHABET, second = (unsigned)piece[1] % ALPHABET;
-    bool may_hold = (spelt->followers[first] >> second & 1) && (spelt->followers[second] >> (unsigned)piece[2] % ALPHABET & 1);
+    bool may_hold =
+        (spelt->followers[first] >> second & 1) && (spelt->followers[second] >> (unsigned)piece[2] % ALPHABET & 1);
     return may_hold ? strstr(text, piece) : NULL;
 }
 
@@ -114,8 +115,8 @@ static spelling spell(const char *name) {
         if (is_lower(letter)) out.words[word_length++] = out.letters[letter_count++] = letter;
     }
     out.words[word_length] = ' ';
-mark_pairs(&out, out.words);
-mark_pairs(&out, out.letters);
+    mark_pairs(&out, out.words);
+    mark_pairs(&out, out.letters);
     return out;
 }
 
@@ -149,7 +150,8 @@ sn_name_hint sn_name_hint_of(const char *name) {
 
     spelling spelt = spell(sn_name_without_namespace(name));
     sn_name_hint hint = {
-        .side = has_any(&spelt, spelt.words, lefts, SN_COUNT(lefts)) - has_any(&spelt, spelt.words, rights, SN_COUNT(rights)),
+        .side = has_any(&spelt, spelt.words, lefts, SN_COUNT(lefts)) -
+                has_any(&spelt, spelt.words, rights, SN_COUNT(rights)),
         .finger = SN_NONE,
         .is_twist = has_any(&spelt, spelt.letters, twists, SN_COUNT(twists)),
         .is_tail = find(&spelt, spelt.words, " tail") != NULL,

@@ -2,6 +2,7 @@
 
 #include "character/bind_pose.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -47,6 +48,7 @@ static sn_ticks on_a_frame(sn_rate rate, sn_ticks interval, sn_ticks time) {
 
 static void sample_motion(sn_survey *survey, const sn_take *const *takes, int take_count) {
     int each = (survey->bind ? SKINNED_MOTION_SAMPLES : MOTION_SAMPLES) / take_count;
+    assert(each > 0);
     sn_poses *motion = &survey->motion;
     *motion = one_pose(survey, SN_ARRAY_UNSET(survey->arena, sn_trs, each * take_count * survey->tree.count));
     motion->frames.count = each * take_count;

@@ -48,9 +48,9 @@ static cached_document *load_entry(sn_document_cache *cache, const char *path, s
     sn_read_options as_stated = sn_read_defaults();
     sn_document *document = sn_load_document(&entry->inputs, path, &as_stated, &entry->notes, err);
     if (document) {
-document->findings = SN_NEW(arena, sn_findings);
-*document->findings = (sn_findings){arena, document->scene};
-}
+        document->findings = SN_NEW(arena, sn_findings);
+        *document->findings = (sn_findings){arena, document->scene};
+    }
     entry->document = document;
     return entry;
 }

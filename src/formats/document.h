@@ -6,7 +6,7 @@
 /* What was worked out about a document that never changes, kept for the jobs that open it later. */
 typedef struct sn_findings {
     sn_arena *arena;                      /* lasts as long as the document */
-    const sn_scene *scene; /* what it holds for: a copy of the document may have another */
+    const sn_scene *scene;                /* what it holds for: a copy of the document may have another */
     const struct sn_character *character; /* as found without corrections; or NULL */
     sn_notes character_notes;
 } sn_findings;
@@ -15,7 +15,7 @@ typedef struct sn_document {
     const char *path;        /* NULL for a scene that came from no file */
     const sn_format *format; /* likewise */
     sn_source source;
-    sn_scene *scene; /* the one to edit */
+    sn_scene *scene;       /* the one to edit */
     sn_findings *findings; /* NULL unless it is kept between jobs */
 } sn_document;
 

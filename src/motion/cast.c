@@ -18,7 +18,8 @@ static bool characterize_once(sn_step *step, const sn_document *document, sn_cha
             findings->character = SN_COPY(arena, sn_character, out, 1);
     }
     for (int i = 0; i < findings->character_notes.list.count; i++)
-        sn_notes_add(step->notes, findings->character_notes.list.items[i].kind, "%s", findings->character_notes.list.items[i].text);
+        sn_notes_add(step->notes, findings->character_notes.list.items[i].kind, "%s",
+                     findings->character_notes.list.items[i].text);
     if (findings->character)
         *out = *findings->character;
     else
@@ -37,7 +38,8 @@ bool sn_step_characterize_posed(sn_step *step, const sn_document *document, cons
     const sn_document *pose = pose_path ? step->host->open(step->host->self, pose_path, err) : NULL;
     if (pose_path && !pose) return false;
 
-    if (document->findings && document->findings->scene == document->scene && !corrections && !pose) return characterize_once(step, document, out, err);
+    if (document->findings && document->findings->scene == document->scene && !corrections && !pose)
+        return characterize_once(step, document, out, err);
     if (sn_characterize_posed(step->arena, document->scene, corrections, pose ? pose->scene : NULL, step->notes, out,
                               err))
         return true;

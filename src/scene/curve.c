@@ -22,7 +22,8 @@ int sn_curve_key_at(const sn_curve *curve, sn_ticks time, int *cursor) {
     if (key_covers(curve, *cursor + 1, time)) return ++*cursor;
     int low = 0, high = curve->key_count;
     /* Baked keys are evenly spaced, so their place can be worked out. */
-    double share = ((double)time - (double)curve->times[0]) / ((double)curve->times[high - 1] - (double)curve->times[0] + 1);
+    double share =
+        ((double)time - (double)curve->times[0]) / ((double)curve->times[high - 1] - (double)curve->times[0] + 1);
     int guess = (int)(sn_clamp(share, 0, 1) * (high - 1) + 0.5);
     if (key_covers(curve, guess, time)) return *cursor = guess;
     if (guess > 0 && key_covers(curve, guess - 1, time)) return *cursor = guess - 1;

@@ -22,17 +22,19 @@ static inline bool find_keys(const sn_curve *curve, const sn_lane_times *times, 
         /* Keys that share a time are rare, and the last of them counts. */
         int64_t differs = 0;
         for (int lane = 0; lane < SN_LANES; lane++) {
-            differs |= (curve->times[first + lane] ^ times->at[lane]) | (curve->times[first + lane + 1] == times->at[lane]);
+            differs |=
+                (curve->times[first + lane] ^ times->at[lane]) | (curve->times[first + lane + 1] == times->at[lane]);
             keys[lane] = first + lane;
         }
         if (!differs) {
-*cursor = after - 1;
-return true;
-}
+            *cursor = after - 1;
+            return true;
+        }
     }
-    for (int lane = 0; lane < SN_LANES; lane++) {
-        keys[lane] = lane < times->count ? sn_curve_key_at(curve, times->at[lane], cursor) : keys[lane - 1];
-        if (curve->times[keys[lane]] != times->at[lane]) return false;
+    for (int lane = 0, key = first; lane < SN_LANES; lane++) {
+        if (lane < times->count) key = sn_curve_key_at(curve, times->at[lane], cursor);
+        if (curve->times[key] != times->at[lane]) return false;
+        keys[lane] = key;
     }
     return true;
 }
@@ -53,7 +55,8 @@ static inline void track_lanes(sn_mix *mix, const sn_lane_times *times, sn_vec3_
             continue;
         }
         if (!searched || curve->times != searched->times || curve->key_count != searched->key_count)
-            is_on_keys = find_keys(searched = curve, times, &mix->cursors[axis], keys);
+            is_on_keys = find_keys(curve, times, &mix->cursors[axis], keys);
+        searched = curve;
         if (is_on_keys) gather(curve, keys, out->at[axis]);
         for (int lane = 0; lane < SN_LANES && !is_on_keys; lane++)
             out->at[axis][lane] = sn_curve_value(curve, times->at[lane], &mix->cursors[axis]);
@@ -191,7 +194,8 @@ SN_VECTORIZED void sn_key_rotation_lanes(const sn_placement_lanes *restrict pare
     for (int lane = 0; lane < SN_LANES; lane++)
         sn_q_set_lane(&keys, lane, poses[(size_t)SN_MIN(lane, count - 1) * stride].rotation);
     for (int lane = 0; lane < SN_LANES; lane++)
-        sn_q_set_lane(&local->rotation, lane, sn_q_relative(sn_q_lane(&parent->rotation, lane), sn_q_lane(&keys, lane)));
+        sn_q_set_lane(&local->rotation, lane,
+                      sn_q_relative(sn_q_lane(&parent->rotation, lane), sn_q_lane(&keys, lane)));
     sn_q_unit_lanes(&local->rotation);
     keys = local->rotation;
     if (driver->has_pre_or_post) multiply_around(sn_q_inverse(driver->pre_rotation), &keys, driver->post_rotation);

@@ -36,7 +36,8 @@ static const sn_transform *with_even_scale(sn_arena *arena, const sn_transform *
     return even;
 }
 
-static pass plan_pass(sn_arena *arena, const sn_scene *scene, const sn_take *take, const bool *wanted, int frame_count) {
+static pass plan_pass(sn_arena *arena, const sn_scene *scene, const sn_take *take, const bool *wanted,
+                      int frame_count) {
     sn_hierarchy tree = sn_hierarchy_of(arena, scene);
     bool *needed = SN_ARRAY(arena, bool, tree.count);
     int needed_count = 0;
@@ -126,17 +127,17 @@ sn_poses sn_poses_sample(sn_arena *arena, const sn_scene *scene, const sn_take *
 static void start_keys(sn_arena *arena, step *at, unsigned char channels, sn_frames frames, sn_keying room[3]) {
     if (channels & SN_COMMIT_TRANSLATION) {
         at->translation = &room[0];
-*at->translation = sn_keying_start(arena, at->node, SN_CHANNEL_TRANSLATION, 0, 3, frames);
+        *at->translation = sn_keying_start(arena, at->node, SN_CHANNEL_TRANSLATION, 0, 3, frames);
         at->driver.translation = NULL;
     }
     if (channels & SN_COMMIT_ROTATION) {
         at->rotation = &room[1];
-*at->rotation = sn_keying_start(arena, at->node, SN_CHANNEL_QUATERNION, 0, 4, frames);
+        *at->rotation = sn_keying_start(arena, at->node, SN_CHANNEL_QUATERNION, 0, 4, frames);
         at->driver.rotation = NULL;
     }
     if (channels & SN_COMMIT_SCALE) {
         at->scale = &room[2];
-*at->scale = sn_keying_start(arena, at->node, SN_CHANNEL_SCALE, 0, 3, frames);
+        *at->scale = sn_keying_start(arena, at->node, SN_CHANNEL_SCALE, 0, 3, frames);
         at->driver.scale = NULL;
     }
 }
@@ -156,7 +157,7 @@ static void key_rotation(step *at, int frame, sn_quat pose, sn_trs *local) {
 static void key_scale(step *at, int frame, sn_vec3 scale, sn_trs *local) {
     for (int axis = 0; axis < 3; axis++)
         if (local->scale.at[axis] == 0) local->scale.at[axis] = 1;
-place_alone(at, local);
+    place_alone(at, local);
     sn_vec3 reached = sn_placement_pose(&at->placement).scale;
     for (int axis = 0; axis < 3; axis++) {
         double factor = scale.at[axis] / reached.at[axis];
@@ -179,7 +180,8 @@ static bool key_in_lanes(step *at, const sn_poses *poses, int first, const sn_la
     const sn_placement_lanes *parent = at->parent->lanes;
     const sn_trs *goals = sn_poses_frame(poses, first) + at->node;
     size_t stride = (size_t)poses->node_count;
-    if (at->rotation) sn_key_rotation_lanes(parent, &at->driver, goals, stride, first, times->count, &local, at->rotation);
+    if (at->rotation)
+        sn_key_rotation_lanes(parent, &at->driver, goals, stride, first, times->count, &local, at->rotation);
     if (at->translation) sn_key_translation_lanes(parent, goals, stride, first, times->count, &local, at->translation);
     sn_place_child_lanes(parent, at->driver.transform->inherit, &local, at->lanes);
     return true;

@@ -71,7 +71,8 @@ static void extend_to(euler_path *path, sn_ticks time, int halvings_left) {
     sn_vec3 angles = sn_euler_from_quat(rotation, path->order, last->angles);
     sn_ticks halfway = last->time + (time - last->time) / 2;
     bool can_halve = halvings_left > 0 && halfway > last->time && last->interpolation == SN_LINEAR;
-    if (can_halve && may_stray(last->angles, path->last_rotation, angles, rotation) && strays_halfway(path, halfway, angles)) {
+    if (can_halve && may_stray(last->angles, path->last_rotation, angles, rotation) &&
+        strays_halfway(path, halfway, angles)) {
         extend_to(path, halfway, halvings_left - 1);
         extend_to(path, time, halvings_left - 1);
         return;

@@ -134,7 +134,7 @@ static sn_leg_sample *sample_leg(sn_arena *arena, const sn_leg_path *path, const
                                  const sn_leg_samples *samples) {
     sn_leg_sample *leg = SN_ARRAY_UNSET(arena, sn_leg_sample, samples->count);
     for (int i = 0; i < samples->count; i++) {
-moment at = moment_of(line, i);
+        moment at = moment_of(line, i);
         leg[i].hip.position = position_at(path->hip, line, at);
         for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)
             leg[i].sole[point].position = position_at(path->sole[point], line, at);
@@ -229,8 +229,8 @@ static void see_from_ground(sn_arena *arena, sn_leg_samples *samples) {
         ground.velocity = velocities[i / GROUND_BLOCK];
         samples->ground_velocity = sn_v3_add_scaled(samples->ground_velocity, ground.velocity, 1.0 / samples->count);
         ground.position = sn_v3_add_scaled(ground.position, ground.velocity, samples->interval);
-sn_vec3 backwards = sn_v3_unit(ground.velocity);
-double most_slip = BACKWARD_SLIP * sn_v3_length(ground.velocity);
+        sn_vec3 backwards = sn_v3_unit(ground.velocity);
+        double most_slip = BACKWARD_SLIP * sn_v3_length(ground.velocity);
         for (int leg = 0; leg < samples->leg_count; leg++) {
             put_on_ground(&samples->legs[leg][i].hip, &ground, backwards, most_slip);
             for (int point = 0; point < SN_SOLE_POINT_COUNT; point++)

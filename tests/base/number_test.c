@@ -62,11 +62,12 @@ static void reads_the_same_in_the_middle_of_a_row(void **state) {
     uint64_t seed = 3;
     for (int round = 0; round < 10000; round++) {
         double exact = random_between(&seed, -1, 1) * pow(10, random_between(&seed, -5, 10)), value = 0;
-        const char *text =
-            sn_text_format(*state, "%#.*f%s 1.5 2.5 3.5 4.5 5.5", round % 12, exact, endings[round % SN_COUNT(endings)]);
+        const char *text = sn_text_format(*state, "%#.*f%s 1.5 2.5 3.5 4.5 5.5", round % 12, exact,
+                                          endings[round % SN_COUNT(endings)]);
         char *stop;
         double expected = strtod(text, &stop);
-        require(parse(text, &value) == stop - text && value == expected && !signbit(value) == !signbit(expected), "%s", text);
+        require(parse(text, &value) == stop - text && value == expected && !signbit(value) == !signbit(expected), "%s",
+                text);
     }
 }
 
@@ -158,10 +159,13 @@ static void writes_fixed_decimals(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reads_decimal_forms_only), arena_test(rounds_as_the_c_library_does),
-arena_test(reads_the_same_in_the_middle_of_a_row),
-        arena_test(a_far_digit_breaks_a_tie),       arena_test(integers_go_both_ways_up_to_their_limits),
-        arena_test(writes_the_shortest_form),       arena_test(what_is_written_reads_back),
+        cmocka_unit_test(reads_decimal_forms_only),
+        arena_test(rounds_as_the_c_library_does),
+        arena_test(reads_the_same_in_the_middle_of_a_row),
+        arena_test(a_far_digit_breaks_a_tie),
+        arena_test(integers_go_both_ways_up_to_their_limits),
+        arena_test(writes_the_shortest_form),
+        arena_test(what_is_written_reads_back),
         arena_test(writes_fixed_decimals),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

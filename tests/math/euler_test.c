@@ -94,12 +94,9 @@ static void lanes_give_the_same_bits(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_first_letter_turns_first),
-        cmocka_unit_test(angles_come_back_with_their_turns),
-        cmocka_unit_test(gimbal_lock_is_exact_and_stays_near),
-        cmocka_unit_test(no_rotation_gives_plain_zeros),
-cmocka_unit_test(trigonometry_agrees_with_the_c_library),
-cmocka_unit_test(lanes_give_the_same_bits),
+        cmocka_unit_test(the_first_letter_turns_first),           cmocka_unit_test(angles_come_back_with_their_turns),
+        cmocka_unit_test(gimbal_lock_is_exact_and_stays_near),    cmocka_unit_test(no_rotation_gives_plain_zeros),
+        cmocka_unit_test(trigonometry_agrees_with_the_c_library), cmocka_unit_test(lanes_give_the_same_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -168,7 +168,8 @@ static void many_frames_are_the_same_as_one_at_a_time(void **state) {
             channels[node] = random_bits(&seed) % SN_COMMIT_SCALE;
             sn_transform *transform = &scene->nodes.items[node].transform;
             if (round % 5 && (node || round % 2))
-                transform->rotation_offset = transform->rotation_pivot = transform->scale_offset = transform->scale_pivot = sn_v3(0, 0, 0);
+                transform->rotation_offset = transform->rotation_pivot = transform->scale_offset =
+                    transform->scale_pivot = sn_v3(0, 0, 0);
         }
         sn_poses before = sn_poses_sample(*state, scene, scene->takes.items, (sn_frames){many, COUNT}, NULL);
         sn_poses_commit(scene, scene->takes.items, &before, channels);
@@ -184,7 +185,7 @@ static void many_frames_are_the_same_as_one_at_a_time(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(poses_are_the_canonical_world_matrices),
-arena_test(many_frames_are_the_same_as_one_at_a_time),
+        arena_test(many_frames_are_the_same_as_one_at_a_time),
         arena_test(a_wanted_node_brings_its_ancestors),
         arena_test(a_take_shows_what_was_committed),
         arena_test(a_commit_wins_over_layers_and_spares_muted_ones),

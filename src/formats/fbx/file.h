@@ -48,5 +48,5 @@ typedef struct sn_fbx_file {
     sn_fbx_graph graph;
     sn_fbx_clock clock;
     sn_fbx_meaning *meanings; /* one for each object */
-    sn_map curve_objects; /* from a curve that was read to its object */
+    sn_map curve_objects;     /* from a curve that was read to its object */
 } sn_fbx_file;

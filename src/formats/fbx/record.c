@@ -97,7 +97,7 @@ int sn_fbx_child_index(const sn_fbx_record *parent, const char *name) {
     for (int i = 0; i < sn_fbx_child_count(parent); i++) {
         sn_bytes own = parent->children.items[i]->name;
         if (own.size == length && (length == 0 || memcmp(own.data, name, length) == 0)) return i;
-}
+    }
     return SN_NONE;
 }
 

@@ -100,8 +100,6 @@ void sn_fbx_lift_limits(sn_fbx_writer *writer, const sn_track *track);
 /* The Takes section, and which take is active. */
 void sn_fbx_write_take_list(sn_fbx_writer *writer, const sn_take *const *old_takes);
 
-
-
 /* Returns a new object. */
 int sn_fbx_write_curve(sn_fbx_writer *writer, const sn_curve *curve, bool is_percentage);
 

@@ -67,7 +67,8 @@ static const char *curve_node_name(const sn_track *track, const target *driven) 
 static int curve_object(sn_fbx_writer *writer, const sn_track *track, const sn_track *old, int component,
                         bool is_percentage) {
     const sn_curve *curve = track->curves[component];
-    int kept = old && old->curves[component] == curve ? sn_map_get_pointer(&writer->file->curve_objects, curve) : SN_NONE;
+    int kept =
+        old && old->curves[component] == curve ? sn_map_get_pointer(&writer->file->curve_objects, curve) : SN_NONE;
     return kept != SN_NONE ? kept : sn_fbx_write_curve(writer, curve, is_percentage);
 }
 

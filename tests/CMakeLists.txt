@@ -19,6 +19,9 @@ endforeach()
 # End-to-end tests run the programs. Debian's numpy belongs to its own Python, which need not be the first on the path.
 find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB_RECURSE script_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*_test.py tools/*_test.py)
+if(SINEW_SANITIZE)
+    list(REMOVE_ITEM script_tests cli/slurm_test.py) # it mostly waits for Slurm
+endif()
 foreach(script IN LISTS script_tests)
     string(REGEX REPLACE "\\.py$" "" name ${script})
     string(REPLACE "/" "_" name ${name})
@@ -26,7 +29,7 @@ foreach(script IN LISTS script_tests)
     get_filename_component(module ${script} NAME_WE)
     add_test(NAME ${name} COMMAND ${TEST_PYTHON} -B -m unittest ${module} WORKING_DIRECTORY ${folder})
     set(environment SINEW=$<TARGET_FILE:sinew> SINEW_BUILD=${PROJECT_BINARY_DIR} SINEW_SANITIZE=${SINEW_SANITIZE})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "test is skipped: ")
 endforeach()
 
 # Playwright drives the web UI in Chromium. The server's own tests cover it under the sanitizers.

@@ -16,6 +16,8 @@
 #define SN_MAX_CUTS 10000                  /* in one cut list */
 #define SN_MAX_PLAYBLAST_FRAMES 500000     /* in one video */
 
+#define SN_MAX_SHARDS 10000 /* of one batch */
+
 #define SN_MAX_FRACTURE_PIECES 10000      /* asked for */
 #define SN_MAX_FRACTURE_BODIES 20000      /* that are separate to begin with, or that planes make */
 #define SN_MAX_FRACTURE_TRIANGLES 2000000 /* in one mesh to break */

@@ -5,8 +5,11 @@
 #include "base/text.h"
 #include "batch/changes.h"
 #include "batch/crew.h"
+#include "batch/farm/dispatch.h"
+#include "batch/farm/shard.h"
 #include "batch/record.h"
 #include "batch/run_log.h"
+#include "batch/vcs/batch_outputs.h"
 #include "batch/wire.h"
 #include "batch/worker.h"
 
@@ -23,7 +26,11 @@ typedef struct selection {
 
 static bool load_recipe(sn_arena *arena, const char *path, const sn_batch_settings *settings, sn_recipe *out,
                         sn_error *err) {
-    return sn_recipe_load(arena, path, &settings->choices, out, err);
+    if (!sn_recipe_load(arena, path, &settings->choices, out, err)) return false;
+    out->vcs = sn_vcs_settings_or(settings->vcs, sn_vcs_settings_or(out->vcs, out->project.vcs));
+    if (out->writes_only_logs) out->vcs.system = SN_VCS_NONE;
+    out->shard = sn_shard_name(arena, settings->farm.shard);
+    return true;
 }
 
 static bool select_clips(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, selection *out,
@@ -33,6 +40,9 @@ static bool select_clips(sn_arena *arena, const char *recipe_path, const sn_batc
         return false;
     out->picked = out->all;
     if (!sn_clips_pick(arena, recipe, settings->roles, &out->picked, err)) return false;
+
+    if (!sn_shard_pick(arena, recipe, settings->farm.shard, &out->picked, err)) return false;
+    if (recipe->shard) out->all = out->picked;
 
     sn_buffer names = {.arena = sn_arena_child(arena)};
     sn_wire_add_number(&names, recipe->fingerprint);
@@ -71,16 +81,16 @@ static void count_clips(sn_batch *batch) {
 }
 
 void sn_batch_build(sn_arena *arena, const sn_recipe *recipe, const sn_batch_settings *settings, sn_batch *batch) {
-    sn_crew_build(arena, recipe, settings, batch);
+    sn_build_with_vcs(arena, recipe, settings, batch, settings->farm.uses_slurm ? sn_slurm_build : sn_crew_build);
     count_clips(batch);
 }
 
-static void build_and_record(sn_arena *arena, const selection *chosen, const sn_batch_settings *settings,
-                             sn_batch *batch) {
+static void build_and_record(sn_arena *arena, selection *chosen, const sn_batch_settings *settings, sn_batch *batch) {
     sn_error unsaved;
     if (batch->counts[SN_CLIP_WAITING] > 0)
         sn_record_save(arena, &chosen->recipe, &chosen->all, &unsaved); /* to add to */
     sn_batch_build(arena, &chosen->recipe, settings, batch);
+    if (!chosen->recipe.shard) sn_record_load_shards(arena, &chosen->recipe, &chosen->all); /* that ended meanwhile */
     if (!sn_record_save(arena, &chosen->recipe, &chosen->all, &unsaved))
         sn_notes_add(&batch->notes, SN_NOTE_WARNING, "%s; the next run will build these clips again", unsaved.message);
 }

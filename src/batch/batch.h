@@ -1,6 +1,7 @@
 /* Runs a recipe: finds its clips, builds those that are out of date, and records what it did. */
 #pragma once
 
+#include "batch/farm/settings.h"
 #include "batch/leftovers.h"
 #include "batch/workers.h"
 
@@ -16,6 +17,8 @@ typedef struct sn_batch_settings {
     double timeout; /* seconds for one clip, if above 0 */
     bool dry_run;   /* leaves the clips waiting, and writes nothing */
     sn_recipe_choices choices;
+    sn_vcs_settings vcs; /* overrules the recipe's */
+    sn_farm_settings farm;
 } sn_batch_settings;
 
 typedef struct sn_batch {
@@ -25,7 +28,14 @@ typedef struct sn_batch {
     uint64_t selection; /* a hash of the recipe's fingerprint and the clips' paths */
     sn_run_log *log;    /* NULL for a delivery */
     sn_leftovers leftovers;
+    bool defers_read_only; /* version control will give clips that meet read-only files a second try */
+    const char *failure;   /* of version control or Slurm, or NULL */
 } sn_batch;
+
+/* Such a clip is neither counted nor logged. */
+static inline bool sn_batch_defers(const sn_batch *batch, const sn_clip *clip) {
+    return batch->defers_read_only && clip->read_only.count > 0;
+}
 
 /* Fails only before any work. A clip that fails stops nothing. It waits for another run of the recipe to end. */
 bool sn_batch_run(sn_arena *arena, const char *recipe_path, const sn_batch_settings *settings, sn_batch *out,

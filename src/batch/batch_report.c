@@ -25,6 +25,9 @@ json_t *sn_clip_to_json(const sn_clip *clip) {
     json_t *entry = json_pack("{so ss so}", "input", sn_json_text(clip->input), "state", state_names[clip->state],
                               "reason", sn_json_text(clip->reason));
     json_object_update_new(entry, sn_job_report(&outputs, &clip->notes, clip->error));
+    if (clip->read_only.count > 0) json_object_set_new(entry, "read_only", json_array());
+    for (int i = 0; i < clip->read_only.count; i++)
+        json_array_append_new(json_object_get(entry, "read_only"), sn_json_text(clip->read_only.items[i]));
     return entry;
 }
 
@@ -33,6 +36,7 @@ json_t *sn_batch_totals(const sn_batch *batch) {
     for (int state = 0; state < SN_CLIP_STATE_COUNT; state++)
         json_object_set_new(totals, state_names[state], json_integer(batch->counts[state]));
     json_object_set(totals, "notes", json_object_get(job, "notes"));
+    if (batch->failure) json_object_set_new(totals, "error", sn_json_text(batch->failure));
     json_decref(job);
     return totals;
 }

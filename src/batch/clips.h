@@ -23,9 +23,10 @@ typedef struct sn_clip {
     sn_clip_state state;
     sn_build build;
     sn_notes notes;
-    const char *results; /* for SN_CLIP_BUILT: a JSON list with that of each step */
-    const char *error;   /* for SN_CLIP_FAILED; it names the file */
-    const char *reason;  /* why it needs building, or NULL */
+    const char *results;    /* for SN_CLIP_BUILT: a JSON list with that of each step */
+    const char *error;      /* for SN_CLIP_FAILED; it names the file */
+    const char *reason;     /* why it needs building, or NULL */
+    sn_text_list read_only; /* the files for which it failed, if that is why */
 } sn_clip;
 
 typedef SN_LIST(sn_clip) sn_clip_list;

@@ -105,7 +105,15 @@ static void take_outcome(sn_arena *arena, crew *self, int index, sn_wire_reader 
     clip->error = *error ? sn_text_format(self->arena, "%s", error) : NULL;
     if (*error) clip->build.outputs = (sn_stamp_list){0};
     if (!*error && !self->batch->log) clip->results = sn_text_format(self->arena, "%s", results);
-    count_clip(self, clip, *error ? NULL : results, seconds);
+    if (!*error) clip->read_only = (sn_text_list){0};
+    if (!sn_batch_defers(self->batch, clip)) count_clip(self, clip, *error ? NULL : results, seconds);
+}
+
+static void list_read_only(sn_arena *arena, const sn_stamp_list *files, sn_clip *clip) {
+    sn_file_info info;
+    for (int i = 0; i < files->count; i++)
+        if (sn_file_stat(files->items[i].path, &info) && info.is_read_only)
+            SN_PUSH(arena, clip->read_only, sn_text_format(arena, "%s", files->items[i].path));
 }
 
 static void answer_claim(sn_arena *arena, crew *self, int index, sn_wire_reader *message) {
@@ -117,6 +125,7 @@ static void answer_claim(sn_arena *arena, crew *self, int index, sn_wire_reader 
     sn_buffer answer = {.arena = arena};
     sn_wire_add_text(&answer, refusal ? refusal : "");
     sn_link_send(self->links[index], sn_buffer_bytes(&answer));
+    if (!refusal) list_read_only(self->arena, &files, &self->batch->clips.items[self->posts[index].clip]);
 }
 
 /* The worker cannot say what it had read, so the files that the recipe names stand for that. */

@@ -54,6 +54,7 @@ bool sn_deliver(sn_arena *arena, const sn_delivery *delivery, const sn_batch_set
     for (int i = 0; i < delivery->sources.count; i++)
         if (!add_clips(arena, &recipe, delivery->sources.items[i], &out->clips, err)) return false;
     if (!sn_clips_check_outputs(arena, &out->clips, err)) return false;
+    recipe.vcs = settings->vcs;
     sn_batch_build(arena, &recipe, settings, out);
     return true;
 }

@@ -177,6 +177,15 @@ static void add_option_blanks(sn_arena *arena, const sn_filled_recipe *filled, s
         sn_blanks_add(blanks, filled->source->form.fields.items[i].name, sn_recipe_value(arena, filled, i));
 }
 
+static bool read_version_control(sn_arena *arena, const sn_filled_recipe *filled, sn_vcs_settings *out, sn_error *err) {
+    const sn_recipe_source *source = filled->source;
+    json_t *keys = sn_json_own(arena, json_copy((json_t *)source->object));
+    for (int i = 0; i < source->form.options.count; i++)
+        if (sn_text_equal(source->form.options.items[i].name, "changelist") && filled->values[i])
+            json_object_set_new(keys, "changelist", sn_json_text(filled->values[i]));
+    return sn_vcs_settings_read(arena, &(sn_arguments){keys}, out, err);
+}
+
 /* An option may be called "rig" or "take": steps then see the option, and the output its own field. */
 static bool read_recipe(sn_arena *arena, sn_filled_recipe *filled, const sn_recipe_choices *choices, sn_recipe *recipe,
                         sn_error *err) {
@@ -188,8 +197,7 @@ static bool read_recipe(sn_arena *arena, sn_filled_recipe *filled, const sn_reci
         SN_PUSH(arena, filled->blanks.values, output_blanks.values.items[i]);
     }
     add_option_blanks(arena, filled, &output_blanks);
-    for (int i = 0; i < source->form.options.count; i++)
-        if (sn_text_equal(source->form.options.items[i].name, "changelist")) recipe->changelist = filled->values[i];
+    if (!read_version_control(arena, filled, &recipe->vcs, err)) return false;
 
     sn_buffer essence = {.arena = arena};
     const json_t *object = fill_keys(source, &filled->blanks, choosing_keys, SN_COUNT(choosing_keys), err);

@@ -26,8 +26,9 @@ typedef struct sn_recipe {
     uint64_t fingerprint; /* of everything but files that decides what a clip becomes */
     const char *name;     /* for messages */
     sn_project project;
-    const char *changelist; /* the value of its option --changelist, or NULL */
-    bool writes_only_logs;  /* its script saves what it likes, and the outputs are what that printed */
+    sn_vcs_settings vcs;   /* its changelist may be the value of an option --changelist */
+    const char *shard;     /* the name of the one that is being run, or NULL */
+    bool writes_only_logs; /* its script saves what it likes, and the outputs are what that printed */
 } sn_recipe;
 
 /* `name` is a file, or the name of a shared, personal or stock recipe; `choices` may be NULL. Refuses all that can be

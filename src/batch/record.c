@@ -7,13 +7,20 @@
 #include "base/text.h"
 #include "batch/wire.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char HEADING[] = "sinew record 1\n";
 
-const char *sn_record_path(sn_arena *arena, const sn_recipe *recipe, const char *suffix) {
+static const char *whole_run_path(sn_arena *arena, const sn_recipe *recipe, const char *suffix) {
     return sn_path_join(arena, recipe->folder,
                         sn_text_format(arena, ".sinew/%s%s", sn_path_name(recipe->path), suffix));
+}
+
+const char *sn_record_path(sn_arena *arena, const sn_recipe *recipe, const char *suffix) {
+    if (recipe->shard) suffix = sn_text_format(arena, ".shards/%s%s", recipe->shard, suffix);
+    return whole_run_path(arena, recipe, suffix);
 }
 
 /* Leaves the reader at the fingerprint. */
@@ -53,16 +60,56 @@ static void load_sections(sn_arena *arena, const sn_recipe *recipe, sn_bytes rec
     }
 }
 
-void sn_record_load(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips) {
+static void add_if_found(sn_arena *arena, const char *path, sn_stamp_list *files) {
+    sn_file_info info;
+    if (sn_file_stat(path, &info)) SN_PUSH(arena, *files, (sn_stamp){path, .modified_ns = info.modified_ns});
+}
+
+static sn_stamp_list shard_records(sn_arena *arena, const sn_recipe *recipe) {
+    const char *folder = whole_run_path(arena, recipe, ".shards");
+    sn_text_list names = {0};
+    sn_stamp_list files = {0};
+    sn_error none;
+    sn_folder_list(arena, folder, false, &names, &none);
+    for (int i = 0; i < names.count; i++)
+        if (sn_text_equal(sn_path_extension(names.items[i]), ".record"))
+            add_if_found(arena, sn_path_join(arena, folder, names.items[i]), &files);
+    return files;
+}
+
+static int compare_times(const void *a, const void *b) {
+    const sn_stamp *first = a, *second = b;
+    if (first->modified_ns == second->modified_ns) return strcmp(first->path, second->path);
+    return first->modified_ns < second->modified_ns ? -1 : 1;
+}
+
+/* The newest counts. To take a stale build for the latest costs a rebuild and no more, since stamps are checked. */
+static void load_records(sn_arena *arena, const sn_recipe *recipe, bool shards_only, sn_clip_list *clips) {
     sn_arena *scratch = sn_arena_child(arena);
+    sn_stamp_list files = shard_records(scratch, recipe);
+    if (!shards_only) add_if_found(scratch, whole_run_path(scratch, recipe, ".record"), &files);
+    if (files.count > 1) qsort(files.items, (size_t)files.count, sizeof *files.items, compare_times);
     sn_map clip_of_input = {0};
-    for (int i = 0; i < clips->count; i++)
-        sn_map_put_text(scratch, &clip_of_input, clips->items[i].input, i);
-    sn_bytes record;
-    sn_error missing;
-    if (sn_file_read(scratch, sn_record_path(scratch, recipe, ".record"), &record, &missing))
-        load_sections(arena, recipe, record, &clip_of_input, clips);
+    for (int i = 0; i < clips->count && files.count > 0; i++) {
+        const sn_clip *clip = &clips->items[i];
+        if (clip->state == SN_CLIP_WAITING || (clip->state == SN_CLIP_BUILT && clip->build.inputs.count == 0))
+            sn_map_put_text(scratch, &clip_of_input, clip->input, i);
+    }
+    for (int i = 0; i < files.count; i++) {
+        sn_bytes record;
+        sn_error folded_or_growing;
+        if (sn_file_read(scratch, files.items[i].path, &record, &folded_or_growing))
+            load_sections(arena, recipe, record, &clip_of_input, clips);
+    }
     sn_arena_free(scratch);
+}
+
+void sn_record_load(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips) {
+    load_records(arena, recipe, false, clips);
+}
+
+void sn_record_load_shards(sn_arena *arena, const sn_recipe *recipe, sn_clip_list *clips) {
+    load_records(arena, recipe, true, clips);
 }
 
 static sn_bytes section_of(sn_arena *arena, const sn_recipe *recipe, const sn_clip *clips, int count) {
@@ -71,7 +118,7 @@ static sn_bytes section_of(sn_arena *arena, const sn_recipe *recipe, const sn_cl
     sn_wire_add_number(&record, recipe->fingerprint);
     for (int i = 0; i < count; i++) {
         const sn_build *build = &clips[i].build;
-        if (build->outputs.count == 0) continue;
+        if (build->inputs.count == 0 || build->outputs.count == 0) continue;
         sn_wire_add_stamps(&record, &build->inputs, recipe);
         sn_wire_add_stamps(&record, &build->outputs, recipe);
     }
@@ -99,6 +146,10 @@ bool sn_record_save(sn_arena *arena, const sn_recipe *recipe, const sn_clip_list
     sn_error missing;
     bool saved = (sn_file_read(scratch, file.path, &earlier, &missing) && sn_bytes_equal(earlier, file.content)) ||
                  sn_files_write(scratch, &file, 1, err);
+    /* A shard that is still at work writes its record again at its end. */
+    sn_stamp_list folded = saved && !recipe->shard ? shard_records(scratch, recipe) : (sn_stamp_list){0};
+    for (int i = 0; i < folded.count; i++)
+        remove(folded.items[i].path);
     sn_arena_free(scratch);
     return saved;
 }

@@ -188,6 +188,7 @@ void sn_run_log_end(sn_run_log *log, sn_batch *batch) {
     scratch = sn_arena_child(log->arena);
     sn_buffer lines = {.arena = scratch};
     add_notes(log, &lines, &batch->notes);
+    if (batch->failure) add_line(log, &lines, "error", batch->failure);
     add_line(log, &lines, "end", sn_batch_tally(scratch, batch, "left for the next run"));
     write_lines(log, &lines);
     if (log->settings->watcher.event) send_report(log, scratch, batch);

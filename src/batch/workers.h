@@ -17,6 +17,7 @@ typedef struct sn_batch_watcher {
     /* For a recipe's run; either may be NULL. An event is a line of JSON. */
     void (*event)(void *self, sn_bytes line);
     void (*waits)(void *self, const char *recipe_path); /* for another run to end */
+    void (*tells)(void *self, const char *news);        /* of jobs on a farm; may be NULL */
 } sn_batch_watcher;
 
 typedef struct sn_worker {

@@ -3,6 +3,7 @@
 #include "cli/batch_summary.h"
 #include "cli/batch_watch.h"
 #include "cli/console.h"
+#include "cli/farm_flags.h"
 #include "cli/recipe_flags.h"
 
 typedef struct batch_options {
@@ -84,6 +85,7 @@ static bool run_batch(const sn_call *call, sn_error *err) {
     sn_batch_settings settings = {given.jobs, given.force, .roles = given.only, .timeout = given.timeout,
                                   .dry_run = given.dry_run};
     if (!sn_call_recipe_choices(call, &settings.choices, err)) return false;
+    if (!sn_call_farm_settings(call, given.watch, &settings, err)) return false;
     if (!sn_begin_batch(call, given.json, &display, &settings, err)) return false;
     if (call->is_worker) return sn_batch_serve(call->arena, call->operand, &settings, err);
     if (given.watch) return sn_watch_batch(call->operand, settings, &display, err);
@@ -94,5 +96,5 @@ static bool run_batch(const sn_call *call, sn_error *err) {
 }
 
 sn_command sn_batch_command(sn_arena *arena) {
-    return sn_with_recipe_flags(arena, sn_command_of(arena, &about, "RECIPE", run_batch));
+    return sn_with_recipe_flags(arena, sn_with_farm_flags(arena, sn_command_of(arena, &about, "RECIPE", run_batch)));
 }

@@ -101,11 +101,18 @@ static void say_waiting(void *context, const char *recipe_path) {
     sn_send_event(display, "queued", "recipe", recipe_path);
 }
 
+static void say_news(void *context, const char *news) {
+    sn_batch_run_display *display = context;
+    sn_progress_clear(&display->progress);
+    sn_say(display->arena, "%s", news);
+    sn_send_event(display, "farm", "text", news);
+}
+
 bool sn_begin_batch(const sn_call *call, bool streams, sn_batch_run_display *display, sn_batch_settings *settings,
                     sn_error *err) {
     *display = (sn_batch_run_display){{.is_live = sn_terminal_is_live()}, call->arena, sn_clock_seconds(), streams};
     settings->watcher =
-        (sn_batch_watcher){display, show_progress, wants_to_stop, streams ? print_event : NULL, say_waiting};
+        (sn_batch_watcher){display, show_progress, wants_to_stop, streams ? print_event : NULL, say_waiting, say_news};
     sn_catch_interrupts(); /* in a worker too: a farm signals every process, and the parent is to decide */
     sn_survive_failed_writes();
     const char **words = SN_ARRAY(call->arena, const char *, call->words.count + 3);
@@ -125,6 +132,7 @@ bool sn_end_batch(sn_arena *arena, sn_batch_run_display *display, const sn_batch
     if (as_json && !sn_print_json(arena, sn_batch_to_json(arena, batch), err)) return false;
     const char *tally = sn_batch_tally(arena, batch, "left for the next run");
     sn_duration_text duration = sn_duration_in_words(sn_clock_seconds() - display->started);
+    if (batch->failure) return sn_fail(err, SN_ERR_FILE, "%s; %s", batch->failure, tally);
     if (batch->counts[SN_CLIP_WAITING] > 0) return sn_fail(err, SN_ERR_CANCELLED, "stopped; %s", tally);
     if (batch->counts[SN_CLIP_FAILED] > 0) return sn_fail(err, SN_ERR_INPUT, "%s (%s)", tally, duration.text);
     sn_say(arena, "%s (%s)", tally, duration.text);

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "batch/delivery.h"
 #include "cli/batch_summary.h"
+#include "cli/versioning.h"
 #include "engine/operations.h"
 #include "motion/retarget/ops.h"
 
@@ -98,6 +99,9 @@ static bool run_deliver(const sn_call *call, sn_error *err) {
     sn_batch_settings settings = {.worker_count = given.jobs};
     if (!sn_begin_batch(call, false, &display, &settings, err)) return false;
     if (call->is_worker) return sn_delivery_serve(arena, &delivery, err);
+    sn_vcs vcs;
+    if (!sn_call_vcs(call, given.output, &vcs, err)) return false;
+    settings.vcs = vcs.settings;
     sn_batch batch;
     if (!sn_deliver(arena, &delivery, &settings, &batch, err)) return false;
     sn_buffer table = {.arena = arena};
@@ -110,5 +114,6 @@ sn_command sn_deliver_command(sn_arena *arena) {
     sn_option_groups retarget = sn_op_groups(arena, &sn_retarget_op);
     for (int i = 0; i < retarget.count; i++)
         SN_PUSH(arena, command.groups, retarget.items[i]);
+    SN_PUSH(arena, command.groups, sn_vcs_options);
     return command;
 }

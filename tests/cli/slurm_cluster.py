@@ -10,7 +10,7 @@ from pathlib import Path
 
 ADDRESS = "10.99.0.1"
 PATH = os.environ["PATH"] + ":/usr/sbin:/sbin"
-PROGRAMS = ["slurmctld", "slurmd", "sbatch", "squeue", "scancel", "sinfo", "ip", "unshare", "nsenter"]
+PROGRAMS = ["slurmctld", "slurmd", "sbatch", "squeue", "scancel", "sinfo", "scontrol", "ip", "unshare", "nsenter"]
 UNSHARE = ["unshare", "--net", "--pid", "--mount-proc", "--fork", "--kill-child"]
 
 CONFIGURATION = """
@@ -56,7 +56,7 @@ def obstacle():
     """Why no cluster can be started here, or None."""
     missing = [name for name in PROGRAMS if not shutil.which(name, path=PATH)]
     if missing:
-        return f"these programs are missing: {', '.join(missing)}"
+        return f"there is no {', '.join(missing)}; run tools/install-packages slurm"
     trial = subprocess.run(
         [*UNSHARE, "ip", "link", "add", "near", "type", "veth", "peer", "name", "far"],
         env={"PATH": PATH}, capture_output=True, text=True,

@@ -13,9 +13,9 @@ enum { RECIPE_VERSION = 1 };
 
 static const char EXTENSION[] = ".json", SPACE[] = " \t\r\n";
 
-static const char *const recipe_keys[] = {"version", "help",        "rootdir",      "extensions", "files",
-                                          "skip",    "file-list",   "only",         "options",    "steps",
-                                          "output",  "batchscript", "pythonversion"};
+static const char *const recipe_keys[] = {"version", "help",        "rootdir",       "extensions",      "files",
+                                          "skip",    "file-list",   "only",          "options",         "steps",
+                                          "output",  "batchscript", "pythonversion", "version-control", "changelist"};
 
 static char *end_of_string(char *quote) {
     char *at = quote + 1;

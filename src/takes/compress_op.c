@@ -153,8 +153,8 @@ static void report(sn_step *step, const options *o, const sn_scene *scene, const
     const char *name = scene->nodes.items[joints.nodes.items[worst.joint]].name;
     if (worst.distance > o->error * CENTIMETRE)
         sn_notes_add(step->notes, SN_NOTE_WARNING,
-                     "\"%s\" is off by more than --error at frame %d: single precision holds no finer so far from the "
-                     "origin",
+                     "\"%s\" is off by more than --error at frame %d; single precision falls short far from the "
+                     "origin, and under extreme scales",
                      sn_text_printable(step->arena, name), worst.frame);
     if (worst.lost_shear > VISIBLE_SHEAR)
         sn_notes_add(step->notes, SN_NOTE_DROPPED, "shear below unevenly scaled joints");

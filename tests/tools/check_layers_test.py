@@ -10,10 +10,10 @@ CHECKER = Path(__file__).parents[2] / "tools/check_layers.py"
 class CheckLayersTest(unittest.TestCase):
     def complaint(self, name, text):
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, name)
+            path = Path(folder, "src", name).resolve()
             path.parent.mkdir(parents=True)
             path.write_text(text)
-            done = subprocess.run([sys.executable, CHECKER, folder], capture_output=True, text=True)
+            done = subprocess.run([sys.executable, CHECKER, Path(folder, "src")], capture_output=True, text=True)
         self.assertEqual(done.returncode != 0, done.stderr != "")
         return done.stderr
 
@@ -29,3 +29,9 @@ class CheckLayersTest(unittest.TestCase):
         self.assertIn("only src/base", self.complaint("scene/a.c", "#include <unistd.h>\n"))
         self.assertIn("by its path", self.complaint("scene/a.c", '#include "../cli/help.h"\n'))
         self.assertIn("no layer", self.complaint("misc/a.c", ""))
+
+    def test_the_runtime_stands_alone(self):
+        self.assertEqual(self.complaint("formats/a.c", '#include "runtime/sinew_clip.h"\n'), "")
+        self.assertEqual(self.complaint("../runtime/a.c", "#include <string.h>\n#include <immintrin.h>\n"), "")
+        for header in '"base/arena.h"', "<stdlib.h>":
+            self.assertIn("needs only itself", self.complaint("../runtime/a.c", f"#include {header}\n"))

@@ -115,18 +115,23 @@ static sn_clip_error play(sn_arena *arena, const sn_rt_skeleton *skeleton, const
     return worst;
 }
 
-static bool encode_clip(sn_arena *arena, sn_arena *scratch, const sn_scene *scene, const sn_take *take,
-                        sn_clip_joints joints, sn_clip_precision precision, sn_bytes *out, sn_clip_error *worst,
-                        sn_error *err) {
+typedef struct job {
+    const sn_scene *scene;
+    const sn_take *take;
+    sn_clip_joints joints;
     sn_frames frames;
     sn_clip_source source;
-    if (!sn_take_frames(scratch, take, scene->rate, &frames, err) ||
-        !sn_clip_source_of(scratch, scene, take, frames, joints, &source, err))
-        return false;
-    const sn_joint_demand *demands = sn_joint_demands(scratch, &source, precision);
-    sn_fitted_clip fitted = sn_fit_clip(scratch, &source, demands);
+    sn_bytes skeleton;
+} job;
 
-    sn_rt_clip header = {.seal = seal_for(SN_RT_CLIP_MAGIC, scene, joints, source.parents),
+static bool attempt(sn_arena *arena, sn_arena *scratch, const job *j, sn_clip_precision precision, sn_bytes *out,
+                    sn_clip_error *worst, sn_error *err) {
+    const sn_scene *scene = j->scene;
+    sn_frames frames = j->frames;
+    const sn_joint_demand *demands = sn_joint_demands(scratch, &j->source, precision);
+    sn_fitted_clip fitted = sn_fit_clip(scratch, &j->source, demands);
+
+    sn_rt_clip header = {.seal = seal_for(SN_RT_CLIP_MAGIC, scene, j->joints, j->source.parents),
                          .duration = frames.times[frames.count - 1] - frames.times[0],
                          .frames_per_tick = sn_rate_fps(scene->rate) / SN_TICKS_PER_SECOND,
                          .last_frame = (uint32_t)frames.count - 1,
@@ -137,30 +142,53 @@ static bool encode_clip(sn_arena *arena, sn_arena *scratch, const sn_scene *scen
     header.band_count = sn_add_clip_bands(&data, &fitted);
     sn_pad_to(&data, sizeof(uint64_t));
     header.label = (uint32_t)data.size;
-    add_label(&data, &names, scene, take, joints);
+    add_label(&data, &names, scene, j->take, j->joints);
     memcpy(data.data, &header, sizeof header);
     if (!finish(arena, &data, &names, out, err)) return false;
 
     const sn_rt_clip *clip = sn_rt_clip_open(out->data, out->size);
     if (!clip) return sn_fail(err, SN_ERR_LIMIT, "its times or sizes lie beyond what a clip can hold");
-    if (!worst) return true;
-    sn_bytes skeleton;
-    if (!sn_encode_skeleton(scratch, scene, joints, &skeleton, err)) return false;
-    *worst = play(scratch, sn_rt_skeleton_open(skeleton.data, skeleton.size), clip, frames, &source, demands);
+    *worst = play(scratch, sn_rt_skeleton_open(j->skeleton.data, j->skeleton.size), clip, frames, &j->source, demands);
+    return true;
+}
+
+/* A joint cannot undo every error above it: a large scale magnifies that of a small one. Then all is made finer.
+ * An attempt that gains little, as at the limit of single precision, is not worth its bytes. */
+static bool encode_within(sn_arena *arena, const job *j, sn_clip_precision precision, sn_bytes *out,
+                          sn_clip_error *worst, sn_error *err) {
+    enum { MOST_ATTEMPTS = 5 };
+    double allowed = precision.error;
+    for (int round = 0; round < MOST_ATTEMPTS; round++, precision.error /= 2) {
+        sn_arena *scratch = sn_arena_child(arena);
+        sn_bytes bytes;
+        sn_clip_error found;
+        bool done = attempt(arena, scratch, j, precision, &bytes, &found, err);
+        sn_arena_free(scratch);
+        if (!done) return false;
+        if (round > 0 && found.distance > fmax(allowed, 0.9 * worst->distance)) continue;
+        *out = bytes;
+        *worst = found;
+        if (found.distance <= allowed) break;
+    }
     return true;
 }
 
 bool sn_encode_clip_measured(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_clip_joints joints,
                              sn_clip_precision precision, sn_bytes *out, sn_clip_error *worst, sn_error *err) {
     sn_arena *scratch = sn_arena_child(arena);
-    bool done = encode_clip(arena, scratch, scene, take, joints, precision, out, worst, err);
+    job j = {scene, take, joints};
+    bool done = sn_take_frames(scratch, take, scene->rate, &j.frames, err) &&
+                sn_clip_source_of(scratch, scene, take, j.frames, joints, &j.source, err) &&
+                sn_encode_skeleton(scratch, scene, joints, &j.skeleton, err) &&
+                encode_within(scratch, &j, precision, out, worst, err);
+    if (done) out->data = sn_alloc_copy(arena, out->data, out->size, 1);
     sn_arena_free(scratch);
     return done;
 }
 
 bool sn_encode_clip(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_clip_joints joints,
                     sn_clip_precision precision, sn_bytes *out, sn_error *err) {
-    return sn_encode_clip_measured(arena, scene, take, joints, precision, out, NULL, err);
+    return sn_encode_clip_measured(arena, scene, take, joints, precision, out, &(sn_clip_error){0}, err);
 }
 
 sn_bytes sn_encode_clip_file(sn_arena *arena, sn_bytes clip, sn_bytes skeleton, const char *skeleton_file) {

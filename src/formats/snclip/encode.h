@@ -36,7 +36,7 @@ typedef struct sn_clip_error {
     double lost_shear; /* see sn_affine_shear; the distance leaves it out */
 } sn_clip_error;
 
-/* As sn_encode_clip, and then it plays the result. */
+/* As sn_encode_clip, which plays its result to check it. */
 bool sn_encode_clip_measured(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_clip_joints joints,
                              sn_clip_precision precision, sn_bytes *out, sn_clip_error *worst, sn_error *err);
 

@@ -138,6 +138,26 @@ static void random_trees_keep_to_the_error(void **state) {
     }
 }
 
+static void a_child_may_make_up_for_a_shrinking_parent(void **state) {
+    enum { FRAMES = 40 };
+    sn_scene *scene = sample_debris(*state, 3, FRAMES);
+    sn_layer *layer = scene->takes.items[0].layers.items;
+    const sn_ticks *times = layer->tracks.items[0].curves[0]->times;
+    layer->tracks.count = 0;
+    for (int node = 0; node < 3; node++) {
+        scene->nodes.items[node].parent = node - 1;
+        scene->nodes.items[node].transform.translation = sn_v3(0.01, 0, 0);
+        scene->nodes.items[node].transform.inherit = SN_INHERIT_NO_SCALE;
+    }
+    double *scales = SN_ARRAY(*state, double, FRAMES);
+    for (int frame = 0; frame < FRAMES; frame++)
+        scales[frame] = pow(0.93, frame);
+    const sn_curve *curve = sn_curve_linear(*state, times, scales, FRAMES);
+    SN_PUSH(*state, layer->tracks, (sn_track){0, SN_CHANNEL_SCALE, 0, {curve, curve, curve}});
+    played p = encoded(*state, scene, NULL, 1e-4);
+    assert_near(worst_error(*state, scene, &p, 1), 0, 1e-4);
+}
+
 static void time_is_held_to_the_clip(void **state) {
     played p = encoded(*state, sample_debris(*state, 1, 30), NULL, 1e-4);
     const sn_rt_ticks times[2][2] = {{0, INT64_MIN}, {29 * (SN_TICKS_PER_SECOND / 30LL), INT64_MAX}};
@@ -234,6 +254,7 @@ int main(void) {
         arena_test(ancestors_may_be_left_out),
         arena_test(debris_costs_little_while_it_lies_still),
         arena_test(random_trees_keep_to_the_error),
+        arena_test(a_child_may_make_up_for_a_shrinking_parent),
         arena_test(time_is_held_to_the_clip),
         arena_test(blending_goes_the_short_way_under_a_root),
         arena_test(skinning_is_the_weighted_sum_and_stays_in_its_arrays),

@@ -21,7 +21,7 @@ struct sn_run_log {
     const char *log_path, *report_path; /* NULL in a dry run */
     sn_journal *file;                   /* or NULL */
     sn_date_text date;
-    double started; /* seconds */
+    double started, took; /* seconds */
 };
 
 /* 0 for a file that is no run's. */
@@ -148,7 +148,7 @@ void sn_run_log_progress(sn_run_log *log, sn_batch_progress progress, const sn_w
 /* A clip to a line. The members go between braces. */
 static void add_report(const sn_run_log *log, sn_buffer *out, const sn_batch *batch) {
     json_t *head = json_pack("{si so ss so}", "version", REPORT_VERSION, "recipe", sn_json_text(log->recipe->path),
-                             "started", log->date.text, "seconds", rounded(sn_clock_seconds() - log->started));
+                             "started", log->date.text, "seconds", rounded(log->took));
     json_object_update_new(head, sn_batch_totals(batch));
     add_members(out, head);
     sn_buffer_add_text(out, ",\"clips\":[");
@@ -182,6 +182,7 @@ static void send_report(const sn_run_log *log, sn_arena *scratch, const sn_batch
 }
 
 void sn_run_log_end(sn_run_log *log, sn_batch *batch) {
+    log->took = sn_clock_seconds() - log->started;
     sn_arena *scratch = sn_arena_child(log->arena);
     if (log->report_path) save_report(log, scratch, batch);
     sn_arena_free(scratch);

@@ -62,6 +62,7 @@ bench: all
 	@tools/install-packages bench
 	@python3 bench/main_job.py
 	@python3 bench/library.py
+	@python3 bench/batch_overhead.py
 	@python3 bench/formats.py
 	@python3 bench/growth.py
 	@python3 bench/tools.py

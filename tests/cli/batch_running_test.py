@@ -291,7 +291,8 @@ class RigChangeTest(RunningTest):
             self.sinew("rig", "build", "mannequin.fbx", "-o", f"work/{rig}.rig")
             self.sinew("retarget", f"mocap/{clip}.bvh", "--to", "mannequin.fbx", "-o", "plain.fbx")
             self.sinew("rig", "apply", "plain.fbx", "--rig", f"work/{rig}.rig", "-o", f"work/{clip}.fbx")
-            self.sinew("rig", "apply", f"scene/shot_{shot}.fbx", "--rig", f"work/{rig}.rig", "-o", f"work/shot_{shot}.fbx")
+            name = f"shot_{shot}.fbx"
+            self.sinew("rig", "apply", f"scene/{name}", "--rig", f"work/{rig}.rig", "-o", f"work/{name}")
         steps = [{"op": "rig bake"}, {"op": "playblast", "width": 32, "height": 18}]
         self.write("r.json", {"rootdir": "work", "extensions": ["fbx"], "steps": steps, "output": "out/{stem}.fbx"})
         self.write("game.json", {**RECIPE, "rootdir": "out", "extensions": ["fbx"], "output": "game/{stem}.glb"})
@@ -299,7 +300,7 @@ class RigChangeTest(RunningTest):
         self.environment["PATH"] = f"{self.folder / 'bin'}:{os.environ['PATH']}"
         self.assertEqual([self.result("batch", recipe)["built"] for recipe in ("r.json", "game.json")], [4, 4])
 
-        times = {path: path.stat().st_mtime_ns for path in (self.folder / "out").iterdir()}
+        times = {path: path.stat().st_mtime_ns for path in self.folder.glob("out/*.[fm]??")}
         self.write("work/hero.rig", self.read("work/hero.rig").decode() + "\n")
         self.assertEqual(self.reasons(self.result("batch", "r.json")),
                          dict.fromkeys(["work/shot_1025.fbx", "work/walk.fbx"], "work/hero.rig has changed"))

@@ -173,8 +173,11 @@ static bool fill_options(sn_arena *arena, const json_t *values, sn_filled_recipe
 }
 
 static void add_option_blanks(sn_arena *arena, const sn_filled_recipe *filled, sn_blanks *blanks) {
-    for (int i = 0; i < filled->source->form.fields.count; i++)
-        sn_blanks_add(blanks, filled->source->form.fields.items[i].name, sn_recipe_value(arena, filled, i));
+    for (int i = 0; i < filled->source->form.fields.count; i++) {
+        const sn_field *field = &filled->source->form.fields.items[i];
+        const char *value = sn_recipe_value(arena, filled, i);
+        sn_blanks_add(blanks, field->name, !value && field->kind == SN_FIELD_LINEEDIT ? "" : value);
+    }
 }
 
 static bool read_version_control(sn_arena *arena, const sn_filled_recipe *filled, sn_vcs_settings *out, sn_error *err) {

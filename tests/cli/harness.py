@@ -12,6 +12,7 @@ BUILD = Path(os.environ.get("SINEW_BUILD", REPOSITORY / "build")).resolve()
 SINEW = Path(os.environ.get("SINEW", BUILD / "sinew")).resolve()
 SANITIZED = os.environ.get("SINEW_SANITIZE") == "ON"
 PATIENCE_SECONDS = 120
+os.environ["SINEW_HOME"] = str(BUILD / "no-personal-folder")  # so that the tester's own scripts play no part
 
 SKELETON = """HIERARCHY
 ROOT Hips

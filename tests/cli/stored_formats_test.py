@@ -88,6 +88,17 @@ class VersionOneTest(ProgramTest):
         self.assertEqual(self.result("events", "out/actor_short.glb")["takes"][0]["events"][0]["frame"], 0)
         self.assert_at("out/actor_short.glb", "Hips", 0, (0, 0.95, 0.1))
 
+    def test_project_with_a_recipe_and_a_script(self):
+        top = {"cwd": self.folder / "project"}
+        project = self.result("project", **top)
+        self.assertEqual((project["engine"], project["sync"]), ("unreal", True))
+        self.assertEqual(project["rigs"], [{"group": "yard", "name": "actor", "path": "../actor.bvh", "found": True}])
+        self.assertEqual(self.sinew("count-words", "actor", **top).stdout, "1\n")
+        (clip,) = self.result("batch", "count", **top)["clips"]
+        self.assertEqual(int(clip["results"][0]["printed"]), self.read("actor.bvh").count(b"JOINT"))
+        self.assertEqual(self.result("info", "out/A_actor.fbx")["fps"], 20)
+        self.assert_at("out/A_actor.fbx", "Hips", 0, (0, 0, 0.95), 0.01)
+
     def shots(self, sequence):
         keys = ("shot", "camera", "start_frame", "end_frame", "sequence_start", "roles")
         return [tuple(shot[key] for key in keys) for shot in self.result("cutscene", "cuts", sequence)["shots"]]

@@ -30,7 +30,8 @@ static const char *sample_value(const sn_option *option) {
 /* Each option as a flag, and all of them as a recipe's step. */
 static void add_operation(seeds *all, const sn_op *op) {
     sn_buffer recipe = {.arena = all->arena};
-    sn_buffer_format(&recipe, "{\"output\": \"out/{folder}/{stem}.fbx\", \"steps\": [{\n");
+    sn_buffer_format(&recipe, "{\"options\": [{\"type\": \"number\", \"name\": \"n\", \"default\": 1, \"max\": 2}],\n"
+                              "\"rootdir\": \"day{n}\", \"output\": \"out/{folder}/{stem}.fbx\", \"steps\": [{\n");
     sn_option_groups groups = sn_op_groups(all->arena, op);
     for (int g = 0; g < groups.count; g++) {
         for (int i = 0; i < groups.items[g].count; i++) {

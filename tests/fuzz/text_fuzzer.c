@@ -7,6 +7,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "batch/pattern.h"
+#include "batch/project/blanks.h"
+#include "batch/project/form.h"
 #include "cutscene/cut_list.h"
 #include "engine/catalog.h"
 #include "engine/operations.h"
@@ -20,6 +22,17 @@ static const sn_scene *humanoid(void) {
     static const sn_scene *scene;
     if (!scene) scene = make_humanoid(sn_arena_root(SN_MAX_MEMORY), adult_build());
     return scene;
+}
+
+static void try_form(sn_arena *arena, const json_t *recipe) {
+    sn_form form;
+    sn_error err;
+    if (!sn_form_read(arena, json_object_get(recipe, "options"), "project", &form, &err)) return;
+    sn_json_own(arena, sn_form_to_json(arena, &form));
+    sn_blanks blanks = {arena};
+    for (int i = 0; i < form.fields.count; i++)
+        sn_blanks_add(&blanks, form.fields.items[i].name, form.fields.items[i].initial);
+    sn_blanks_fill(&blanks, recipe, &err);
 }
 
 static void try_json(sn_arena *arena, const json_t *value) {
@@ -36,6 +49,7 @@ static void try_json(sn_arena *arena, const json_t *value) {
 
     if (json_object_get(value, "hips")) sn_characterize(arena, humanoid(), value, NULL, &(sn_character){0}, &err);
 
+    try_form(arena, value);
     sn_plan plan;
     const char *output = json_string_value(json_object_get(value, "output"));
     if (sn_plan_steps(arena, json_object_get(value, "steps"), "project", &plan, &err) && output)

@@ -15,10 +15,12 @@ static int find_blank(const sn_blanks *blanks, const char *word) {
     return SN_NONE;
 }
 
-static bool add_blank(const sn_blanks *blanks, const char *word, sn_buffer *out, sn_error *err) {
+static bool add_blank(const sn_blanks *blanks, const char *word, char next, sn_buffer *out, sn_error *err) {
     int blank = find_blank(blanks, word);
     const char *value = blank == SN_NONE ? word : blanks->values.items[blank];
-    if (!value) return sn_fail(err, SN_ERR_INPUT, "%s has no value; give one, or give it a default", word);
+    bool leaves_the_root = value && !*value && out->size == 0 && (next == '/' || next == '\\');
+    if (!value || leaves_the_root)
+        return sn_fail(err, SN_ERR_INPUT, "%s has no value; give one, or give it a default", word);
     int near = blank == SN_NONE ? sn_text_nearest(word, blanks->names.items, blanks->names.count) : SN_NONE;
     bool stands_for_itself = near != SN_NONE && sn_text_equal(blanks->names.items[near], blanks->values.items[near]);
     if (near != SN_NONE && !stands_for_itself)
@@ -29,14 +31,15 @@ static bool add_blank(const sn_blanks *blanks, const char *word, sn_buffer *out,
 
 static json_t *fill_text(const sn_blanks *blanks, const char *text, sn_error *err) {
     int whole = find_blank(blanks, text);
-    if (whole != SN_NONE && !blanks->values.items[whole]) return json_null();
+    if (whole != SN_NONE && !(blanks->values.items[whole] && *blanks->values.items[whole])) return json_null();
     sn_buffer out = {.arena = blanks->arena};
     while (*text) {
         size_t length = 1 + strcspn(text + 1, "{}");
         bool is_blank = *text == '{' && text[length] == '}';
         length += is_blank;
         if (!is_blank) sn_buffer_add(&out, text, length);
-        if (is_blank && !add_blank(blanks, sn_text_copy(blanks->arena, text, length), &out, err)) return NULL;
+        if (is_blank && !add_blank(blanks, sn_text_copy(blanks->arena, text, length), text[length], &out, err))
+            return NULL;
         text += length;
     }
     return sn_json_own(blanks->arena, json_string_nocheck(sn_buffer_text(&out)));

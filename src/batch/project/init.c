@@ -17,7 +17,7 @@ static const char SCRIPTS_PAGE[] =
     "# Scripts\n\nEach file here with a header is a command, and a step for recipes. It is run as\n"
     "`SCRIPT INPUT OUTPUT OPTIONS..`.\n\n"
     "    # /// sinew\n"
-    "    # {\"help\": \"Scale a clip\", \"pythonversion\": \"blender\", \"format\": \"glb\",\n"
+    "    # {\"help\": \"Scale a clip\", \"pythonversion\": \"blender\",\n"
     "    #  \"options\": [{\"type\": \"number\", \"name\": \"factor\", \"default\": 2}]}\n"
     "    # ///\n";
 

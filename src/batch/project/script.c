@@ -106,6 +106,7 @@ static bool check_flags_are_free(sn_arena *arena, const sn_form *form, sn_error 
     sn_option_groups shared = {0};
     SN_PUSH(arena, shared, sn_read_group);
     SN_PUSH(arena, shared, sn_write_group);
+    SN_PUSH(arena, shared, sn_vcs_options);
     for (int i = 0; i < form->options.count; i++) {
         const char *flag = form->options.items[i].name;
         bool is_taken = sn_options_find(&shared, flag) != NULL;

@@ -109,7 +109,8 @@ target_link_libraries(sinew_library PUBLIC PkgConfig::DEPENDENCIES Threads::Thre
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(sinew ${cli_sources})
-target_link_libraries(sinew PRIVATE sinew_library)
+find_library(CIVETWEB civetweb REQUIRED)
+target_link_libraries(sinew PRIVATE sinew_library ${CIVETWEB})
 
 # The generated mannequin and actor serve the demo, the tests and the benchmarks.
 file(GLOB sample_sources CONFIGURE_DEPENDS examples/samples/*.c)

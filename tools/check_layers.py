@@ -31,7 +31,7 @@ RUNTIME = "runtime"
 RUNTIME_HEADER = re.compile(r"(float|limits|math|std(align|bool|def|int)|string|(emm|imm)?intrin|arm_neon)\.h")
 PORTABLE_HEADER = re.compile(
     r"(assert|errno|float|inttypes|limits|math|setjmp|std(align|arg|bool|def|int|io|lib)|string"
-    r"|expat|jansson|libdeflate|xxhash|stb_\w+|sinew/\w+)\.h"
+    r"|civetweb|expat|jansson|libdeflate|xxhash|stb_\w+|sinew/\w+)\.h"
 )
 BULLET_HEADER = re.compile(r"memory|vector|(LinearMath/)?bt\w+\.h")  # for src/solve/rigid.cpp
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')

@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/arena_use.h"
+
 #include <setjmp.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -167,14 +169,28 @@ static void *try_alloc(sn_arena *arena, size_t size) {
     return memory;
 }
 
-static void free_pool(pool *shared) {
+static void empty_cache(pool *shared) {
     for (int size_class = 0; size_class < CLASS_COUNT; size_class++) {
         for (block *cached = shared->cache[size_class], *next; cached; cached = next) {
             next = cached->next;
             free(cached);
         }
+        shared->cache[size_class] = NULL;
     }
+    shared->cached = 0;
+}
+
+static void free_pool(pool *shared) {
+    empty_cache(shared);
     free(shared);
+}
+
+size_t sn_arena_used(const sn_arena *arena) {
+    return arena->pool->used;
+}
+
+void sn_arena_shrink(sn_arena *arena) {
+    empty_cache(arena->pool);
 }
 
 sn_arena *sn_arena_root(size_t budget) {

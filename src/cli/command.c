@@ -17,6 +17,7 @@ sn_command_list sn_commands(sn_arena *arena) {
     SN_PUSH(arena, commands, sn_record_command(arena));
     SN_PUSH(arena, commands, sn_stream_command(arena));
     SN_PUSH(arena, commands, sn_sync_command(arena));
+    SN_PUSH(arena, commands, sn_ui_command(arena));
     SN_PUSH(arena, commands, sn_ops_command(arena));
     SN_PUSH(arena, commands, sn_help_command(arena));
     return commands;

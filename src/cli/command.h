@@ -60,5 +60,6 @@ sn_command sn_deliver_command(sn_arena *arena);
 sn_command sn_record_command(sn_arena *arena);
 sn_command sn_stream_command(sn_arena *arena);
 sn_command sn_sync_command(sn_arena *arena);
+sn_command sn_ui_command(sn_arena *arena);
 sn_command sn_ops_command(sn_arena *arena);
 sn_command sn_help_command(sn_arena *arena);

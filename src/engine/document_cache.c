@@ -40,10 +40,10 @@ static cached_document *find_current(sn_document_cache *cache, const char *path)
 }
 
 /* The entry is listed before it is filled, so that running out of memory leaves it for the next trim. */
-static cached_document *load_entry(sn_document_cache *cache, const char *path, sn_error *err) {
+static cached_document *load_entry(sn_document_cache *cache, const char *path, sn_fence fence, sn_error *err) {
     SN_RESERVE(cache->arena, cache->entries, cache->entries.count + 1);
     sn_arena *arena = sn_arena_child(cache->arena);
-    SN_PUSH(cache->arena, cache->entries, (cached_document){.inputs.arena = arena, .notes.arena = arena});
+    SN_PUSH(cache->arena, cache->entries, (cached_document){.inputs = {arena, .fence = fence}, .notes.arena = arena});
     cached_document *entry = SN_LAST(cache->entries);
     sn_read_options as_stated = sn_read_defaults();
     sn_document *document = sn_load_document(&entry->inputs, path, &as_stated, &entry->notes, err);
@@ -57,8 +57,9 @@ static cached_document *load_entry(sn_document_cache *cache, const char *path, s
 
 const sn_document *sn_document_cache_open(sn_document_cache *cache, const char *path, sn_inputs *inputs,
                                           sn_notes *notes, sn_error *err) {
+    if (!sn_inputs_may_read(inputs, path, err)) return NULL;
     const cached_document *entry = find_current(cache, path);
-    if (!entry) entry = load_entry(cache, path, err);
+    if (!entry) entry = load_entry(cache, path, inputs->fence, err);
     for (int i = 0; i < entry->inputs.list.count; i++)
         SN_PUSH(inputs->arena, inputs->list, entry->inputs.list.items[i]);
     for (int i = 0; i < entry->notes.list.count; i++)

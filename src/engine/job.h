@@ -18,13 +18,17 @@ typedef struct sn_job {
     const char *output;     /* NULL saves nothing; with {take} in it, there is a file for each take */
     bool may_replace_input; /* the user named the output, so it may be a file that the job read */
     sn_watcher watcher;
+    sn_fence fence;
+    /* If set, the steps run on a clone of this, and `input` is only its name. It must outlive what they make of it. */
+    const sn_document *start;
 } sn_job;
 
 /* What a job did, as far as it got. */
 typedef struct sn_outcome {
     sn_notes notes;
-    SN_LIST(json_t *) results;  /* one for each step; of a step that ran for each take, {"takes": [..]} */
-    sn_inputs inputs;           /* every file asked for, found or not; the job's input is first */
-    sn_stamp_list outputs;      /* the job's output is first */
-    const json_t *failed_check; /* the result of a step that failed over what it found, or NULL */
+    SN_LIST(json_t *) results;   /* one for each step; of a step that ran for each take, {"takes": [..]} */
+    sn_inputs inputs;            /* every file asked for, found or not; the job's input is first */
+    sn_stamp_list outputs;       /* the job's output is first */
+    const json_t *failed_check;  /* the result of a step that failed over what it found, or NULL */
+    const sn_document *document; /* as the steps left it */
 } sn_outcome;

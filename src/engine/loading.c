@@ -21,10 +21,15 @@ static bool read_input(sn_inputs *inputs, const char *path, const char *named_by
     return found;
 }
 
+bool sn_inputs_may_read(const sn_inputs *inputs, const char *path, sn_error *err) {
+    return !inputs->fence.may_read || inputs->fence.may_read(inputs->fence.self, inputs->arena, path, err);
+}
+
 bool sn_load_file(sn_inputs *inputs, const char *path, bool required, sn_bytes *out, sn_error *err) {
     sn_error failure;
     sn_file_info info;
     *out = (sn_bytes){0};
+    if (!sn_inputs_may_read(inputs, path, err)) return !required && !sn_file_stat(path, &info);
     if (read_input(inputs, path, NULL, out, &failure) || (!required && !sn_file_stat(path, &info))) return true;
     *err = failure;
     return false;
@@ -56,7 +61,8 @@ static bool read_neighbour(void *self, const char *relative_path, sn_bytes *out,
 }
 
 bool sn_load_neighbour(sn_inputs *inputs, const char *owner, const char *relative_path, sn_bytes *out, sn_error *err) {
-    return read_neighbour(&(neighbourhood){inputs, owner}, relative_path, out, err);
+    return sn_inputs_may_read(inputs, owner, err) &&
+           read_neighbour(&(neighbourhood){inputs, owner}, relative_path, out, err);
 }
 
 sn_document *sn_load_document(sn_inputs *inputs, const char *path, const sn_read_options *options, sn_notes *notes,

@@ -10,11 +10,20 @@ typedef struct sn_input {
     bool is_events_file;  /* the one beside a clip, unless it is damaged */
 } sn_input;
 
+/* Asked before any file or folder is read. A zeroed one lets all be. `arena` is for scratch. */
+typedef struct sn_fence {
+    void *self;
+    bool (*may_read)(void *self, sn_arena *arena, const char *path, sn_error *err);
+} sn_fence;
+
 /* Start one as {.arena = arena}. */
 typedef struct sn_inputs {
     sn_arena *arena; /* also holds what is read */
     SN_LIST(sn_input) list;
+    sn_fence fence;
 } sn_inputs;
+
+bool sn_inputs_may_read(const sn_inputs *inputs, const char *path, sn_error *err);
 
 /* A missing file is an error if `required`, and otherwise gives NULL data. */
 bool sn_load_file(sn_inputs *inputs, const char *path, bool required, sn_bytes *out, sn_error *err);

@@ -1,5 +1,6 @@
 #include "engine/session.h"
 
+#include "base/arena_use.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -68,7 +69,8 @@ static bool host_list(void *self, const char *path, sn_text_list *files, sn_erro
         SN_PUSH(arena, *files, path);
         return true;
     }
-    if (!sn_folder_list(arena, path, false, &names, err)) return false;
+    if (!sn_inputs_may_read(&run->outcome->inputs, path, err) || !sn_folder_list(arena, path, false, &names, err))
+        return false;
     if (path != run->job->input) SN_PUSH(arena, run->outcome->inputs.list, (sn_input){sn_stamp_folder(arena, path)});
     int earlier = files->count;
     for (int i = 0; i < names.count; i++) {
@@ -83,7 +85,8 @@ static bool host_list(void *self, const char *path, sn_text_list *files, sn_erro
 
 static bool host_list_folder(void *self, const char *path, bool recursive, sn_text_list *files, sn_error *err) {
     const execution *run = self;
-    return sn_folder_list(run->session->job_arena, path, recursive, files, err);
+    return sn_inputs_may_read(&run->outcome->inputs, path, err) &&
+           sn_folder_list(run->session->job_arena, path, recursive, files, err);
 }
 
 static bool begin_stage(execution *run, int stage, sn_error *err) {
@@ -244,6 +247,7 @@ static bool save(execution *run, const workpiece *piece, sn_error *err) {
 static sn_document *load_input(execution *run, sn_error *err) {
     const sn_plan *plan = run->job->plan;
     const char *path = run->job->input;
+    if (run->job->start) return sn_document_clone(run->session->job_arena, run->job->start);
     if (plan->steps.count > 0 && plan->steps.items[0].op->own_input)
         return sn_document_wrap(run->session->job_arena, sn_scene_new(run->session->job_arena));
     if (plan->steps.count > 0 && plan->steps.items[0].op->input_may_be_rig && sn_names_a_rig(path)) {
@@ -272,6 +276,7 @@ static bool run_stages(execution *run, sn_error *err) {
         if (!begin_stage(run, step + 1, err) || !run_step(run, step, &piece, result, err)) return false;
         SN_PUSH(arena, run->outcome->results, result);
     }
+    run->outcome->document = piece.document;
     if (job->output && sn_profile_wants_humanik(&job->plan->write, job->output))
         sn_step_offer_humanik(&(sn_step){arena, &run->host, &run->outcome->notes, piece.document});
     /* An operation that takes no output may still edit files in place. */
@@ -301,12 +306,20 @@ void sn_session_free(sn_session *session) {
     free(session);
 }
 
-bool sn_session_run(sn_session *session, const sn_job *job, sn_outcome *outcome, sn_error *err) {
+void sn_session_forget(sn_session *session) {
     sn_arena_free(session->job_arena);
     session->job_arena = NULL;
     sn_document_cache_trim(&session->documents);
+}
 
-    *outcome = (sn_outcome){0};
+size_t sn_session_settle(sn_session *session) {
+    sn_arena_shrink(session->root);
+    return sn_arena_used(session->root);
+}
+
+bool sn_session_run(sn_session *session, const sn_job *job, sn_outcome *outcome, sn_error *err) {
+    sn_session_forget(session);
+    *outcome = (sn_outcome){.inputs.fence = job->fence};
     execution run = {session,
                      job,
                      outcome,

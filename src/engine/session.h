@@ -12,3 +12,9 @@ void sn_session_free(sn_session *session);
 /* Loads the input, runs the steps, and saves all of the job's files or none. The outcome is filled on failure too,
  * and lasts until the session's next job. */
 bool sn_session_run(sn_session *session, const sn_job *job, sn_outcome *outcome, sn_error *err);
+
+/* Frees the latest job's outcome, as the next job would. */
+void sn_session_forget(sn_session *session);
+
+/* For a session that is kept for its outcome's sake: frees its spare memory, and returns the bytes that it holds. */
+size_t sn_session_settle(sn_session *session);

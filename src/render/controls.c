@@ -7,19 +7,21 @@ static const double WIRE_RADIUS = 0.0022; /* of the figure's size */
 typedef struct pen {
     sn_arena *arena;
     sn_affine place; /* from a shape that reaches 1 from its centre, with Y as its axis */
-    double radius;
-    const sn_finish *finish;
-    sn_facets *out;
+    sn_line_ends *out;
 } pen;
 
 static void draw_line(const pen *with, sn_vec3 from, sn_vec3 to) {
-    from = sn_affine_point(&with->place, from);
-    to = sn_affine_point(&with->place, to);
-    sn_vec3 along = sn_v3_direction(from, to), spoke = sn_v3_scale(sn_v3_perpendicular(along), with->radius);
+    SN_PUSH(with->arena, *with->out, sn_affine_point(&with->place, from));
+    SN_PUSH(with->arena, *with->out, sn_affine_point(&with->place, to));
+}
+
+static void add_wire(sn_arena *arena, sn_vec3 from, sn_vec3 to, double radius, const sn_finish *finish,
+                     sn_facets *out) {
+    sn_vec3 along = sn_v3_direction(from, to), spoke = sn_v3_scale(sn_v3_perpendicular(along), radius);
     for (int side = 0; side < 4; side++) {
         sn_vec3 next = sn_v3_cross(along, spoke), far = sn_v3_add(to, next), near = sn_v3_add(from, spoke);
-        SN_PUSH(with->arena, *with->out, sn_flat_facet(near, sn_v3_add(from, next), far, with->finish));
-        SN_PUSH(with->arena, *with->out, sn_flat_facet(near, far, sn_v3_add(to, spoke), with->finish));
+        SN_PUSH(arena, *out, sn_flat_facet(near, sn_v3_add(from, next), far, finish));
+        SN_PUSH(arena, *out, sn_flat_facet(near, far, sn_v3_add(to, spoke), finish));
         spoke = next;
     }
 }
@@ -57,7 +59,16 @@ static void draw_shape(const pen *with, const char *shape) {
     }
 }
 
-static bool *switched_off(sn_arena *arena, const sn_puppet *puppet, const sn_figure *figure) {
+sn_line_ends sn_control_lines(sn_arena *arena, const sn_puppet *puppet, int control) {
+    const sn_rig_node *node = &puppet->rig->nodes.items[control];
+    sn_affine shape = sn_affine_from_trs(&(sn_trs){.rotation = sn_q_between(sn_v3(0, 1, 0), node->axis),
+                                                   .scale = sn_v3(node->size, node->size, node->size)});
+    sn_line_ends ends = {0};
+    draw_shape(&(pen){arena, sn_affine_mul(&puppet->to_scene, &shape), &ends}, node->shape);
+    return ends;
+}
+
+bool *sn_controls_switched_off(sn_arena *arena, const sn_puppet *puppet, const sn_figure *figure) {
     bool *is_off = SN_ARRAY(arena, bool, puppet->rig->nodes.count);
     for (int i = 0; i < puppet->rig->attributes.count; i++) {
         const sn_rig_attribute *attribute = &puppet->rig->attributes.items[i];
@@ -76,19 +87,18 @@ void sn_controls_add_facets(sn_arena *arena, const sn_troupe *troupe, const sn_f
     static const double GLOW = 0.6; /* so that a thin wire keeps its colour in the shade */
     for (int p = 0; p < troupe->count; p++) {
         const sn_puppet *puppet = &troupe->items[p];
-        const bool *is_off = switched_off(arena, puppet, figure);
+        const bool *is_off = sn_controls_switched_off(arena, puppet, figure);
         for (int i = 0; i < puppet->rig->nodes.count; i++) {
             const sn_rig_node *node = &puppet->rig->nodes.items[i];
             if (node->kind == SN_RIG_JOINT || is_off[i]) continue;
             sn_vec3 color = sn_color_to_linear(node->color);
-            sn_finish finish = {sn_v3_scale(color, 1 - GLOW), sn_v3_scale(color, GLOW)};
-            sn_affine shape = sn_affine_from_trs(&(sn_trs){.rotation = sn_q_between(sn_v3(0, 1, 0), node->axis),
-                                                           .scale = sn_v3(node->size, node->size, node->size)});
-            shape = sn_affine_mul(&puppet->to_scene, &shape);
-            draw_shape(&(pen){arena, sn_affine_mul(&figure->world[puppet->parts[i].node], &shape),
-                              fmin(WIRE_RADIUS * size, fabs(node->size) / 6), SN_COPY(arena, sn_finish, &finish, 1),
-                              out},
-                       node->shape);
+            sn_finish *finish = SN_NEW(arena, sn_finish);
+            *finish = (sn_finish){sn_v3_scale(color, 1 - GLOW), sn_v3_scale(color, GLOW)};
+            const sn_affine *world = &figure->world[puppet->parts[i].node];
+            sn_line_ends ends = sn_control_lines(arena, puppet, i);
+            for (int k = 0; k < ends.count; k += 2)
+                add_wire(arena, sn_affine_point(world, ends.items[k]), sn_affine_point(world, ends.items[k + 1]),
+                         fmin(WIRE_RADIUS * size, fabs(node->size) / 6), finish, out);
         }
     }
 }

@@ -18,9 +18,8 @@ static double weight_of_stop(const sn_morph_shape *stop) {
     return stop ? stop->full_weight : 0;
 }
 
-/* Blends the two stops around the weight. Past the ends it goes on along the outermost pair. */
-static void add_morph(float *points, const sn_morph *morph, double weight) {
-    if (weight == 0 || morph->shape_count == 0) return;
+sn_morph_blend sn_morph_blend_at(const sn_morph *morph, double weight) {
+    if (weight == 0 || morph->shape_count == 0) return (sn_morph_blend){0};
     int neutral = 0, upper = 1;
     while (neutral < morph->shape_count && morph->shapes[neutral].full_weight < 0)
         neutral++;
@@ -28,9 +27,13 @@ static void add_morph(float *points, const sn_morph *morph, double weight) {
         upper++;
     const sn_morph_shape *from = stop_at(morph, neutral, upper - 1), *to = stop_at(morph, neutral, upper);
     double span = weight_of_stop(to) - weight_of_stop(from);
-    double share = span > 0 ? (weight - weight_of_stop(from)) / span : 1;
-    if (from) add_shape(points, from, 1 - share);
-    if (to) add_shape(points, to, share);
+    return (sn_morph_blend){from, to, span > 0 ? (weight - weight_of_stop(from)) / span : 1};
+}
+
+static void add_morph(float *points, const sn_morph *morph, double weight) {
+    sn_morph_blend blend = sn_morph_blend_at(morph, weight);
+    if (blend.from) add_shape(points, blend.from, 1 - blend.share);
+    if (blend.to) add_shape(points, blend.to, blend.share);
 }
 
 typedef struct deformer {

@@ -22,6 +22,13 @@ static sn_fbx_tree asked_form(const sn_fbx_file *file, const sn_write_options *o
     return tree;
 }
 
+int sn_fbx_saved_year(const sn_fbx_file *file) {
+    int version = file ? stored_tree(file)->version : VERSION_OF_2014;
+    if (version >= VERSION_OF_2019) return 2020;
+    if (version >= VERSION_OF_2016) return 2016;
+    return version <= SN_FBX_LEGACY_VERSION ? 2010 : 2014 - (VERSION_OF_2014 - version) / 100;
+}
+
 /* Readers before FBX 2019.5 take the coarse clock for the usual one, and all know the usual one. */
 static bool changes_clock(const sn_fbx_file *file, const sn_write_options *options) {
     return file->clock == SN_FBX_CLOCK_COARSE && options->fbx_year != SN_NONE;

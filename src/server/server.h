@@ -1,0 +1,25 @@
+/* The server behind `sinew ui`. Its project is the working folder, so every path that it shows is relative to that. */
+#pragma once
+
+#include "base/notes.h"
+#include "base/thread.h"
+#include "batch/project/project.h"
+
+enum { SN_TOKEN_BYTES = 16 };
+
+/* Nothing here changes once it has started; what the pointers lead to has locks of its own. */
+typedef struct sn_server {
+    const char *folder; /* absolute, with links followed */
+    sn_project project;
+    sn_notes notes; /* from starting */
+    char token[2 * SN_TOKEN_BYTES + 1];
+    int port;
+    struct sn_workspace *workspace;
+    sn_mutex *writing; /* held from looking at a file until it has been replaced */
+} sn_server;
+
+/* Answers on loopback, on threads of its own, until the arena is freed. Port 0 takes a free one. NULL on failure. */
+sn_server *sn_server_start(sn_arena *arena, int port, sn_error *err);
+
+/* With the token. */
+const char *sn_server_address(sn_arena *arena, const sn_server *server);

@@ -3,9 +3,10 @@
 import json
 import shutil
 import subprocess
+import time
 
 from blockouts import Blockout
-from harness import SINEW, bvh
+from harness import BUILD, SINEW, bvh
 from workspaces import AWKWARD_NAMES, GitTest, PerforceTest
 
 RECIPE = {"rootdir": "in", "extensions": ["bvh"], "steps": [], "output": "out/{stem}.glb"}
@@ -45,6 +46,12 @@ class BatchInGitTest(GitTest):
         self.assertEqual(self.staged(), set())
         self.assertEqual(self.result("batch", "r.json")["built"], 0)
         self.assertEqual(self.staged(), {f"{name}.glb" for name in AWKWARD_NAMES})
+
+    def test_a_delivery(self):
+        self.run_program(BUILD / "make_sample_project", ".", 1)
+        self.sinew("deliver", "mocap", "--to", "mannequin.fbx", "-o", "new", "--version-control", "git")
+        self.assertTrue(self.files("new"))
+        self.assertEqual(self.staged(), {f"new/{name}" for name in self.files("new")})
 
     def test_shards_share_the_index(self):
         write_clips(self, NAMES, **{"version-control": "git"})
@@ -93,16 +100,28 @@ class BatchInPerforceTest(PerforceTest):
         self.assertLessEqual(set(self.get("opened")), {made["a.bin"], made["agltf"]})
 
     def test_a_later_run_opens_what_was_written_without_perforce(self):
-        write_clips(self, "abcd")
+        write_clips(self, "abcd", options=[{"type": "lineedit", "default": "Own", "cmd_arg": "--changelist"}])
         self.sinew("batch", "r.json", "--version-control", "none")
         self.submit("out/a.glb", "out/b.glb")
         self.set(opened={"out/d.glb": {"action": "add", "change": "default"}})
         for name in "ab":
             (self.folder / f"out/{name}.glb").chmod(0o644)
-        write_clips(self, "a", speed=2)
-        self.sinew("batch", "r.json", "--version-control", "none")
+        self.write("in/a.bvh", bvh(speed=2))
+        self.sinew("batch", "r.json", "--version-control", "none", "--changelist", "Rebuilds nothing")
         self.assertEqual(self.result("batch", "r.json")["built"], 0)
-        self.assertEqual(self.opened("Export"), {"out/a.glb": "edit", "out/c.glb": "add"})
+        self.assertEqual(self.opened("Own"), {"out/a.glb": "edit", "out/c.glb": "add"})
+
+    def test_watching_waits_for_a_change_after_a_refusal(self):
+        write_clips(self, "a")
+        self.sinew("batch", "r.json", "--version-control", "none")
+        self.submit("out/a.glb", headType="binary+l", otherOpen0="other@desk")
+        write_clips(self, "a", speed=2)
+        with subprocess.Popen([SINEW, "batch", "r.json", "--watch", "--json"], cwd=self.folder, text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+            next(line for line in run.stdout if '"watching"' in line)
+            time.sleep(0.6)
+            run.terminate()
+            self.assertEqual(run.stdout.read(), "")
 
     def test_nothing_is_built_without_the_server(self):
         write_clips(self, "a")

@@ -4,12 +4,12 @@ The server is the JSON file that $P4_STAND_IN names. Any command or option that 
 """
 
 import fcntl
-import hashlib
 import json
 import marshal
 import os
 import re
 import sys
+import zlib
 
 ESCAPES = {"%": "%25", "@": "%40", "#": "%23", "*": "%2A"}
 WARNING, FAILED = 2, 3
@@ -17,7 +17,7 @@ WARNING, FAILED = 2, 3
 
 def digest(path):
     with open(path, "rb") as file:
-        return hashlib.md5(file.read()).hexdigest()
+        return str(zlib.crc32(file.read()))
 
 
 def emit(**fields):

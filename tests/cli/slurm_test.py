@@ -133,6 +133,20 @@ class SlurmTest(PerforceTest):
         self.assertEqual(self.report(run, status=1)["waiting"], CLIPS)
         self.assertEqual(self.live_tasks(), [])
 
+    def test_the_jobs_outlast_a_killed_sinew(self):
+        run = self.start("--shards", "2", "--jobs", "2")
+        self.submitted_job(run)
+        run.kill()
+        self.cluster.wait_until(lambda: not self.live_tasks())
+        self.assert_equals_a_local_run()
+
+    def test_clips_of_two_shards_that_write_one_file_both_fail(self):
+        self.write("more/a/bc.bvh", bvh())
+        self.write("more/ab/c.bvh", bvh(speed=2))
+        self.write(NAME, {**RECIPE, "rootdir": "more", "output": "out/{folder}{take}.glb"})
+        errors = [clip["error"] for clip in self.report(self.start(), status=1)["clips"]]
+        self.assertEqual(["both write out/abc.glb" in error for error in errors], [True, True])
+
     def test_what_sbatch_refuses_is_said(self):
         self.assertIn("invalid partition", self.report(self.start("--slurm-option=--partition=absent"), 1)["error"])
 

@@ -57,8 +57,9 @@ class GitTest(WorkspaceTest):
 class PerforceTest(WorkspaceTest):
     def setUp(self):
         super().setUp()
-        start = f"import sys\nsys.path.append({os.path.dirname(p4_stand_in.__file__)!r})\nimport p4_stand_in"
-        self.install("p4", f"#!{sys.executable} -BIS\n{start}\np4_stand_in.main(sys.argv[1:])\n")
+        shutil.copy(p4_stand_in.__file__, self.aside)  # where Python may keep it compiled
+        start = f"import sys\nsys.path.append({str(self.aside)!r})\nimport p4_stand_in"
+        self.install("p4", f"#!{sys.executable} -IS\n{start}\np4_stand_in.main(sys.argv[1:])\n")
         self.state_path = self.aside / "server.json"
         os.environ["P4_STAND_IN"] = str(self.state_path)
         self.state_path.write_text("{}")

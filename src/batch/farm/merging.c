@@ -43,6 +43,7 @@ static void count_clip(sn_merger *merger, const sn_clip *clip, const char *resul
 }
 
 void sn_merger_fail(sn_merger *merger, sn_clip *clip, const char *why) {
+    merger->progress.total += clip->state == SN_CLIP_UP_TO_DATE;
     merger->progress.done -= clip->state == SN_CLIP_BUILT;
     clip->state = SN_CLIP_FAILED;
     clip->error = sn_text_format(merger->arena, "%s", why);

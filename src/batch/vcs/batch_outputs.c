@@ -13,7 +13,17 @@ typedef struct guarded_batch {
     sn_vcs vcs;
 } guarded_batch;
 
+/* As for any failed clip, its inputs are kept as they are now, so that --watch waits for them to change. */
+static void forget_build(sn_arena *arena, sn_clip *clip) {
+    sn_stamp_list *inputs = &clip->build.inputs;
+    if (inputs->count == 0) SN_PUSH(arena, *inputs, (sn_stamp){clip->input});
+    for (int i = 0; i < inputs->count; i++)
+        inputs->items[i] = sn_stamp_again(arena, &inputs->items[i]);
+    clip->build.outputs = (sn_stamp_list){0};
+}
+
 static void fail_clip(const guarded_batch *self, sn_clip *clip, const char *why) {
+    if (clip->state == SN_CLIP_WAITING) forget_build(self->arena, clip);
     clip->state = SN_CLIP_FAILED;
     clip->error = sn_text_format(self->arena, "%s", why);
     if (self->batch->log) sn_run_log_clip(self->batch->log, clip, NULL, 0);

@@ -10,6 +10,8 @@ export interface Lane {
 }
 
 export const lanes = new Signal<Lane[]>([]);
+/** The frames that the time slider marks as keyed, in rising order. */
+export const keyFrames = new Signal<number[]>([]);
 
 /** Each frame has a cell of its own, so that both ends of a range show. */
 export function shareOf(clip: Clip, frame: number): number {

@@ -5,7 +5,7 @@ import { setting } from "../settings";
 import { addCommand, commandButton } from "../shell/commands";
 import { follow, Signal } from "../signal";
 import * as studio from "../studio";
-import { cover, createLane, frameUnder, lanes, ordered, shareOf } from "./lanes";
+import { cover, createLane, frameUnder, keyFrames, lanes, ordered, shareOf } from "./lanes";
 import { createMarkers } from "./markers";
 
 const MOST_LABELS = 16;
@@ -41,6 +41,17 @@ function goTo(frame: number): void {
     if (studio.shown.value && Number.isFinite(frame)) studio.frame.value = studio.shown.value.hold(frame);
 }
 
+/** Neighbouring frames are joined, so that a key on every frame is one element. */
+function runsOf(frames: number[]): [number, number][] {
+    const runs: [number, number][] = [];
+    for (const frame of frames) {
+        const last = runs.at(-1);
+        if (last && frame <= last[1] + 1) last[1] = frame;
+        else runs.push([frame, frame]);
+    }
+    return runs;
+}
+
 function createRuler(clip: Clip): HTMLElement {
     const least = (clip.end - clip.start + 1) / MOST_LABELS;
     const decade = 10 ** Math.max(Math.floor(Math.log10(least)), 0);
@@ -55,6 +66,7 @@ function createRuler(clip: Clip): HTMLElement {
         ruler.append(h("span", { style: `left: ${100 * shareOf(clip, frame)}%` }, String(frame)));
     for (const cut of clip.take?.cuts ?? [])
         ruler.append(h("i", { style: `left: ${100 * shareOf(clip, cut.frame)}%` }));
+    for (const run of runsOf(keyFrames.value)) ruler.append(cover(clip, h("b", { title: run.join(" to ") }), run));
     if (studio.range.value) ruler.append(cover(clip, h("div", "range"), studio.range.value));
     return ruler;
 }
@@ -75,7 +87,7 @@ export function createTimeSlider(): HTMLElement {
         move(start);
         drag(start, move);
     };
-    follow([studio.shown, studio.range, lanes], () => {
+    follow([studio.shown, studio.range, lanes, keyFrames], () => {
         const clip = studio.shown.value;
         fill(
             tracks,

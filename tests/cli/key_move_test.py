@@ -49,7 +49,8 @@ class KeyMoveTest(AnimatingCase):
         np.testing.assert_allclose(self.worlds("b.fbx", [5])["tip_l"][0, :, 3] - before, [1, 0, 0], atol=1e-6)
         self.edit("key move", "b.fbx", "--nodes", "@controls", "--at", 0, "--scale", "1,1.5,1")
         self.assertEqual(self.keys("b.fbx", "base", "scale.y"), [(0, 3)])
-        for arguments, status, word in ((["--scale", "2,2,2"], 1, "scale"), (["--by", "1,2"], 2, "three"), ([], 2, "--by")):
+        refusals = ((["--scale", "2,2,2"], 1, "scale"), (["--by", "1,2"], 2, "three"), ([], 2, "--by"))
+        for arguments, status, word in refusals:
             self.assert_refused(["key", "move", "b.fbx", "--nodes", "wing_l", "--at", 0, *arguments, "-o", "c.fbx"],
                                 status, word)
 
@@ -57,7 +58,8 @@ class KeyMoveTest(AnimatingCase):
         self.rigged()
         self.edit("layer add", "b.fbx", "--name", "Gale")
         for frame, gust in ((10, 3), (20, 7)):
-            self.edit("key set", "b.fbx", "--nodes", "base", "--layer", "Gale", "--at", frame, "--value", f"gust={gust}")
+            self.edit("key set", "b.fbx", "--nodes", "base", "--layer", "Gale", "--at", frame,
+                      "--value", f"gust={gust}")
         for frame, gust, keyed in ((15, 5, False), (20, 7, True)):
             [take] = self.result("key", "show", "b.fbx", "--nodes", "base", "--nodes", "tip_l", "--layer", "Gale",
                                  "--at", frame)["takes"]

@@ -4,6 +4,7 @@ import "./panels/outliner";
 import "./panels/curves";
 import "./panels/log";
 import "./tools/mirror";
+import "./rigs";
 
 import { call } from "./api";
 import { emptyState, fill, h } from "./dom";

@@ -1,0 +1,3 @@
+import "./rigs.css";
+import "./panel";
+import "./poses";

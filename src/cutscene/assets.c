@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-static const char RIG_SUFFIX[] = "_rig";
-
 typedef struct census {
     sn_arena *arena;
     sn_map node_names, spaces; /* that the scene has */
@@ -109,44 +107,6 @@ int *sn_asset_owners(sn_arena *arena, const sn_scene *scene, sn_asset_list asset
         for (int i = 0; i < assets.items[asset].nodes.count; i++)
             owners[assets.items[asset].nodes.items[i]] = asset;
     return owners;
-}
-
-const char *sn_role_for_name(sn_arena *arena, const char *name) {
-    size_t length = strlen(name), suffix = strlen(RIG_SUFFIX);
-    return length > suffix && sn_text_ends_with_folded(name, RIG_SUFFIX) ? sn_text_copy(arena, name, length - suffix)
-                                                                         : name;
-}
-
-sn_tag_list sn_guess_tags(sn_arena *arena, const sn_scene *scene, sn_asset_list assets) {
-    sn_hierarchy tree = sn_hierarchy_of(arena, scene);
-    const int *owners = sn_asset_owners(arena, scene, assets);
-    const unsigned char *moves = sn_scene_moving_channels(arena, scene);
-    sn_names_in_use roles = {arena};
-    for (int i = 0; i < assets.count; i++)
-        sn_claim_name(&roles, assets.items[i].tag.role);
-    int *guessed = SN_ARRAY(arena, int, tree.count); /* each node's tag, plus 1 */
-    sn_tag_list tags = {0};
-    sn_map places = {0};
-    for (int place = 0, root = 0; place < tree.count; place++) {
-        int node = tree.order[place], parent = tree.parent[node];
-        const sn_node *it = &scene->nodes.items[node];
-        const char *colon = strchr(it->name, ':');
-        bool is_joint = it->kind == SN_NODE_JOINT, has_space = colon && colon > it->name;
-        if (parent == SN_NONE) root = node;
-        if (!has_space && parent != SN_NONE) guessed[node] = guessed[parent];
-        bool is_free = owners[node] == SN_NONE && !it->camera && !guessed[node];
-        if (!is_free || !(has_space || is_joint || (it->mesh && !it->skin && (moves[node] || moves[root])))) continue;
-        const char *name =
-            has_space ? sn_text_copy(arena, it->name, (size_t)(colon - it->name)) : scene->nodes.items[root].name;
-        bool is_content = is_joint || it->mesh;
-        if (sn_map_get_text(&places, name) == SN_NONE && is_content) {
-            sn_map_put_text(arena, &places, name, tags.count);
-            SN_PUSH(arena, tags, (sn_tag){SN_PROP, sn_claim_name(&roles, sn_role_for_name(arena, name)), name});
-        }
-        guessed[node] = sn_map_get_text(&places, name) + 1;
-        if (is_joint && tags.items) tags.items[guessed[node] - 1].kind = SN_CHARACTER;
-    }
-    return tags;
 }
 
 bool sn_detach_assets(sn_scene *scene, sn_take *take, sn_asset_list assets, sn_error *err) {

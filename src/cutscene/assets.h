@@ -19,13 +19,6 @@ bool sn_is_shot_camera(const sn_node *node);
  * goes with its parent, or with the joints that it is skinned to. */
 sn_asset_list sn_find_assets(sn_arena *arena, const sn_scene *scene, sn_tag_list tags);
 
-/* The name without a final "_rig". */
-const char *sn_role_for_name(sn_arena *arena, const char *name);
-
-/* Tags for what none of the assets holds: each outermost namespace, and each tree of joints or of moving meshes that
- * has none. Those with joints are characters, and the others props. */
-sn_tag_list sn_guess_tags(sn_arena *arena, const sn_scene *scene, sn_asset_list assets);
-
 /* For each node, the index of its asset, or SN_NONE. */
 int *sn_asset_owners(sn_arena *arena, const sn_scene *scene, sn_asset_list assets);
 

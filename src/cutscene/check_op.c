@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "cutscene/guessing.h"
 #include "cutscene/staging.h"
 
 #include <string.h>
@@ -74,14 +75,16 @@ static void check_shot(checking *c, const sn_shot_manifest *stated) {
 }
 
 static bool check_for_unlisted(checking *c, sn_error *err) {
-    static const char PREFIX[] = "shot_";
     sn_step *step = c->step;
     const char *folder = sn_path_folder(step->arena, c->manifest.shots.items[0].file);
     sn_text_list names = {0};
     if (!step->host->list_folder(step->host->self, folder, false, &names, err)) return false;
+    sn_map listed = {0};
+    for (int i = 0; i < c->manifest.shots.count; i++)
+        sn_map_put_text(step->arena, &listed, sn_path_name(c->manifest.shots.items[i].file), i);
     for (int i = 0; i < names.count; i++)
-        if (sn_text_starts_with(names.items[i], PREFIX) && sn_text_ends_with_folded(names.items[i], ".fbx") &&
-            !sn_manifest_shot(&c->manifest, sn_path_stem(step->arena, names.items[i]) + strlen(PREFIX)))
+        if (sn_shot_of_file_name(step->arena, names.items[i]) && sn_text_ends_with_folded(names.items[i], ".fbx") &&
+            sn_map_get_text(&listed, names.items[i]) == SN_NONE)
             find(c->warnings, sn_text_format(step->arena, "%s is in no shot of the scene", names.items[i]));
     return true;
 }

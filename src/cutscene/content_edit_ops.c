@@ -2,6 +2,7 @@
 #include "cutscene/ops.h"
 
 #include "base/text.h"
+#include "cutscene/aiming.h"
 #include "cutscene/layout.h"
 #include "cutscene/staging.h"
 #include "scene/convert.h"
@@ -53,7 +54,8 @@ static bool open_camera_file(sn_step *step, const options *o, const sn_shot *sho
                      shot->name);
     out->assets = sn_find_assets(step->arena, scene, (sn_tag_list){0});
     out->camera = find_camera(step->arena, out->assets, o->camera, err);
-    return (out->camera != SN_NONE && sn_detach_assets(scene, take, out->assets, err) &&
+    return (out->camera != SN_NONE && sn_bake_aims(out->document, take, step->notes, err) &&
+            sn_detach_assets(scene, take, out->assets, err) &&
             sn_footage_of(scene, take, step->notes, &out->footage, err) &&
             (!sn_take_has_tracks(take) || sn_shot_check_rate(out, step->document->scene->rate, err))) ||
            sn_fail_in(err, "%s", o->from);

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cutscene/manifest.h"
 
 #include <string.h>
 
@@ -37,10 +38,12 @@ bool sn_cut_list_overlay(sn_arena *arena, sn_cut_list *list, sn_listed_cut cut, 
 
 const char *sn_shot_of_clip(sn_arena *arena, const char *name) {
     static const char *const extensions[] = {".mp4", ".mov", ".mxf", ".avi", ".fbx"};
-    size_t length = strlen(name);
-    for (int i = 0; i < SN_COUNT(extensions); i++)
-        if (sn_text_ends_with_folded(name, extensions[i])) length -= strlen(extensions[i]);
-    return sn_text_copy(arena, name, length);
+    for (int i = 0; i < SN_COUNT(extensions); i++) {
+        if (!sn_text_ends_with_folded(name, extensions[i])) continue;
+        const char *shot = sn_shot_of_file_name(arena, name);
+        return shot ? shot : sn_text_copy(arena, name, strlen(name) - strlen(extensions[i]));
+    }
+    return sn_text_format(arena, "%s", name);
 }
 
 static bool is_edl(const char *path) {

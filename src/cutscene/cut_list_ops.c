@@ -47,14 +47,13 @@ static bool run_conform(sn_step *step, const void *given, sn_error *err) {
     if (!sn_sequence_open(step, NULL, &sequence, err) ||
         !sn_read_cut_list(step, o->cuts, step->document->scene->rate, &list, err))
         return false;
+    sn_warn_of_gaps(step, o->cuts, &list);
     sn_shot_list shots = {0};
     sn_names_in_use names = {step->arena};
     for (int i = 0; i < list.cuts.count; i++) {
         const sn_listed_cut *cut = &list.cuts.items[i];
         sn_shot shot;
         if (!conform_shot(step, &sequence, cut, &shot, err)) return false;
-        if (i > 0 && cut->record.first > cut[-1].record.last + 1)
-            sn_notes_add(step->notes, SN_NOTE_WARNING, "%s: the gap before shot %s is closed", o->cuts, cut->shot);
         shot.name = sn_claim_name(&names, shot.name);
         SN_PUSH(step->arena, shots, shot);
     }

@@ -153,6 +153,7 @@ bool sn_built_alike(const sn_cast_pair *pair, const sn_map *partners, bool was_c
         const sn_node *b = &pair->target_scene->nodes.items[sn_map_get(partners, node)];
         if (!has_same_build(&a->transform, &b->transform) || sn_map_get(partners, a->parent) != b->parent) return false;
         if (can_compare(a, b) && !has_same_shape(a, b)) return false;
+        if (a->camera && b->camera && fabs(sn_q_dot(a->camera->aim, b->camera->aim)) < 1 - SAME) return false;
         is_proven |= can_compare(a, b) || a->camera;
     }
     return is_proven || (!was_converted && bones_lie_alike(pair, partners));
@@ -171,9 +172,13 @@ const sn_quat *sn_turns_of_meshes(const sn_pairing *pair, const sn_quat *turns) 
     sn_quat *result = SN_COPY(pair->arena, sn_quat, turns, pair->target.tree.count);
     for (int node = 0; node < pair->target.tree.count; node++) {
         if (pair->match.source_of[node] == SN_NONE) continue;
-        const sn_node *to = &pair->target.scene->nodes.items[node];
-        const sn_node *from = &pair->source.scene->nodes.items[pair->match.source_of[node]];
-        if (to->skin || !can_compare(from, to)) continue;
+        const sn_node *own = &pair->target.scene->nodes.items[node];
+        const sn_node *other = &pair->source.scene->nodes.items[pair->match.source_of[node]];
+        if (own->camera && other->camera) result[node] = sn_q_mul(other->camera->aim, sn_q_inverse(own->camera->aim));
+        if (!can_compare(other, own) || (own->skin && own->kind == SN_NODE_JOINT)) continue;
+        /* Without their skins, since it is the nodes' own axes that count here. */
+        const sn_node *to = &(sn_node){.mesh = own->mesh, .geometric = own->geometric};
+        const sn_node *from = &(sn_node){.mesh = other->mesh, .geometric = other->geometric};
         int along = farthest_sample(to, sn_v3(0, 0, 0)), side = farthest_sample(to, sn_v3_unit(reach_of(to, along)));
         if (along > 0 && side > 0 && side != along)
             result[node] = sn_q_between_frames(reach_of(to, along), reach_of(to, side), reach_of(from, along),

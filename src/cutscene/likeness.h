@@ -23,5 +23,5 @@ bool sn_has_same_bones(sn_arena *arena, const sn_cast_pair *pair);
  * a source which `was_converted` from other units or axes. */
 bool sn_built_alike(const sn_cast_pair *pair, const sn_map *partners, bool was_converted);
 
-/* The turns of a transfer, but with those of rigid meshes set so that their points land on the source's. */
+/* The turns of a transfer, but with those of meshes and cameras set so that they lie as the source's do. */
 const sn_quat *sn_turns_of_meshes(const sn_pairing *pair, const sn_quat *turns);

@@ -105,24 +105,49 @@ static bool parse_shot(sn_arena *arena, sn_shot_manifest *shot, sn_error *err) {
     return check_tags_differ(arena, &shot->tags, err);
 }
 
-static const char *find_shot_file(sn_arena *arena, const char *folder, const char *name) {
-    static const char *const patterns[] = {"../shot_%s.fbx", "../shot_%s.FBX", "shot_%s.fbx", "shot_%s.FBX"};
-    const char *usual = NULL;
-    for (int i = 0; i < SN_COUNT(patterns); i++) {
-        const char *path =
-            sn_path_normalize(arena, sn_path_join(arena, folder, sn_text_format(arena, patterns[i], name)));
-        sn_file_info info;
-        if (sn_file_stat(path, &info)) return path;
-        if (!usual) usual = path;
+/* Finds files in any letter case, as Windows does. A folder is listed once, when a name is first missed there. */
+typedef struct finder {
+    sn_arena *arena;
+    sn_map folders, by_lower_path;
+    sn_text_list paths;
+} finder;
+
+/* NULL if there is none. */
+static const char *find_file(finder *f, const char *folder, const char *name) {
+    const char *path = sn_path_join(f->arena, folder, name);
+    if (sn_file_stat(path, &(sn_file_info){0})) return path;
+    sn_text_list names = {0};
+    if (sn_map_get_text(&f->folders, folder) == SN_NONE)
+        sn_folder_list(f->arena, *folder ? folder : ".", false, &names, &(sn_error){0});
+    sn_map_put_text(f->arena, &f->folders, folder, 0);
+    for (int i = 0; i < names.count; i++) {
+        SN_PUSH(f->arena, f->paths, sn_path_join(f->arena, folder, names.items[i]));
+        sn_map_put_text(f->arena, &f->by_lower_path, sn_text_lower(f->arena, *SN_LAST(f->paths)), f->paths.count - 1);
     }
-    return usual;
+    int place = sn_map_get_text(&f->by_lower_path, sn_text_lower(f->arena, path));
+    return place == SN_NONE || !f->paths.items ? NULL : f->paths.items[place];
 }
 
-static bool read_shot(sn_step *step, const char *folder, sn_shot_manifest *shot, sn_error *err) {
-    const char *path = sn_path_join(step->arena, folder, sn_text_format(step->arena, "shot_%s.json", shot->name));
-    shot->file = find_shot_file(step->arena, folder, shot->name);
-    shot->stated = read_object(step, path, shot_keys, SN_COUNT(shot_keys), err);
-    return shot->stated && (parse_shot(step->arena, shot, err) || sn_fail_in(err, "%s", path));
+static const char *find_shot_file(finder *f, const char *folder, const char *shot) {
+    const char *name = sn_text_format(f->arena, SN_SHOT_PREFIX "%s.fbx", shot);
+    const char *above = sn_path_normalize(f->arena, sn_path_join(f->arena, folder, ".."));
+    const char *found = find_file(f, above, name);
+    if (!found) found = find_file(f, folder, name);
+    return sn_path_normalize(f->arena, found ? found : sn_path_join(f->arena, above, name));
+}
+
+static bool read_shot(sn_step *step, finder *f, const char *folder, sn_shot_manifest *shot, sn_error *err) {
+    const char *name = sn_text_format(step->arena, SN_SHOT_PREFIX "%s.json", shot->name),
+               *found = find_file(f, folder, name);
+    shot->path = found ? found : sn_path_join(step->arena, folder, name);
+    shot->file = find_shot_file(f, folder, shot->name);
+    shot->stated = read_object(step, shot->path, shot_keys, SN_COUNT(shot_keys), err);
+    return shot->stated && (parse_shot(step->arena, shot, err) || sn_fail_in(err, "%s", shot->path));
+}
+
+const char *sn_shot_of_file_name(sn_arena *arena, const char *name) {
+    const char *stem = sn_path_stem(arena, name);
+    return sn_text_starts_with(sn_text_lower(arena, stem), SN_SHOT_PREFIX) ? stem + strlen(SN_SHOT_PREFIX) : NULL;
 }
 
 bool sn_manifest_check_kinds(sn_arena *arena, const sn_manifest *manifest, sn_error *err) {
@@ -159,12 +184,13 @@ bool sn_manifest_read(sn_step *step, const char *path, sn_manifest *out, sn_erro
         if (!read_tags(arena, member_for(object, kind, key), kind, true, &out->roles))
             return sn_fail(err, SN_ERR_INPUT, "\"%s\" must list roles, or map namespaces to them", key);
     }
+    finder f = {arena};
     for (size_t i = 0; i < json_array_size(shots); i++) {
         sn_shot_manifest shot = {word_of(arena, json_array_get(shots, i))};
         if (!shot.name) return sn_fail(err, SN_ERR_INPUT, "entry %zu of \"shots\" is no shot's number", i + 1);
         if (!sn_check_file_word("shot", shot.name, err)) return false;
         if (sn_manifest_shot(out, shot.name)) return sn_fail(err, SN_ERR_INPUT, "it lists shot %s twice", shot.name);
-        if (!read_shot(step, sn_path_folder(arena, path), &shot, err)) return sn_fail_in(err, "shot %s", shot.name);
+        if (!read_shot(step, &f, sn_path_folder(arena, path), &shot, err)) return sn_fail_in(err, "shot %s", shot.name);
         sn_map_put_text(arena, &out->shot_places, shot.name, out->shots.count);
         SN_PUSH(arena, out->shots, shot);
     }
@@ -172,20 +198,18 @@ bool sn_manifest_read(sn_step *step, const char *path, sn_manifest *out, sn_erro
 }
 
 const char *sn_shot_file_in(sn_arena *arena, const char *folder, const char *shot) {
-    return sn_path_join(arena, folder, sn_text_format(arena, "shot_%s.fbx", shot));
+    return sn_path_join(arena, folder, sn_text_format(arena, SN_SHOT_PREFIX "%s.fbx", shot));
 }
 
 bool sn_manifest_of_shot_file(sn_step *step, const char *file, sn_shot_manifest *out, sn_error *err) {
-    static const char PREFIX[] = "shot_";
-    const char *stem = sn_path_stem(step->arena, file), *beside = sn_path_folder(step->arena, file);
+    const char *shot = sn_shot_of_file_name(step->arena, file), *beside = sn_path_folder(step->arena, file);
     const char *const folders[] = {sn_path_join(step->arena, beside, SN_MANIFEST_FOLDER), beside};
+    finder f = {step->arena};
     *out = (sn_shot_manifest){0};
-    for (int i = 0; i < SN_COUNT(folders) && sn_text_starts_with(stem, PREFIX); i++) {
-        if (!sn_file_stat(sn_path_join(step->arena, folders[i], sn_text_format(step->arena, "%s.json", stem)),
-                          &(sn_file_info){0}))
-            continue;
-        out->name = stem + strlen(PREFIX);
-        return read_shot(step, folders[i], out, err);
+    for (int i = 0; i < SN_COUNT(folders) && shot; i++) {
+        if (!find_file(&f, folders[i], sn_text_format(step->arena, SN_SHOT_PREFIX "%s.json", shot))) continue;
+        out->name = shot;
+        return read_shot(step, &f, folders[i], out, err);
     }
     return true;
 }
@@ -275,7 +299,9 @@ void sn_manifest_save(sn_step *step, const sn_manifest *manifest, const char *fo
         json_object_set_new(object, "end_frame", json_integer(shot->frames.last));
         for (int kind = 0; kind < SN_ROLE_KINDS; kind++)
             put_tags(arena, object, sn_asset_kinds[kind].shot_key, shot->tags, kind, false);
-        save_json(step, sn_text_format(arena, "%s/shot_%s.json", data, shot->name), object, may_replace_input);
+        const char *file =
+            shot->path ? sn_path_name(shot->path) : sn_text_format(arena, SN_SHOT_PREFIX "%s.json", shot->name);
+        save_json(step, sn_path_join(arena, data, file), object, may_replace_input);
         json_array_append_new(names, sn_json_text(shot->name));
     }
     sn_tag_list cast = sn_manifest_cast(arena, manifest);

@@ -7,6 +7,7 @@
 #include "op/op.h"
 
 #define SN_MANIFEST_FOLDER "scene_data"
+#define SN_SHOT_PREFIX "shot_" /* of its files */
 
 enum { SN_LAST_FRAME = 100000000 }; /* no frame's number lies farther from 0 */
 
@@ -16,6 +17,7 @@ typedef struct sn_shot_manifest {
     sn_frame_range frames;
     sn_tag_list tags;
     const json_t *stated; /* NULL for a new one; keys that sinew does not know are written back from here */
+    const char *path;     /* that it was read from, or NULL */
 } sn_shot_manifest;
 
 typedef struct sn_manifest {
@@ -32,6 +34,9 @@ bool sn_manifest_read(sn_step *step, const char *path, sn_manifest *out, sn_erro
 
 /* The manifest of a file named shot_<number>. If it has none, the result has no name and no tags. */
 bool sn_manifest_of_shot_file(sn_step *step, const char *file, sn_shot_manifest *out, sn_error *err);
+
+/* `Shot_1010.fbx` gives 1010. NULL for a name without that start. */
+const char *sn_shot_of_file_name(sn_arena *arena, const char *name);
 
 /* Where a scene's folder keeps the shot. */
 const char *sn_shot_file_in(sn_arena *arena, const char *folder, const char *shot);

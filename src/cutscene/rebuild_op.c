@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "cutscene/likeness.h"
 #include "cutscene/parts.h"
 #include "cutscene/restage.h"
 
@@ -26,7 +27,7 @@ static const char *find_manifest(sn_step *step, sn_error *err) {
     sn_text_list names = {0};
     if (!step->host->list_folder(step->host->self, folder, false, &names, err)) return NULL;
     for (int i = 0; i < names.count; i++) {
-        if (!sn_text_ends_with_folded(names.items[i], ".json") || sn_text_starts_with(names.items[i], "shot_"))
+        if (!sn_text_ends_with_folded(names.items[i], ".json") || sn_shot_of_file_name(step->arena, names.items[i]))
             continue;
         if (found) {
             sn_error_set(err, SN_ERR_INPUT,
@@ -48,6 +49,47 @@ static sn_tag resolved_tag(sn_arena *arena, const sn_scene *part, sn_tag tag) {
     return sn_camera_tag(camera.tag.name);
 }
 
+/* A bare part cannot show how its nodes' axes lie against those of the shot's own rig. With its meshes it can. */
+static sn_document *on_spare_rig(sn_step *step, const char *shot, sn_document *part, sn_performance it, sn_error *err) {
+    if (!sn_shot_of_part(step, part, shot, &it.tag, NULL, &it.shot, err)) return NULL;
+    return sn_restage(step, NULL, false, (sn_performances){&it, 1, 1}, it.shot.frames, err);
+}
+
+static bool is_always_hidden(const sn_footage *footage, int node) {
+    const sn_track *track = sn_footage_track(footage, node, SN_CHANNEL_VISIBILITY, 0);
+    const sn_curve *curve = track ? track->curves[0] : NULL;
+    for (int key = 0; curve && key < curve->key_count; key++)
+        if (curve->values[key] >= 0.5) return false;
+    return curve || footage->scene->nodes.items[node].hidden;
+}
+
+/* A sequence's rig has the meshes of every shot, and hides each in the shots that lack it. */
+static void drop_other_shots_meshes(sn_arena *arena, sn_shot *part, const sn_shot *old, const sn_asset *own) {
+    const sn_scene *scene = part->footage.scene;
+    sn_int_list *nodes = &part->assets.items[0].nodes;
+    const int *partners =
+        sn_pair_asset_nodes(arena, &(sn_cast_pair){scene, old->footage.scene, part->assets.items, own});
+    bool *is_needed = SN_ARRAY(arena, bool, scene->nodes.count);
+    for (int i = nodes->count - 1; i >= 0; i--) {
+        int node = nodes->items[i];
+        const sn_node *it = &scene->nodes.items[node];
+        is_needed[node] |= !it->mesh || partners[i] != SN_NONE || !is_always_hidden(&part->footage, node);
+        if (is_needed[node] && it->parent != SN_NONE) is_needed[it->parent] = true;
+    }
+    int kept = 0;
+    for (int i = 0; i < nodes->count; i++)
+        if (is_needed[nodes->items[i]]) nodes->items[kept++] = nodes->items[i];
+    if (kept > 0) nodes->count = kept;
+}
+
+static void find_rigs(const rebuilding *r, sn_performance *it) {
+    sn_arena *arena = r->step->arena;
+    const char *spare =
+        sn_text_format(arena, "%s/" SN_RIG_FOLDER "/%s.fbx", r->step->input, sn_as_file_word(arena, it->tag.role));
+    it->rig = sn_find_game_rig(arena, r->rigs, &it->tag);
+    it->spare_rig = exists(spare) ? spare : NULL;
+}
+
 static bool add_part(rebuilding *r, const sn_shot_manifest *shot, sn_tag tag, const char *name, const sn_shot *old,
                      sn_performances *all, sn_error *err) {
     sn_step *step = r->step;
@@ -55,23 +97,23 @@ static bool add_part(rebuilding *r, const sn_shot_manifest *shot, sn_tag tag, co
     const char *path = sn_part_path(arena, step->input, tag.kind, name, shot->name, ".fbx");
     const sn_document *file = step->host->open(step->host->self, path, err);
     if (!file) return false;
-    const sn_shot *lead = old ? old : all->count > 0 ? &all->items[0].shot : NULL;
     sn_performance it = {resolved_tag(arena, file->scene, tag), .brings_loose_events = all->count == 0};
-    if (!sn_shot_of_part(step, sn_document_clone(arena, file), shot->name, &it.tag,
-                         lead ? &lead->footage.scene->space : NULL, &it.shot, err))
+    if (tag.kind != SN_CAMERA) find_rigs(r, &it);
+    int own = old && tag.kind != SN_CAMERA && !it.rig ? sn_find_role(old->assets, false, tag.role) : SN_NONE;
+    if (tag.kind != SN_CAMERA && !it.rig && !it.spare_rig && own == SN_NONE)
+        return sn_fail(err, SN_ERR_INPUT, "there is no rig for \"%s\"; give one with --rigs", tag.role);
+
+    sn_document *part = sn_document_clone(arena, file);
+    if (own != SN_NONE && it.spare_rig) part = on_spare_rig(step, shot->name, part, it, err);
+    const sn_shot *lead = old ? old : all->count > 0 ? &all->items[0].shot : NULL;
+    if (!part ||
+        !sn_shot_of_part(step, part, shot->name, &it.tag, lead ? &lead->footage.scene->space : NULL, &it.shot, err))
         return sn_fail_in(err, "%s", path);
+    if (own != SN_NONE) drop_other_shots_meshes(arena, &it.shot, old, &old->assets.items[own]);
     if (sn_frame_count(it.shot.frames) < sn_frame_count(shot->frames))
         return sn_fail(err, SN_ERR_INPUT, "%s has %lld frames, and the shot %lld", path,
                        (long long)sn_frame_count(it.shot.frames), (long long)sn_frame_count(shot->frames));
     it.shot.frames.last = it.shot.frames.first + sn_frame_count(shot->frames) - 1;
-    if (tag.kind != SN_CAMERA) {
-        const char *spare =
-            sn_text_format(arena, "%s/" SN_RIG_FOLDER "/%s.fbx", step->input, sn_as_file_word(arena, tag.role));
-        it.rig = sn_find_game_rig(arena, r->rigs, &it.tag);
-        it.spare_rig = exists(spare) ? spare : NULL;
-        if (!it.rig && !it.spare_rig && !(old && sn_find_role(old->assets, false, tag.role) != SN_NONE))
-            return sn_fail(err, SN_ERR_INPUT, "there is no rig for \"%s\"; give one with --rigs", tag.role);
-    }
     SN_PUSH(arena, *all, it);
     return true;
 }
@@ -100,6 +142,7 @@ static bool rebuild_shot(rebuilding *r, sn_shot_manifest *shot, sn_error *err) {
     sn_document *made = sn_restage(step, old, false, performances, shot->frames, err);
     if (!made) return sn_fail_in(err, "shot %s", shot->name);
     shot->stated = earlier ? earlier->stated : NULL;
+    if (earlier) shot->path = earlier->path;
     shot->file = old ? earlier->file : sn_shot_file_in(step->arena, step->output, shot->name);
     SN_PUSH(step->arena, step->parts, (sn_saved_part){shot->file, made, .may_replace_input = true});
 

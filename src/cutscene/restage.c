@@ -2,9 +2,12 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "cutscene/aiming.h"
+#include "cutscene/guessing.h"
 #include "cutscene/parts.h"
 #include "cutscene/staging.h"
 #include "scene/convert.h"
+#include "scene/poses.h"
 
 #include <string.h>
 
@@ -70,7 +73,9 @@ static sn_asset_list clear_stage(sn_scene *scene, sn_take *take, const sn_shot *
     sn_asset_list staying = {0};
     for (const sn_asset *asset = old->assets.items; asset <= SN_LAST(old->assets); asset++) {
         const sn_performance *it = performance_of(performances, &asset->own);
-        bool plays_on = it && !it->rig && sn_text_equal(it->tag.name, asset->own.name);
+        /* An aimed camera is made anew, since its target would overrule the performance. */
+        bool plays_on = it && !it->rig && sn_text_equal(it->tag.name, asset->own.name) &&
+                        !sn_is_aimed_camera(old->document, &scene->nodes.items[asset->nodes.items[0]]);
         for (int i = 0; i < asset->nodes.count && (it || !keeps_others); i++) {
             silenced[asset->nodes.items[i]] = true;
             removed[asset->nodes.items[i]] = !plays_on;
@@ -130,6 +135,36 @@ static sn_document *new_file(sn_arena *arena, const sn_shot *like) {
     return sn_document_wrap(arena, scene);
 }
 
+/* Opening a shot frees its assets from their parents. This puts the weapon back in the hand, moving as it does now. */
+static bool reattach(sn_document *document, sn_take *take, sn_error *err) {
+    sn_scene *scene = document->scene;
+    const sn_scene *loaded = document->source.scene;
+    sn_arena *arena = scene->arena;
+    sn_map by_origin = {0};
+    for (int node = 0; node < scene->nodes.count; node++)
+        if (scene->nodes.items[node].origin != 0) sn_map_put(arena, &by_origin, scene->nodes.items[node].origin, node);
+    sn_scene *detached = sn_scene_clone(arena, scene);
+    bool *wanted = SN_ARRAY(arena, bool, scene->nodes.count), any = false;
+    unsigned char *channels = SN_ARRAY(arena, unsigned char, scene->nodes.count);
+    for (const sn_node *was = loaded->nodes.items; was && was < loaded->nodes.items + loaded->nodes.count; was++) {
+        int node = sn_map_get(&by_origin, was->origin);
+        int parent = was->parent == SN_NONE ? SN_NONE : sn_map_get(&by_origin, loaded->nodes.items[was->parent].origin);
+        if (node == SN_NONE || parent == SN_NONE || scene->nodes.items[node].parent != SN_NONE) continue;
+        scene->nodes.items[node].parent = parent;
+        scene->nodes.items[node].transform = was->transform;
+        any = wanted[node] = wanted[parent] = true;
+        channels[node] = SN_COMMIT_ALL;
+    }
+    if (!any) return true;
+    sn_frames frames;
+    if (!sn_take_frames(arena, take, scene->rate, &frames, err)) return false;
+    sn_arena *scratch = sn_arena_child(arena);
+    sn_poses poses = sn_poses_sample(scratch, detached, take, frames, wanted);
+    sn_poses_commit(scene, take, &poses, channels);
+    sn_arena_free(scratch);
+    return true;
+}
+
 sn_document *sn_restage(sn_step *step, const sn_shot *old, bool keeps_others, sn_performances performances,
                         sn_frame_range frames, sn_error *err) {
     sn_arena *arena = step->arena;
@@ -145,5 +180,5 @@ sn_document *sn_restage(sn_step *step, const sn_shot *old, bool keeps_others, sn
     sn_span span = sn_span_of_frames(scene->rate, frames);
     take->start = span.start;
     take->stop = span.stop;
-    return made;
+    return !old || reattach(made, take, err) ? made : NULL;
 }

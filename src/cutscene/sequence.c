@@ -4,7 +4,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unique.h"
+#include "cutscene/aiming.h"
 #include "cutscene/cuts.h"
+#include "cutscene/guessing.h"
 
 enum { LISTED_SHOTS = 12 };
 
@@ -13,10 +15,16 @@ bool sn_read_cut_list(sn_step *step, const char *path, sn_rate rate, sn_cut_list
     if (!step->host->read(step->host->self, path, true, &text, err) ||
         !sn_cut_list_read(step->arena, path, text, rate, out, step->notes, err))
         return false;
-    if (out->cuts.count == 0) return sn_fail(err, SN_ERR_INPUT, "%s: it holds no cut", path);
     return sn_rate_equal(out->rate, rate) ||
            sn_fail(err, SN_ERR_INPUT, "%s: it runs at %.5g fps, and the scene at %.5g", path, sn_rate_fps(out->rate),
                    sn_rate_fps(rate));
+}
+
+void sn_warn_of_gaps(sn_step *step, const char *path, const sn_cut_list *list) {
+    for (int i = 1; i < list->cuts.count; i++)
+        if (list->cuts.items[i].record.first > list->cuts.items[i - 1].record.last + 1)
+            sn_notes_add(step->notes, SN_NOTE_WARNING, "%s: the gap before shot %s is closed", path,
+                         list->cuts.items[i].shot);
 }
 
 /* Those that it remembers and still has, and then whatever another program has added. */
@@ -114,7 +122,8 @@ bool sn_sequence_open(sn_step *step, const char *cut_list, sn_sequence *out, sn_
                          find_cast(step, &memory),
                          .first_frame = cuts.items[0].frames.first};
     sn_footage footage;
-    if (!sn_detach_assets(scene, take, out->cast, err) || !sn_footage_of(scene, take, step->notes, &footage, err))
+    if (!sn_bake_aims(step->document, take, step->notes, err) || !sn_detach_assets(scene, take, out->cast, err) ||
+        !sn_footage_of(scene, take, step->notes, &footage, err))
         return false;
     /* The shots go on showing the scene as it is now, whatever is done to it. */
     footage.scene = sn_scene_clone(arena, scene);

@@ -28,3 +28,6 @@ void sn_sequence_set_camera(sn_arena *arena, const sn_sequence *sequence, sn_sho
 void sn_summarize_sequence(sn_step *step, const sn_sequence *sequence);
 
 bool sn_read_cut_list(sn_step *step, const char *path, sn_rate rate, sn_cut_list *out, sn_error *err);
+
+/* For a list whose shots are put back to back. */
+void sn_warn_of_gaps(sn_step *step, const char *path, const sn_cut_list *list);

@@ -3,6 +3,8 @@
 #include "base/layout.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "cutscene/aiming.h"
+#include "cutscene/guessing.h"
 #include "scene/convert.h"
 
 #include <string.h>
@@ -106,7 +108,7 @@ static bool prepare(sn_step *step, const sn_shot_manifest *manifest, const sn_sp
     shot->assets = sn_find_assets(step->arena, scene, manifest->tags);
     return take && check_tags(step->arena, scene, shot->assets, err) &&
            choose_camera(step->arena, take, sn_frame_to_ticks(scene->rate, shot->own_start), shot, err) &&
-           sn_detach_assets(scene, take, shot->assets, err) &&
+           sn_bake_aims(shot->document, take, step->notes, err) && sn_detach_assets(scene, take, shot->assets, err) &&
            sn_footage_of(scene, take, step->notes, &shot->footage, err);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cutscene/likeness.h"
+#include "cutscene/refitting.h"
 #include "scene/compare.h"
 #include "takes/transfer.h"
 
@@ -141,6 +142,7 @@ static bool play_through_world(sn_staging *stage, int member, const sn_shot *sho
     if (!sn_transfer_take(&plan, source.scene->takes.items, stage->notes, err) ||
         !sn_footage_of(target.scene, target.scene->takes.items, stage->notes, &footage, err))
         return false;
+    sn_refit_copied_meshes(&pair, stage->scene, partners);
     for (int i = 0; i < asset->nodes.count; i++)
         sn_reel_add(stage->reel, partners[i], &footage, match.target_of[i], placing);
     return true;

@@ -1,10 +1,12 @@
 #include "cutscene/ops.h"
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "base/unique.h"
 #include "cutscene/layout.h"
 
 #include <assert.h>
+#include <string.h>
 
 typedef struct options {
     int start;
@@ -26,20 +28,34 @@ static const sn_option option_list[] = {
      .help = "An .otio or .edl file that gives the shots' order and frames, in place of the manifests."},
 };
 
+/* A sequence calls a shot that it uses again `1010_2`, and so does its cut list. */
+static const sn_shot_manifest *shot_of_cut(sn_arena *arena, const sn_manifest *manifest, const char *name) {
+    const sn_shot_manifest *shot = sn_manifest_shot(manifest, name);
+    const char *mark = strrchr(name, '_');
+    if (shot || !mark || !mark[1] || mark[1 + strspn(mark + 1, "0123456789")]) return shot;
+    return sn_manifest_shot(manifest, sn_text_copy(arena, name, (size_t)(mark - name)));
+}
+
 /* An EDL states no rate, so the first shot's file has to. */
 static bool follow_cut_list(sn_step *step, const char *path, sn_manifest *manifest, sn_error *err) {
     const sn_document *first = step->host->open(step->host->self, manifest->shots.items[0].file, err);
     sn_cut_list list;
     if (!first) return sn_fail_in(err, "shot %s", manifest->shots.items[0].name);
     if (!sn_read_cut_list(step, path, first->scene->rate, &list, err)) return false;
+    sn_warn_of_gaps(step, path, &list);
     const sn_manifest stated = *manifest;
     manifest->shots.count = 0;
     SN_UNSHARE(step->arena, manifest->shots);
     for (int i = 0; i < list.cuts.count; i++) {
-        const sn_shot_manifest *shot = sn_manifest_shot(&stated, list.cuts.items[i].shot);
-        if (!shot) return sn_fail(err, SN_ERR_INPUT, "%s: the scene has no shot %s", path, list.cuts.items[i].shot);
+        const sn_listed_cut *cut = &list.cuts.items[i];
+        const sn_shot_manifest *shot = shot_of_cut(step->arena, &stated, cut->shot);
+        if (!shot) return sn_fail(err, SN_ERR_INPUT, "%s: the scene has no shot %s", path, cut->shot);
+        if (cut->camera && !sn_text_equal(cut->camera, sn_text_format(step->arena, SN_CAMERA_PREFIX "%s", shot->name)))
+            sn_notes_add(step->notes, SN_NOTE_WARNING,
+                         "%s: shot %s is seen through its own camera again, and not \"%s\"", path, cut->shot,
+                         cut->camera);
         SN_PUSH(step->arena, manifest->shots, *shot);
-        SN_LAST(manifest->shots)->frames = list.cuts.items[i].source;
+        SN_LAST(manifest->shots)->frames = cut->source;
     }
     return true;
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/unique.h"
 #include "base/wildcard.h"
+#include "cutscene/guessing.h"
 #include "cutscene/shot.h"
 
 #include <stdlib.h>
@@ -74,6 +75,15 @@ static sn_tag with_hints(sn_arena *arena, const sn_vendor_hints *hints, sn_tag t
     return tag;
 }
 
+/* `--role set:hero=knight` says that `set` is no role itself. */
+static sn_text_list groups_named(sn_arena *arena, const sn_vendor_hints *hints) {
+    sn_text_list groups = {0};
+    for (int i = 0; i < hints->roles.count; i++)
+        for (const char *rule = hints->roles.items[i], *at = rule; *at != '='; at++)
+            if (*at == ':') SN_PUSH(arena, groups, sn_text_copy(arena, rule, (size_t)(at - rule)));
+    return groups;
+}
+
 static bool survey_shot(sn_step *step, const sn_vendor_hints *hints, sn_shot_manifest *shot, sn_error *err) {
     const sn_document *file = step->host->open(step->host->self, shot->file, err);
     if (!file) return false;
@@ -82,7 +92,8 @@ static bool survey_shot(sn_step *step, const sn_vendor_hints *hints, sn_shot_man
     shot->frames = sn_frames_of_take(file->scene->rate, take);
     if (shot->frames.last < shot->frames.first)
         return sn_fail(err, SN_ERR_INPUT, "%s: its take holds no frame", shot->file);
-    shot->tags = sn_guess_tags(step->arena, file->scene, (sn_asset_list){0});
+    shot->tags =
+        sn_guess_tags_in_groups(step->arena, file->scene, (sn_asset_list){0}, groups_named(step->arena, hints));
     sn_names_in_use roles = {step->arena};
     for (int i = 0; i < shot->tags.count; i++) {
         shot->tags.items[i] = with_hints(step->arena, hints, shot->tags.items[i]);

@@ -111,6 +111,39 @@ class LevelTest(BlockoutTest):
         self.level["triggers"]["go"]["enabled"] = False
         self.assert_problems(self.problems(), {"gate/main": "can never start"})
 
+    def test_a_long_chain_of_set_pieces_is_followed_against_the_order_of_the_file(self):
+        count = 2000
+        self.level["setpieces"] = {
+            f"p{i}": {"file": "gate.setpiece.json", "overrides": {"main/on": {"Trigger": f"t{max(i - 1, 0)}"}}}
+            for i in range(count)
+        }
+        self.level["triggers"] = {f"t{i}": {"starts": f"p{i}", "enabled": i == count - 2} for i in range(count)}
+        self.entries = {"on": event("EnableTrigger", 2), "wait": event("Pause", 1)}
+        self.assert_problems(self.problems(), {f"p{count - 1}/main": "can never start"})
+
+    def test_reading_stops_when_instances_repeat_a_files_faults(self):
+        self.write("lines/bad.timeline.json", {"entries": {f"/{i}": {} for i in range(1000)}})
+        self.save(**{f"n{i}": {"kind": "timeline", "file": "bad.timeline.json"} for i in range(1000)})
+        self.assertIn("and 99999 more", self.sinew("setpiece", "check", "a.level.json", status=1).stderr)
+
+    def test_what_lasts_too_long_is_named(self):
+        late = {**self.entries["bar"], "time": 80000, "clips": [{"clip": "Action_Open", "time": 80000}]}
+        self.write("lines/gate.timeline.json", {"duration": 80000, "entries": {"bar": late}})
+        self.write("a.level.json", self.level)
+        self.assertIn("27 hours", self.sinew("setpiece", "check", "a.level.json", status=1).stderr)
+        done = self.sinew("setpiece", "play", self.save(late=event("Hide", 700, Node="bar")), "--fire=go", "--fps=1")
+        self.assertIn("not come to rest after 600 s", done.stderr)
+
+    def test_scales_cannot_multiply_without_end(self):
+        self.level["setpieces"]["gate"]["scale"] = self.entries["bar"]["scale"] = 1000
+        self.assert_problems(self.problems(), {"gate/main/bar": "its scale is not from"})
+
+    def test_blenders_names_for_idle_clips_loop(self):
+        scene = Blockout()
+        scene.take("Armature|Idle_Sway", (scene.box("Bar"), "translation", [[0, 1, 0], [0, 2, 0]]))
+        found = self.result("setpiece", "validate", self.write("Sway.gltf", scene.gltf()))
+        self.assertEqual((found["findings"], found["clips"][0]["loops"]), ([], True))
+
     def test_faulty_definitions_give_their_line(self):
         for old, new, words in [
             ('def="2"', 'def="5"', "line 7"),

@@ -218,6 +218,19 @@ class LevelTest(BlockoutTest):
         )
         self.assert_refused(["setpiece", "slot", "slotted.glb", "--asset", "Tower.fbx", "-o", "x.glb"], 1, "already")
 
+    def test_a_mesh_that_is_cut_loses_its_blend_shapes_with_their_curves(self):
+        level = Blockout()
+        points = np.concatenate([CORNERS[TRIANGLES], CORNERS[TRIANGLES] + [5, 0, 0]])
+        level.take("Bulge", (level.mesh("Walls", points), "weights", [[0, 1]]))
+        level.tree["accessors"][-1].update(type="SCALAR", count=2)
+        level.tree["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": level.accessor(points, "VEC3")}]
+        self.write("walls.gltf", level.gltf())
+        self.sinew("setpiece", "extract", "walls.gltf", "--box=-1,-1,-1,1,1,1", "-o", "wall.fbx")
+        for name in ("rest.fbx", "rest.glb"):
+            done = self.sinew("setpiece", "slot", "walls.gltf", "--asset", "wall.fbx", "--empty", "-o", name)
+            self.assertIn('blend shapes of "Walls"', done.stderr)
+            self.assertLess(farthest_from(self.rigid_corners(self.glb(name)), points[36:]), 1e-5)
+
     def test_a_box_takes_the_faces_inside_it(self):
         self.sinew("setpiece", "extract", "level.gltf", "--box", "13,2,1,11,0,-1", "-o", "kiosk.glb")
         self.assertLess(farthest_from(self.rigid_corners(self.glb("kiosk.glb")), box_corners(1, [0, 0.5, 0])), 1e-5)

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "cutscene/aiming.h"
 #include "cutscene/cuts.h"
 #include "op/times.h"
 #include "render/casting.h"
@@ -170,6 +171,8 @@ static bool cast_version(const sn_step *step, const playblast_options *options, 
                          const char *take_name, sn_version *out, sn_error *err) {
     if (document->scene->takes.count == 0)
         return sn_fail(err, SN_ERR_INPUT, "it has no take to play; preview draws its rest pose");
+    document = sn_with_baked_aims(step->arena, document, step->notes, err);
+    if (!document) return false;
     *out = (sn_version){.follows = options->follow, .camera = SN_NONE};
     sn_casting casting = {take_name, options->rigs, options->skeleton, .collision = options->collision};
     if (!sn_step_cast_subject(step, document, &casting, &out->subject, err) || !name_shots(step, out, err))

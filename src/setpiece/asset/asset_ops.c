@@ -6,6 +6,7 @@
 #include "scene/hierarchy.h"
 #include "setpiece/asset/autorig.h"
 #include "setpiece/asset/inspection.h"
+#include "setpiece/asset/meshes.h"
 #include "setpiece/asset/stills.h"
 #include "takes/bake.h"
 #include "takes/each_take.h"
@@ -97,14 +98,7 @@ static void remove_meshes(sn_scene *scene, bool keeps_shapes) {
         }
         if (!removed[index] && node->parent != SN_NONE) is_needed[node->parent] = true;
     }
-    for (sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++)
-        for (sn_layer *layer = take->layers.items; layer < take->layers.items + take->layers.count; layer++) {
-            int kept = 0;
-            for (int i = 0; i < layer->tracks.count; i++)
-                if (layer->tracks.items[i].channel != SN_CHANNEL_MORPH)
-                    layer->tracks.items[kept++] = layer->tracks.items[i];
-            layer->tracks.count = kept;
-        }
+    sn_drop_curves_of_lost_morphs(scene);
     sn_scene_remove_nodes(scene, removed);
 }
 
@@ -125,6 +119,7 @@ static bool has_skin(const sn_scene *scene) {
 static void keep_chosen(sn_scene *scene, const bool *chosen) {
     for (int node = 0; node < scene->nodes.count; node++)
         if (!chosen[node]) scene->nodes.items[node].mesh = NULL;
+    sn_drop_curves_of_lost_morphs(scene);
 }
 
 static sn_document *make_asset(sn_step *step, const options *o, const char *name, sn_error *err) {

@@ -173,7 +173,7 @@ static bool add_mesh(rigging *r, const char *asset, sn_error *err) {
 
 /* A body without a bone keeps its name, for validation to find. */
 static void add_bodies(rigging *r, sn_bodies bodies) {
-    for (const sn_body *body = bodies.items; body && body < bodies.items + bodies.count; body++) {
+    for (const sn_collision_body *body = bodies.items; body && body < bodies.items + bodies.count; body++) {
         int joint = body->bone == SN_NONE ? 0 : r->joint_of[body->bone];
         for (int i = 0; i < body->nodes.count && joint != SN_NONE; i++) {
             int node = body->nodes.items[i];

@@ -3,6 +3,8 @@
 #include "base/map.h"
 #include "base/text.h"
 
+#include <string.h>
+
 enum { BODIES_VERSION = 1 };
 
 static int count_soft(const sn_mesh *mesh) {
@@ -38,8 +40,13 @@ sn_asset_census sn_asset_census_of(sn_arena *arena, const sn_scene *scene) {
     return census;
 }
 
+bool sn_clip_has_prefix(const sn_take *take, const char *prefix) {
+    const char *bar = strrchr(take->name, '|');
+    return sn_text_starts_with(take->name, prefix) || (bar && sn_text_starts_with(bar + 1, prefix));
+}
+
 bool sn_clip_is_idle(const sn_take *take) {
-    return sn_text_starts_with(take->name, SN_IDLE_PREFIX);
+    return sn_clip_has_prefix(take, SN_IDLE_PREFIX);
 }
 
 void sn_asset_census_to_json(const sn_asset_census *census, const sn_scene *scene, json_t *out) {
@@ -88,7 +95,7 @@ static json_t *shape_to_json(const sn_collider *shape) {
 
 json_t *sn_bodies_to_json(const sn_scene *scene, sn_bodies bodies) {
     json_t *list = json_array();
-    for (const sn_body *body = bodies.items; body && body < bodies.items + bodies.count; body++) {
+    for (const sn_collision_body *body = bodies.items; body && body < bodies.items + bodies.count; body++) {
         json_t *shapes = json_array();
         for (int i = 0; i < body->shapes.count; i++)
             json_array_append_new(shapes, shape_to_json(&body->shapes.items[i]));

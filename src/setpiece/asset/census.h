@@ -16,6 +16,9 @@ typedef struct sn_asset_census {
 
 sn_asset_census sn_asset_census_of(sn_arena *arena, const sn_scene *scene);
 
+/* Blender saves the action Idle_Sway as `Armature|Idle_Sway`, which counts too. */
+bool sn_clip_has_prefix(const sn_take *take, const char *prefix);
+
 /* An idle clip loops; any other is an action. */
 bool sn_clip_is_idle(const sn_take *take);
 

@@ -14,7 +14,7 @@ static const double SAME_SCALE = 1e-3;
 static const double HULL_SLACK = 0.01;     /* of its volume */
 static const double THINNEST_HULL = 0.001; /* metres */
 
-static void inspect_bone(sn_inspection *in, const sn_body *body, const sn_affine *rest) {
+static void inspect_bone(sn_inspection *in, const sn_collision_body *body, const sn_affine *rest) {
     sn_arena *arena = in->step->arena;
     if (body->bone != SN_NONE) return;
     sn_vec3 centre;
@@ -75,7 +75,7 @@ static bool inspect_scales(sn_inspection *in, sn_bodies bodies, const bool *scal
     if (!sn_take_frames(scratch, take, in->scene->rate, &frames, err)) return false;
     sn_poses poses = sn_poses_sample(scratch, in->scene, take, frames, scales);
     const sn_trs *rest = sn_rest_pose(scratch, in->scene);
-    for (const sn_body *body = bodies.items; body && body < bodies.items + bodies.count; body++)
+    for (const sn_collision_body *body = bodies.items; body && body < bodies.items + bodies.count; body++)
         for (int frame = 0; body->bone != SN_NONE && scales[body->bone] && frame < frames.count; frame++) {
             if (!is_scaled(sn_poses_frame(&poses, frame)[body->bone].scale, rest[body->bone].scale)) continue;
             sn_find_fault(in, SN_RULE_SCALED_BODIES, NULL, "the body \"%s\" is scaled at frame %lld of \"%s\"",
@@ -99,7 +99,7 @@ bool sn_inspect_bodies(sn_inspection *in, sn_error *err) {
     const sn_affine *rest = sn_canonical_rest(arena, in->scene);
     const unsigned char *moves = sn_scene_moving_channels(arena, in->scene);
     bool *scales = SN_ARRAY(arena, bool, in->scene->nodes.count), any_scales = false;
-    for (const sn_body *body = bodies.items; body && body < bodies.items + bodies.count; body++) {
+    for (const sn_collision_body *body = bodies.items; body && body < bodies.items + bodies.count; body++) {
         unsigned channels = moving_channels(in->scene, moves, body->bone);
         if (channels & SN_MOVES_SCALE) any_scales = scales[body->bone] = true;
         for (int i = 0; i < body->shapes.count; i++) {

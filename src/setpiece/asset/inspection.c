@@ -56,7 +56,7 @@ static void inspect_names(sn_inspection *in) {
     for (sn_take *take = in->scene->takes.items; take && take < in->scene->takes.items + in->scene->takes.count;
          take++) {
         const char *fit = sn_text_format(arena, SN_ACTION_PREFIX "%s", take->name);
-        if (!sn_clip_is_idle(take) && !sn_text_starts_with(take->name, SN_ACTION_PREFIX) &&
+        if (!sn_clip_is_idle(take) && !sn_clip_has_prefix(take, SN_ACTION_PREFIX) &&
             sn_find_fault(in, SN_RULE_CLIP_NAMES, sn_text_format(arena, "names it %s", fit),
                           "the clip \"%s\" is named neither " SN_IDLE_PREFIX "* nor " SN_ACTION_PREFIX "*", take->name))
             take->name = fit;

@@ -151,7 +151,7 @@ static bool run_extract(sn_step *step, const void *given, sn_error *err) {
 }
 
 /* A node that loses its whole mesh goes, unless something hangs from it or is skinned to it. */
-static void cut_away(sn_scene *level, const picking *picked) {
+static void cut_away(sn_scene *level, const picking *picked, sn_notes *notes) {
     sn_hierarchy tree = sn_hierarchy_of(level->arena, level);
     bool *removed = SN_ARRAY(level->arena, bool, tree.count), *is_needed = SN_ARRAY(level->arena, bool, tree.count);
     for (int node = 0; node < tree.count; node++) {
@@ -168,12 +168,15 @@ static void cut_away(sn_scene *level, const picking *picked) {
             it->mesh = NULL;
             it->materials.count = 0;
         } else if (faces) {
+            if (it->mesh->morph_count > 0)
+                sn_notes_add(notes, SN_NOTE_DROPPED, "the blend shapes of \"%s\", which is cut", it->name);
             for (int face = 0; face < it->mesh->face_count; face++)
                 faces[face] = !faces[face];
             keep_faces(level->arena, it, faces);
         }
         if (!removed[node] && it->parent != SN_NONE) is_needed[it->parent] = true;
     }
+    sn_drop_curves_of_lost_morphs(level);
     sn_scene_remove_nodes(level, removed);
 }
 
@@ -228,7 +231,7 @@ static bool run_slot(sn_step *step, const void *given, sn_error *err) {
                            "it holds that set piece already, as \"%s\"; slot it into the level that it was cut from",
                            level->nodes.items[node].name);
     if (!pick(step, &origin, &picked, err)) return sn_fail_in(err, "what %s was cut from is not here", o->asset);
-    cut_away(step->document->scene, &picked);
+    cut_away(step->document->scene, &picked, step->notes);
     if (!o->empty) put_in(step->document->scene, asset->scene, sn_path_stem(step->arena, o->asset), origin.place);
     report(step, &picked, origin.place);
     return true;

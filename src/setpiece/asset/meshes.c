@@ -90,3 +90,17 @@ sn_mesh *sn_builder_finish(sn_mesh_builder *b, const char *name, sn_node *node) 
         if (b->materials.items[i] || b->materials.count > 1) SN_PUSH(b->arena, node->materials, b->materials.items[i]);
     return made;
 }
+
+void sn_drop_curves_of_lost_morphs(sn_scene *scene) {
+    for (sn_take *take = scene->takes.items; take && take < scene->takes.items + scene->takes.count; take++)
+        for (sn_layer *layer = take->layers.items; layer && layer < take->layers.items + take->layers.count; layer++) {
+            int kept = 0;
+            for (int i = 0; i < layer->tracks.count; i++) {
+                sn_track track = layer->tracks.items[i];
+                const sn_mesh *mesh = scene->nodes.items[track.node].mesh;
+                if (track.channel != SN_CHANNEL_MORPH || (mesh && track.index < mesh->morph_count))
+                    layer->tracks.items[kept++] = track;
+            }
+            layer->tracks.count = kept;
+        }
+}

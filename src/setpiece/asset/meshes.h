@@ -21,3 +21,6 @@ void sn_builder_add(sn_mesh_builder *builder, const sn_node *node, const sn_mesh
 
 /* Gives the node the mesh and its materials. */
 sn_mesh *sn_builder_finish(sn_mesh_builder *builder, const char *name, sn_node *node);
+
+/* For a scene in which nodes have lost their meshes, or been given ones without blend shapes. */
+void sn_drop_curves_of_lost_morphs(sn_scene *scene);

@@ -30,7 +30,7 @@ sn_bodies sn_bodies_of(sn_arena *arena, const sn_scene *scene) {
         int known = bone == SN_NONE ? sn_map_get_text(&by_name, name) : sn_map_get(&by_bone, bone);
         if (known == SN_NONE) {
             known = bodies.count;
-            SN_PUSH(arena, bodies, (sn_body){sn_body_name_of(arena, name), bone});
+            SN_PUSH(arena, bodies, (sn_collision_body){sn_body_name_of(arena, name), bone});
             sn_map_put_text(arena, &by_name, name, known);
             sn_map_put(arena, &by_bone, bone, known);
         }

@@ -9,16 +9,16 @@
 #define SN_JOINT_PREFIX "Joint_"
 #define SN_SHAPE_PREFIX "UCX_"
 
-typedef struct sn_body {
+typedef struct sn_collision_body {
     const char *name;
     int bone; /* a joint if there is one of that name, else any node; SN_NONE if there is none */
     /* In metres along the bone's axes in canonical space, without its scale: the frame that sn_rest_pose gives it.
      * Without a bone, in the world. A node without usable points gives a hull without any. */
     sn_colliders shapes;
     sn_int_list nodes; /* each shape's */
-} sn_body;
+} sn_collision_body;
 
-typedef SN_LIST(sn_body) sn_bodies;
+typedef SN_LIST(sn_collision_body) sn_bodies;
 
 sn_bodies sn_bodies_of(sn_arena *arena, const sn_scene *scene);
 

@@ -3,6 +3,11 @@
 
 #define NOT_STARTED (-1)
 
+typedef struct member {
+    int timeline, node;
+    sn_ticks start;
+} member;
+
 /* How far each timeline can get, if every trigger is fired whenever that helps. */
 typedef struct reach {
     sn_level *level;
@@ -11,6 +16,12 @@ typedef struct reach {
     sn_int_list *triggers;   /* for each set piece's node */
     sn_int_list *switchings; /* for each trigger's node, the events that enable or disable it */
     sn_int_list *resets;     /* for each timeline's node */
+    sn_int_list *timelines;  /* for each set piece's node, nested ones too */
+    sn_arena *arena;
+    member *held;        /* all nodes, by what holds them and then by time, and one more that nothing holds */
+    int *next_held;      /* for each timeline's node, the first of those that it has not reached */
+    sn_int_list waiting; /* timelines to look at */
+    bool *is_waiting;
 } reach;
 
 static sn_rt_effect effect_of(const sn_level_node *node) {
@@ -60,18 +71,60 @@ static bool can_start(const reach *r, int node) {
                : (it->flags & SN_RT_AUTOPLAYS) || can_move_off(r, node);
 }
 
+static void look_again(reach *r, int timeline) {
+    if (r->level->nodes.items[timeline].thing != SN_RT_TIMELINE || r->is_waiting[timeline]) return;
+    r->is_waiting[timeline] = true;
+    SN_PUSH(r->arena, r->waiting, timeline);
+}
+
+/* Has the timelines looked at again that this node of a timeline may set going. */
+static void pass(reach *r, int node) {
+    const sn_level_node *nodes = r->level->nodes.items, *it = &nodes[node];
+    look_again(r, effect_of(it) == SN_RT_RESET_TIMELINE ? timeline_meant(it) : node);
+    if (effect_of(it) != SN_RT_ENABLE_TRIGGER || it->params[0].target == SN_NONE) return;
+    const sn_int_list *pieces = &nodes[it->params[0].target].links;
+    for (int i = 0; i < pieces->count; i++)
+        for (int k = 0; k < r->timelines[pieces->items[i]].count; k++)
+            look_again(r, r->timelines[pieces->items[i]].items[k]);
+}
+
 static bool go_on(reach *r, int node) {
     const sn_level_node *nodes = r->level->nodes.items;
     if (r->until[node] == NOT_STARTED ? !can_start(r, node) : r->pause[node] == SN_NONE || !can_move_off(r, node))
         return false;
-    int next = SN_NONE;
-    for (int held = node + 1; held < nodes[node].end; held = nodes[held].end)
-        if (effect_of(&nodes[held]) == SN_RT_PAUSE && timeline_meant(&nodes[held]) == node &&
-            nodes[held].start > r->until[node] && (next == SN_NONE || nodes[held].start < nodes[next].start))
-            next = held;
-    r->pause[node] = next;
-    r->until[node] = next == SN_NONE ? nodes[node].duration : nodes[next].start;
+    r->pause[node] = SN_NONE;
+    r->until[node] = nodes[node].duration;
+    for (const member *next; (next = &r->held[r->next_held[node]])->timeline == node && next->start <= r->until[node];
+         r->next_held[node]++) {
+        pass(r, next->node);
+        if (r->pause[node] != SN_NONE || effect_of(&nodes[next->node]) != SN_RT_PAUSE ||
+            timeline_meant(&nodes[next->node]) != node)
+            continue;
+        r->pause[node] = next->node;
+        r->until[node] = next->start;
+    }
     return true;
+}
+
+static int by_timeline_and_start(const void *left, const void *right) {
+    const member *a = left, *b = right;
+    if (a->timeline != b->timeline) return a->timeline - b->timeline;
+    return a->start != b->start ? (a->start > b->start) - (a->start < b->start) : a->node - b->node;
+}
+
+static void list_held(reach *r) {
+    const sn_level_node *nodes = r->level->nodes.items;
+    int count = r->level->nodes.count;
+    r->held = SN_ARRAY(r->arena, member, count + 1);
+    r->next_held = SN_ARRAY(r->arena, int, count);
+    for (int node = 0; node < count; node++) {
+        r->held[node] = (member){nodes[node].parent, node, nodes[node].start};
+        r->next_held[node] = count;
+    }
+    qsort(r->held, (size_t)count, sizeof *r->held, by_timeline_and_start);
+    r->held[count].timeline = SN_NONE;
+    for (int i = count - 1; i >= 0 && r->held[i].timeline != SN_NONE; i--)
+        r->next_held[r->held[i].timeline] = i;
 }
 
 static void report_stages(const reach *r) {
@@ -93,12 +146,23 @@ static void report_stages(const reach *r) {
 void sn_level_check_stages(sn_level *level) {
     sn_arena *arena = sn_arena_child(level->step->arena);
     int count = level->nodes.count;
-    sn_int_list timelines = {0}, *lists = SN_ARRAY(arena, sn_int_list, count); /* a node needs only one of the three */
-    reach r = {level, SN_ARRAY(arena, sn_ticks, count), SN_ARRAY(arena, int, count), lists, lists, lists};
-    for (int node = 0; node < count; node++) {
+    sn_int_list *lists = SN_ARRAY(arena, sn_int_list, count); /* a node needs only one of the three */
+    reach r = {level,
+               SN_ARRAY(arena, sn_ticks, count),
+               SN_ARRAY(arena, int, count),
+               lists,
+               lists,
+               lists,
+               SN_ARRAY(arena, sn_int_list, count),
+               arena,
+               .is_waiting = SN_ARRAY(arena, bool, count)};
+    list_held(&r);
+    for (int node = 0, piece = 0; node < count; node++) {
         const sn_level_node *it = &level->nodes.items[node];
         r.until[node] = NOT_STARTED;
-        if (it->thing == SN_RT_TIMELINE) SN_PUSH(arena, timelines, node);
+        if (it->thing == SN_RT_SETPIECE) piece = node;
+        if (it->thing == SN_RT_TIMELINE) SN_PUSH(arena, r.timelines[piece], node);
+        look_again(&r, node);
         for (int i = 0; i < it->links.count; i++)
             SN_PUSH(arena, r.triggers[it->links.items[i]], node);
         sn_rt_effect effect = effect_of(it);
@@ -108,11 +172,11 @@ void sn_level_check_stages(sn_level *level) {
         if (effect == SN_RT_RESET_TIMELINE && level->nodes.items[timeline_meant(it)].thing == SN_RT_TIMELINE)
             SN_PUSH(arena, r.resets[timeline_meant(it)], node);
     }
-    for (bool has_moved = true; has_moved;) {
-        has_moved = false;
-        for (int i = 0; i < timelines.count; i++)
-            while (go_on(&r, timelines.items[i]))
-                has_moved = true;
+    for (int i = 0; i < r.waiting.count; i++) {
+        int timeline = r.waiting.items[i];
+        while (go_on(&r, timeline)) {
+        }
+        r.is_waiting[timeline] = false;
     }
     report_stages(&r);
     sn_arena_free(arena);

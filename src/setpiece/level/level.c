@@ -10,7 +10,9 @@
 #define INSTANCE "file speed overrides " PLACED
 
 enum { USUAL_DEBRIS_POOL = 256 };
+enum { MOST_ERRORS = 100000 }; /* then reading stops, since each instance of a faulty file repeats its faults */
 
+static const double SCALE_RANGE = 100000;
 static const double SPEED_RANGE = (double)SN_RT_FASTEST / SN_RT_UNIT_SPEED;
 
 typedef struct opened_file {
@@ -76,6 +78,12 @@ static void place(expansion *x, int node) {
                   sn_v3(scale, scale, scale)};
     it->local = sn_affine_from_trs(&trs);
     it->world = sn_affine_mul(&it->world, &it->local);
+    double size = sn_v3_length(it->world.axes[0]);
+    if (size < 1 / SCALE_RANGE || size > SCALE_RANGE) {
+        sn_level_error(level, node, "with those above it, its scale is not from 1/%.0f to %.0f", SCALE_RANGE,
+                       SCALE_RANGE);
+        it->world = it->local;
+    }
     it->speed = sn_level_number(level, node, it->stated, "speed", 1, 1 / SPEED_RANGE, SPEED_RANGE);
     it->rate *= it->speed;
     if (it->rate < 1 / SPEED_RANGE || it->rate > SPEED_RANGE) {
@@ -101,6 +109,7 @@ static bool read_members(expansion *x, int parent, const char *holder, const jso
     for (void *it = json_object_iter(members); it; it = json_object_iter_next(members, it)) {
         if (x->level->nodes.count >= SN_MAX_NODES)
             return sn_fail(x->err, SN_ERR_LIMIT, "it has more than %d instances and entries", SN_MAX_NODES);
+        if (x->level->error_count >= MOST_ERRORS) break;
         double done = parent == SN_NONE
                           ? 1 - 1.0 / (1 + x->level->counts[SN_RT_SETPIECE] / (double)json_object_size(members))
                           : 0;
@@ -261,7 +270,7 @@ bool sn_level_read(sn_step *step, const char *path, bool compresses, sn_level *o
     if (!read_members(&x, SN_NONE, path, out->content, "setpieces", read_setpiece) ||
         !read_members(&x, SN_NONE, path, out->content, "triggers", read_trigger))
         return false;
-    sn_level_link(out);
+    if (out->error_count < MOST_ERRORS) sn_level_link(out);
     if (out->error_count == 0) sn_level_check_stages(out);
     sn_level_check_budgets(out);
     return true;

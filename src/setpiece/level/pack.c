@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { PACK_REVISION = 1 }; /* raise it when the same asset gives another pack */
+enum { PACK_REVISION = 2 }; /* raise it when the same asset gives another pack */
 
 sn_rt_matrix sn_runtime_matrix(const sn_affine *matrix) {
     sn_rt_matrix out;
@@ -80,7 +80,7 @@ static bool pack_rig(sn_arena *arena, const sn_scene *scene, sn_bodies bodies, s
         SN_PUSH(arena, pack->joints, scene->nodes.items[nodes.items[i]].name);
     }
     for (int i = 0; i < bodies.count; i++) {
-        const sn_body *body = &bodies.items[i];
+        const sn_collision_body *body = &bodies.items[i];
         if (body->bone == SN_NONE)
             return sn_fail(err, SN_ERR_INPUT, "the body \"%s\" has no bone; see `sinew setpiece validate`", body->name);
         double scale = rest[body->bone].scale.x;

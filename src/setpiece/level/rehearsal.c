@@ -100,7 +100,11 @@ static int log_events(run *r, sn_error *err) {
         sn_rt_live_debris(r->world, &debris);
         r->most_debris = SN_MAX(r->most_debris, debris);
         if (!r->script->length && !is_busy(r)) end = SN_MIN(end, time + sn_seconds_to_ticks(AFTERMATH));
-        if (time >= end) return frame + 1;
+        if (time < end) continue;
+        if (!r->script->length && is_busy(r))
+            sn_notes_add(r->level->step->notes, SN_NOTE_WARNING,
+                         "it has not come to rest after %g s; --seconds plays for longer", LONGEST_OPEN_RUN);
+        return frame + 1;
     }
 }
 

@@ -46,6 +46,8 @@ static void add_clip(staging *s, int clip, const json_t *stated) {
     start = SN_MIN(start, SN_RT_LONGEST_TIME);
     uint32_t speed = (uint32_t)llround(it->speed * SN_RT_UNIT_SPEED);
     s->ready = it->stop = start + sn_rt_time_to_cover(SN_MIN(packed->duration, SN_RT_LONGEST_TIME), speed);
+    if (s->ready > SN_RT_LONGEST_TIME)
+        sn_level_error(s->level, s->node, "\"%s\" ends after more than 27 hours", packed->name);
     SN_PUSH(s->level->step->arena, it->stages, (sn_rt_stage_data){start, s->ready, s->idle, clip});
     s->idle = SN_NONE;
 }

@@ -138,7 +138,7 @@ static void count_bodies(sn_arena *arena, const sn_scene *scene, const sn_hierar
         if (tree->parent[node] != SN_NONE) moves[node] |= moves[tree->parent[node]];
     }
     for (int i = 0; i < costs->census.bodies.count; i++) {
-        const sn_body *body = &costs->census.bodies.items[i];
+        const sn_collision_body *body = &costs->census.bodies.items[i];
         costs->animated_bodies += body->bone != SN_NONE && moves[body->bone];
         for (int k = 0; k < body->shapes.count; k++) {
             const sn_collider *shape = &body->shapes.items[k];

@@ -15,7 +15,7 @@ from measure import SINEW, make_sample_project
 
 KINDS = 60  # of clips; the rest of the library are links to them
 CLIPS_IN_A_FOLDER = 1000
-MOST_BYTES_FOR_A_CLIP = 400_000
+MOST_BYTES_FOR_A_CLIP = 550_000
 POLL_SECONDS = 0.02
 
 

@@ -59,8 +59,10 @@ static bool serve(sn_arena *arena, const ui_options *given, sn_error *err) {
     if (!given->no_browser && !sn_open_in_browser(arena, address, &cause))
         sn_say(arena, "sinew: %s; open that address yourself", cause.message);
     sn_say(arena, "serving %s; Ctrl-C stops it", server->folder);
-    while (!sn_interrupted())
+    while (!sn_interrupted()) {
+        sn_server_tend(server);
         sn_clock_sleep(LOOK_EVERY_SECONDS);
+    }
     return true;
 }
 

@@ -120,6 +120,7 @@ static bool answer_with_route(exchange *call, sn_error *err) {
                          "this page is not from the sinew that runs now; open the address that `sinew ui` printed");
     const sn_route *route = sn_route_find(call->head->local_uri + strlen(API_PREFIX));
     if (!route) return not_found(call, err);
+    request->notes.arena = request->arena;
     request->locks = sn_arena_child(request->arena);
     request->answer = sn_json_own(request->arena, json_object());
     if (!read_body(call, err) || !sn_route_run(route, request, err)) return false;

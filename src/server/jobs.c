@@ -2,6 +2,7 @@
 
 #include "base/terminal.h"
 #include "base/text.h"
+#include "batch/vcs/vcs.h"
 #include "engine/report.h"
 #include "server/fence.h"
 #include "server/planning.h"
@@ -11,7 +12,8 @@
 typedef struct guard {
     sn_request *request;
     const sn_served_job *job;
-    bool is_writing;
+    const sn_file_list *files; /* set once it holds the lock for writing */
+    sn_vcs vcs;
 } guard;
 
 json_t *sn_stamp_to_json(const sn_stamp *stamp) {
@@ -48,6 +50,22 @@ static bool may_read(void *self, sn_arena *arena, const char *path, sn_error *er
     return sn_fence_check_reading(((guard *)self)->request, arena, path, err);
 }
 
+static bool check_out(void *context, sn_error *err) {
+    guard *self = context;
+    sn_request *request = self->request;
+    return sn_vcs_open(request->arena, request->server->project.vcs, &request->notes, &self->vcs, err) &&
+           sn_vcs_check_out_all(&self->vcs, self->files->items, self->files->count, err);
+}
+
+/* The files are saved whether or not this works. With none, it gives back what was checked out. */
+static void take_in(sn_vcs *vcs, const sn_stamp_list *outputs) {
+    sn_text_list paths = {0};
+    for (int i = 0; i < outputs->count; i++)
+        SN_PUSH(vcs->arena, paths, outputs->items[i].path);
+    sn_error cause;
+    if (!sn_vcs_take_in_all(vcs, paths, &cause)) sn_notes_add(vcs->notes, SN_NOTE_WARNING, "%s", cause.message);
+}
+
 static bool may_write(void *context, sn_arena *arena, const sn_file_list *files, sn_error *err) {
     guard *self = context;
     if (self->job->start && !self->job->output)
@@ -55,10 +73,11 @@ static bool may_write(void *context, sn_arena *arena, const sn_file_list *files,
     for (int i = 0; i < files->count; i++)
         if (!sn_fence_check_writing(self->request, arena, files->items[i].path, err)) return false;
     sn_mutex_lock(self->request->server->writing);
-    self->is_writing = true;
+    self->files = files;
     for (int i = 0; i < files->count; i++)
         if (!check_replaceable(self, arena, &files->items[i], i > 0, err)) return false;
-    return true;
+    /* Unwinding from the request's arena past the executor would leave its session broken. */
+    return sn_arena_guard(self->request->arena, check_out, self, err);
 }
 
 static bool until_interrupted(void *self, double done) {
@@ -78,7 +97,8 @@ bool sn_request_run_in(sn_request *request, sn_session *session, const sn_served
                    .fence = {&self, may_read},
                    .start = job->start ? job->start->document : NULL};
     bool is_done = sn_session_run(session, &work, outcome, err);
-    if (self.is_writing) sn_mutex_unlock(request->server->writing);
+    if (self.files) sn_mutex_unlock(request->server->writing);
+    if (self.vcs.program) take_in(&self.vcs, &outcome->outputs);
     if (is_done) request->refusal = SN_NOT_REFUSED;
     request->failed_check = outcome->failed_check;
     return is_done;
@@ -135,4 +155,6 @@ void sn_answer_outcome(sn_request *request, const sn_state *state) {
     sn_answer(request, "text", sn_json_text(sn_buffer_text(&text)));
     sn_answer_all(request, sn_job_report(&outcome->outputs, &outcome->notes, NULL));
     json_object_del(request->answer, "error");
+    json_array_extend(json_object_get(request->answer, "notes"),
+                      sn_json_own(request->arena, sn_notes_to_json(&request->notes)));
 }

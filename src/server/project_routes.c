@@ -1,12 +1,17 @@
 /* What the project holds, and the user's settings for the page. */
 #include "server/routes.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "batch/project/script.h"
 #include "engine/catalog.h"
 #include "engine/operations.h"
 #include "op/op_json.h"
+#include "server/runs.h"
+
+#include <limits.h>
 
 #define SETTINGS_FILE "ui.json"
 
@@ -24,6 +29,25 @@ static json_t *write_options_to_json(sn_arena *arena) {
     return json_object_get(sn_op_to_json(arena, sn_catalog[0], &(sn_option_groups){&group, 1}), "options");
 }
 
+/* The page should list the latest scripts, but a server that is slow to answer must not keep it from starting. */
+static void await_sync(sn_arena *arena, const sn_server *server, sn_notes *notes) {
+    static const double PATIENCE_SECONDS = 3, LOOK_EVERY_SECONDS = 0.02;
+    double deadline = sn_clock_seconds() + PATIENCE_SECONDS;
+    for (;; sn_clock_sleep(LOOK_EVERY_SECONDS)) {
+        const json_t *run = sn_json_own(arena, sn_run_to_json(server->runs, server->sync_run, INT_MAX, 0));
+        const json_t *log = json_object_get(run, "log");
+        const char *state = json_string_value(json_object_get(run, "state"));
+        const char *cause = json_string_value(json_array_get(log, 0));
+        if (sn_text_equal(state, "failed"))
+            sn_notes_add(notes, SN_NOTE_WARNING, "the shared recipes and scripts may be out of date: %s",
+                         cause ? cause : "sync failed");
+        if (!sn_text_equal(state, "running")) return;
+        if (sn_clock_seconds() > deadline) break;
+    }
+    sn_notes_add(notes, SN_NOTE_INFO,
+                 "the shared recipes and scripts are still being fetched; reload to see the latest");
+}
+
 static bool describe_project(sn_request *request, sn_error *err) {
     (void)err;
     sn_arena *arena = request->arena;
@@ -31,9 +55,8 @@ static bool describe_project(sn_request *request, sn_error *err) {
     json_t *operations = sn_json_own(arena, json_array()), *rigs = sn_json_own(arena, json_array());
     for (int i = 0; i < sn_catalog_count; i++)
         json_array_append(operations, operation_to_json(arena, sn_catalog[i], false));
-    sn_notes notes = server->notes;
-    notes.arena = arena;
-    SN_UNSHARE(arena, notes.list);
+    sn_notes notes = {arena};
+    await_sync(arena, server, &notes);
     sn_script_list scripts = sn_scripts_find(arena, &server->project);
     for (int i = 0; i < scripts.count; i++) {
         if (scripts.items[i]->error)

@@ -1,6 +1,7 @@
 /* One call of a route. Many run at once, each on a thread of its own. */
 #pragma once
 
+#include "base/notes.h"
 #include "server/server.h"
 
 /* The failures that the page treats in a way of their own. */
@@ -13,6 +14,7 @@ typedef struct sn_request {
     const json_t *body; /* an object */
     json_t *answer;     /* an empty object to fill */
     sn_bytes bytes;     /* the answer instead, if it has data */
+    sn_notes notes;     /* besides those of its job */
     sn_refusal refusal;
     const json_t *failed_check; /* the result that goes with a failure, or NULL */
 } sn_request;

@@ -3,7 +3,13 @@
 #include "base/text.h"
 
 static const sn_route *const tables[] = {
-    sn_project_routes, sn_file_routes, sn_document_routes, sn_step_routes, sn_scene_routes, sn_motion_routes,
+    sn_project_routes,  /* project, files, settings */
+    sn_file_routes,     /* file, read, write */
+    sn_document_routes, /* open, documents, close, undo, redo, save */
+    sn_step_routes,     /* preview, apply, ask, job */
+    sn_scene_routes,    /* scene, mesh, texture */
+    sn_motion_routes,   /* poses, curves */
+    sn_run_routes,      /* runs, run, cancel */
 };
 
 const sn_route *sn_route_find(const char *name) {

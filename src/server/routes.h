@@ -12,8 +12,13 @@ typedef struct sn_route {
 } sn_route;
 
 /* Each is defined in the file of its name, ends with a route that has no name, and is listed in routes.c. */
-extern const sn_route sn_project_routes[], sn_file_routes[], sn_document_routes[], sn_step_routes[], sn_scene_routes[],
-    sn_motion_routes[];
+extern const sn_route sn_project_routes[];
+extern const sn_route sn_file_routes[];
+extern const sn_route sn_document_routes[];
+extern const sn_route sn_step_routes[];
+extern const sn_route sn_scene_routes[];
+extern const sn_route sn_motion_routes[];
+extern const sn_route sn_run_routes[];
 
 /* NULL if there is none. */
 const sn_route *sn_route_find(const char *name);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "server/http.h"
+#include "server/runs.h"
 #include "server/workspace.h"
 
 #include <stdio.h>
@@ -16,9 +17,14 @@ static bool draw_token(sn_server *server, sn_error *err) {
     return true;
 }
 
+static bool start_sync(sn_server *server, sn_error *err) {
+    if (!server->project.syncs) return true;
+    server->sync_run = sn_runs_start(server->runs, "sync", (sn_text_list){(const char *[]){"sync"}, 1}, err);
+    return server->sync_run != 0;
+}
+
 sn_server *sn_server_start(sn_arena *arena, int port, sn_error *err) {
     sn_server *server = SN_NEW(arena, sn_server);
-    server->notes.arena = arena;
     server->folder = sn_file_resolve(arena, "");
     if (!server->folder) {
         sn_error_set(err, SN_ERR_FILE, "the project's folder is gone");
@@ -27,7 +33,12 @@ sn_server *sn_server_start(sn_arena *arena, int port, sn_error *err) {
     if (!sn_project_find(arena, "", &server->project, err) || !draw_token(server, err)) return NULL;
     server->workspace = sn_workspace_new(arena);
     server->writing = sn_mutex_new(arena);
-    return sn_http_listen(arena, server, port, err) ? server : NULL;
+    server->runs = sn_runs_new(arena);
+    return start_sync(server, err) && sn_http_listen(arena, server, port, err) ? server : NULL;
+}
+
+void sn_server_tend(const sn_server *server) {
+    sn_runs_tend(server->runs);
 }
 
 const char *sn_server_address(sn_arena *arena, const sn_server *server) {

@@ -1,5 +1,6 @@
 #include "server/http.h"
 
+#include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "server/limits.h"
@@ -211,8 +212,33 @@ static int take_request(struct mg_connection *connection) {
     return call.status;
 }
 
-static void stop_listening(void *context) {
-    mg_stop(context);
+typedef struct listener {
+    struct mg_context *context;
+    int port;
+} listener;
+
+/* civetweb notices that it is to stop only when a connection comes, or after two seconds. So the second thread knocks
+ * until the door is shut. */
+static void stop_or_knock(void *context, int index) {
+    static const double PAUSE_SECONDS = 0.005;
+    const listener *self = context;
+    if (index == 0) mg_stop(self->context);
+    for (int knocks = 0; index == 1 && knocks < 10; knocks++) {
+        sn_clock_sleep(PAUSE_SECONDS);
+        char refusal[256];
+        struct mg_connection *knock = mg_connect_client("127.0.0.1", self->port, 0, refusal, sizeof refusal);
+        if (!knock) return;
+        mg_close_connection(knock);
+    }
+}
+
+static void stop_listening(void *resource) {
+    sn_arena *arena = sn_arena_root(SN_MAX_MEMORY); /* its first block has room for two threads */
+    if (arena)
+        sn_run_in_parallel(arena, 2, stop_or_knock, resource);
+    else
+        stop_or_knock(resource, 0);
+    sn_arena_free(arena);
     mg_exit_library();
 }
 
@@ -229,6 +255,7 @@ bool sn_http_listen(sn_arena *arena, sn_server *server, int port, sn_error *err)
                              "tcp_nodelay",
                              "1",
                              NULL};
+    listener *self = SN_NEW(arena, listener);
     mg_init_library(0);
     struct mg_context *context = mg_start(&(struct mg_callbacks){.begin_request = take_request}, server, options);
     if (!context) {
@@ -236,9 +263,10 @@ bool sn_http_listen(sn_arena *arena, sn_server *server, int port, sn_error *err)
         return sn_fail(err, SN_ERR_FILE, "cannot listen on port %d; choose another with --port, or leave that out",
                        port);
     }
-    sn_arena_defer(arena, stop_listening, context);
     struct mg_server_port bound = {0};
     mg_get_server_ports(context, 1, &bound);
+    *self = (listener){context, bound.port};
+    sn_arena_defer(arena, stop_listening, self);
     server->port = bound.port;
     return true;
 }

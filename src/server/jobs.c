@@ -123,10 +123,10 @@ static bool plan_state(void *context, sn_error *err) {
     const planning *self = context;
     sn_state *state = self->state;
     json_t *steps = self->job->steps ? sn_json_own(state->arena, json_deep_copy(self->job->steps)) : NULL;
-    if (!sn_plan_for_page(state->arena, &self->server->project, steps, &state->plan, err)) return false;
-    const sn_op *first = state->plan.steps.count ? state->plan.steps.items[0].op : NULL;
-    if (self->job->start && first && first->own_input)
-        return sn_fail(err, SN_ERR_USAGE, "%s works on files, not on an open scene", first->name);
+    if (!sn_plan_state(state, &self->server->project, steps, err)) return false;
+    const sn_planned_step *first = state->plan.steps.items;
+    if (self->job->start && state->plan.steps.count > 0 && first->op->own_input)
+        return sn_fail(err, SN_ERR_USAGE, "%s works on files, not on an open scene", first->op->name);
     state->title = title_of(state->arena, &state->plan);
     state->path = sn_text_format(state->arena, "%s", self->job->input);
     return true;

@@ -1,5 +1,7 @@
 #include "server/planning.h"
 
+#include "base/map.h"
+#include "base/text.h"
 #include "batch/project/script_op.h"
 #include "engine/operations.h"
 
@@ -27,7 +29,36 @@ static bool name_characters(sn_arena *arena, const sn_project *project, const sn
     return true;
 }
 
-bool sn_plan_for_page(sn_arena *arena, const sn_project *project, json_t *steps, sn_plan *out, sn_error *err) {
+sn_text_list sn_state_rig_files(sn_arena *arena, const sn_state *state) {
+    sn_text_list files = {0};
+    sn_map listed = {0};
+    for (; state; state = state->parent)
+        for (int i = state->plan.files.count - 1; i >= 0; i--) {
+            const char *path = state->plan.files.items[i].path;
+            if (!sn_text_ends_with_folded(path, ".rig") || sn_map_get_text(&listed, path) != SN_NONE) continue;
+            sn_map_put_text(arena, &listed, path, files.count);
+            SN_PUSH(arena, files, path);
+        }
+    return files;
+}
+
+/* So that a rig which does not lie beside the clip has to be named only once. */
+static void recall_rigs(sn_text_list files, const sn_op *op, json_t *step) {
+    const json_t *given = json_object_get(step, "rig");
+    if (files.count == 0 || json_is_string(given) || json_array_size(given) > 0) return;
+    for (int i = 0; i < op->option_count; i++) {
+        if (op->options[i].type != SN_OPTION_FILES || !sn_text_equal(op->options[i].name, "rig")) continue;
+        json_t *paths = json_array();
+        for (int k = 0; k < files.count; k++)
+            json_array_append_new(paths, sn_json_text(files.items[k]));
+        json_object_set_new(step, "rig", paths);
+    }
+}
+
+bool sn_plan_state(sn_state *state, const sn_project *project, json_t *steps, sn_error *err) {
+    sn_arena *arena = state->arena;
+    sn_plan *out = &state->plan;
+    sn_text_list rigs = sn_state_rig_files(arena, state->parent);
     if (!json_is_array(steps))
         return sn_fail(err, SN_ERR_USAGE, "\"steps\" must be a list, such as [{\"op\": \"convert\"}]");
     const sn_op **ops = SN_ARRAY(arena, const sn_op *, json_array_size(steps));
@@ -35,6 +66,7 @@ bool sn_plan_for_page(sn_arena *arena, const sn_project *project, json_t *steps,
         json_t *step = json_array_get(steps, i);
         ops[i] = find_op(arena, project, step, err);
         if (!ops[i] || !name_characters(arena, project, ops[i], step, err)) return sn_fail_in(err, "step %zu", i + 1);
+        recall_rigs(rigs, ops[i], step);
     }
     return sn_plan_chosen_steps(arena, steps, ops, "", out, err) && sn_plan_ready_scripts(arena, project, "", out, err);
 }

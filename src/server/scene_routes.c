@@ -179,6 +179,7 @@ static bool describe_scene(sn_request *request, sn_error *err) {
     if (!view) return false;
     const sn_scene *scene = view->scene;
     sn_answer(request, "fps", sn_json_number(sn_rate_fps(scene->rate)));
+    sn_answer(request, "notes", sn_notes_to_json(&view->notes));
     sn_answer(request, "frame_size", json_integer(view->frame_size));
     describe_nodes(request->arena, view, add_list(request->answer, "nodes"));
     describe_meshes(request->arena, view, add_list(request->answer, "meshes"));

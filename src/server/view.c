@@ -4,6 +4,7 @@
 #include "motion/cast.h"
 #include "rig/puppet/show.h"
 #include "server/jobs.h"
+#include "server/planning.h"
 
 int sn_shape_count(const sn_mesh *mesh) {
     int count = 0;
@@ -34,22 +35,26 @@ static void lay_out_frame(sn_arena *arena, sn_view *view) {
 }
 
 typedef struct view_options {
-    sn_view **out;
+    sn_state *state;
 } view_options;
 
 /* A scene whose rig is missing, or that holds no character, is drawn all the same. */
 static bool make_view(sn_step *step, const void *options, sn_error *err) {
     (void)err;
+    sn_state *state = ((const view_options *)options)->state;
     sn_view *view = SN_NEW(step->arena, sn_view);
     sn_character *character = SN_NEW(step->arena, sn_character);
     sn_error cause;
-    if (!sn_step_open_troupe(step, (sn_text_list){0}, (sn_text_list){0}, &view->troupe, &cause))
+    view->notes.arena = step->arena;
+    if (!sn_step_open_troupe(step, sn_state_rig_files(step->arena, state), (sn_text_list){0}, &view->troupe, &cause)) {
+        sn_notes_add(&view->notes, SN_NOTE_WARNING, "drawn without its rig: %s", cause.message);
         view->troupe = (sn_troupe){0};
+    }
     if (sn_step_characterize(step, step->document, NULL, character, &cause)) view->character = character;
     view->scene = step->document->scene;
     view->is_shown = SN_ARRAY(step->arena, bool, view->scene->takes.count);
     lay_out_frame(step->arena, view);
-    *((const view_options *)options)->out = view;
+    state->view = view;
     return true;
 }
 
@@ -58,7 +63,7 @@ static bool fill_view(sn_request *request, sn_state *state, sn_error *err) {
     static const sn_op op = {.name = "view", .run = make_view};
     if (!state->view_session) state->view_session = sn_session_new(SN_MAX_MEMORY);
     if (!state->view_session) return sn_fail(err, SN_ERR_LIMIT, "out of memory");
-    sn_planned_step step = {&op, &(view_options){&state->view}};
+    sn_planned_step step = {&op, &(view_options){state}};
     sn_plan plan = {.steps = {&step, 1}, .read = sn_read_defaults(), .write = sn_write_defaults()};
     sn_outcome outcome;
     return sn_request_run_in(request, state->view_session, &(sn_served_job){state->path, state}, &plan, &outcome, err);

@@ -8,6 +8,7 @@
 typedef struct sn_view {
     sn_scene *scene;
     sn_troupe troupe;
+    sn_notes notes;
     const sn_character *character;     /* or NULL */
     bool *is_shown;                    /* for each take, whether the rigs have been run on it */
     int *lens_offsets, *morph_offsets; /* for each node */

@@ -66,11 +66,12 @@ async function dragUpwardArrow(pixels) {
 
 test("one click rigs a clip, and a dragged foot is keyed on a new layer", async () => {
     const { page } = studio;
+    if (!process.env.SINEW_SCREENSHOTS) await page.keyboard.press("1"); // meshes are slow to draw in software
     await studio.open("walk.fbx");
     await studio.panel("Rig");
     await studio.photograph("rig-empty");
     await press("Rig the character");
-    await rig().getByLabel("translate X").waitFor();
+    await rig().getByText("Click a control").waitFor();
     assert.ok(fs.existsSync(studio.path("walk.rig")));
     await rig().getByLabel("Layer", { exact: true }).selectOption("New layer…");
     await answer("Polish");
@@ -183,11 +184,32 @@ test("a prop is attached, its wind is set for all frames during playback, and it
     );
 });
 
+test("a character without animation gets controls and frames, and is scaled along one axis", async () => {
+    const { page } = studio;
+    await studio.open("mannequin.fbx");
+    await press("Rig the character");
+    await answer("walk.rig");
+    await page.getByText("0 to 119 at 30 fps").waitFor();
+    await select("cog");
+    await page.keyboard.press("r");
+    await page.keyboard.press("f");
+    await studio.idle();
+    await dragUpwardArrow(40);
+    await page.mouse.up();
+    await rig().locator(".field", { hasText: "Scale" }).locator(".keyed").waitFor();
+    await studio.saveAs("tall.fbx");
+    const [x, y, z] = channel("tall.fbx", "cog", "scale", 0).value;
+    assert.ok(x === 1 && y > 1.2 && z === 1, `the scale is ${[x, y, z]}`);
+});
+
 test("a stock prop opens on its own, with time to animate in", async () => {
     await studio.command("Start from a stock prop");
     await answer("parachute");
     await answer("chute.fbx");
     await rig().getByLabel("canopy_fore slider", { exact: true }).waitFor();
     await studio.page.getByText("0 to 119 at 30 fps").waitFor();
+    await studio.command("Lengthen the take");
+    await answer("139");
+    await studio.page.getByText("0 to 139 at 30 fps").waitFor();
     await studio.photograph("rig-wind");
 });

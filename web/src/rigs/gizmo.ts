@@ -45,6 +45,7 @@ function createGizmo(on: Stage): void {
     const [handle, start, edit] = [new THREE.Object3D(), new THREE.Object3D(), new LiveEdit()];
     let isKeying = false;
     gizmo.size = 0.8;
+    gizmo.setColors(0xff6b5e, 0x6fd66f, 0x4da3ff, 0xffe066);
     on.scene.add(handle, gizmo.getHelper());
     on.beforeDraw.push(() => {
         if (gizmo.dragging || isKeying) return;

@@ -21,6 +21,7 @@ const MORE = {
     "rig:remove-layer": "Remove the layer",
     "rig:save-set": "Save the selection as a set…",
     "rig:remove-set": "Remove a set…",
+    "rig:lengthen": "Lengthen the take…",
     "rig:character": "Rig the character",
     "rig:add-prop": "Attach a prop…",
     "rig:open-prop": "Start from a stock prop…",

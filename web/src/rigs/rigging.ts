@@ -12,8 +12,13 @@ import { mode } from "./gizmo";
 
 const STOCK_PROPS = ["parachute", "wingsuit", "grapple"].map((label) => ({ label, detail: "stock prop" }));
 
-/** Gives a scene without animation four seconds to work in. It sets no key, since the controls show already. */
-const BLANK_TAKE: Step = { op: "key set", nodes: "@controls", value: "visibility=1", range: "0..119", extend: true };
+/** A scene without animation gets this many frames to work in. */
+const BLANK_RANGE = "0..119";
+
+/** It adds nothing to what shows, so it sets no key. */
+function lengthenStep(range: string): Step {
+    return { op: "key set", nodes: "@controls", value: "visibility=0", relative: true, range, extend: true };
+}
 
 const folderOf = (path: string): string => path.slice(0, -fileName(path).length);
 
@@ -24,18 +29,20 @@ function rigsBeside(path: string): { label: string; detail: string }[] {
         .map((label) => ({ label, detail: "rig file" }));
 }
 
-function startAnimating(prefix: string): void {
+/** A prop's first control has its attributes, so that one is selected. */
+function startAnimating(propPrefix: string | null): void {
     const { nodes = [], controls = [] } = studio.applied.value?.scene ?? {};
-    const first = controls.map(({ node }) => nodes[node]).find((node) => node.name.startsWith(prefix));
-    if (first) studio.select(first.label, false);
+    const first = controls.map(({ node }) => nodes[node]).find(({ name }) => propPrefix !== null && name.startsWith(propPrefix));
+    studio.select(first?.label ?? null, false);
     switches.controls.value = true;
     if (mode.value === "select") mode.value = "translate";
     showPanel("rig");
 }
 
-async function addControls(step: Step, prefix: string): Promise<void> {
-    const clip = studio.applied.value;
-    if (await studio.apply(step, ...(clip?.take ? [] : [BLANK_TAKE]))) startAnimating(prefix);
+async function addControls(step: Step, propPrefix: string | null): Promise<void> {
+    // `rig apply` wants a take to follow. One of a single frame leaves each control one key, which holds the rest pose.
+    const fromRest = [{ ...lengthenStep("0..0"), nodes: "#0" }, step, lengthenStep(BLANK_RANGE)];
+    if (await studio.apply(...(studio.applied.value?.take ? [step] : fromRest))) startAnimating(propPrefix);
 }
 
 async function buildRig(state: number, output: string): Promise<string | null> {
@@ -55,7 +62,7 @@ async function rigCharacter(): Promise<void> {
     const fresh = { label: "Build a new biped rig", detail: `writes ${own}` };
     const chosen = rigs.length ? await choose("Choose a rig", [...rigs, fresh]) : fresh;
     const rig = chosen === fresh ? await buildRig(document.state, own) : chosen?.label;
-    if (rig) await addControls({ op: "rig apply", rig }, "");
+    if (rig) await addControls({ op: "rig apply", rig }, null);
 }
 
 async function addProp(): Promise<void> {
@@ -73,7 +80,7 @@ async function openProp(): Promise<void> {
     const input = (await choose("Start from a prop", STOCK_PROPS))?.label;
     const output = input && (await askForText("The new file's name", `${input}.fbx`, "Create"));
     if (!input || !output) return;
-    const steps = [{ op: "rig bake", "keep-controls": true }, BLANK_TAKE];
+    const steps = [{ op: "rig bake", "keep-controls": true }, lengthenStep(BLANK_RANGE)];
     const made = await studio.attempt("Building the prop", async () => {
         const outcome = await withConsent((overwrite) => call("job", { input, steps, output, overwrite }));
         await studio.refreshFiles();
@@ -84,6 +91,14 @@ async function openProp(): Promise<void> {
     startAnimating("");
 }
 
+async function lengthenTake(): Promise<void> {
+    const clip = studio.applied.value;
+    if (!clip?.scene.controls.length) return studio.tell({ kind: "warning", text: "Open a file with controls first." });
+    const last = await askForText("The take's last frame", String(clip.end), "Lengthen");
+    if (last) await studio.apply({ ...lengthenStep(`end..${last}`), ...inTake() });
+}
+
+addCommand({ id: "rig:lengthen", label: "Lengthen the take", run: lengthenTake });
 addCommand({ id: "rig:character", label: "Rig the character", run: rigCharacter });
 addCommand({ id: "rig:add-prop", label: "Attach a prop", run: addProp });
 addCommand({ id: "rig:open-prop", label: "Start from a stock prop", run: openProp });

@@ -6,7 +6,7 @@ import * as studio from "../studio";
 import { titleOf } from "../tools/form";
 import { editSelection } from "./actions";
 import { fromHereOn, LiveEdit, onLayer, selected, when } from "./editing";
-import { type Channel, channelOf, lead, type NodeReading, readings } from "./reading";
+import { type Channel, channelOf, isHeld, lead, type NodeReading, readings } from "./reading";
 
 const SLIDER_STEPS = 1000;
 
@@ -75,7 +75,10 @@ function createNumbers(channel: Channel): Row {
               });
     // A slider that comes back to where it started reports no change, but its preview has to end too.
     for (const type of ["change", "pointerup"])
-        slider?.addEventListener(type, () => ((isSliding = false), void edit.finish()));
+        slider?.addEventListener(type, async () => {
+            isSliding = false;
+            if (!(await edit.finish())) show(channel);
+        });
     const show = (now: Channel): void => {
         if (isSliding) return;
         for (const [part, field] of fields.entries())
@@ -112,7 +115,7 @@ function createRow(channel: Channel): Row {
 
 /** `attached` has buttons of its own, which keep the prop where it is. */
 function listedChannels(node: NodeReading | undefined): Channel[] {
-    const channels = node && !node.driven ? node.channels : [];
+    const channels = node && !node.driven && !isHeld(node) ? node.channels : [];
     const listed = channels.filter(({ name, locked }) => !locked && name !== "visibility" && name !== "attached");
     const groups = [...new Set(listed.map((channel) => channel.attribute?.group ?? null))];
     return [...new Set([null, ...groups])].flatMap((group) =>

@@ -3,6 +3,7 @@ import type { Step, Values } from "../api";
 import { coalesced, follow, Signal } from "../signal";
 import * as studio from "../studio";
 import { playing } from "../view/time_slider";
+import { isPosing } from "../view/viewport";
 
 /** The index of the layer that gets the keys. */
 export const layer = new Signal(0);
@@ -54,23 +55,23 @@ export class LiveEdit {
 
     show(step: Step): void {
         this.step = step;
+        isPosing.value = true;
         this.latest = this.refresh();
     }
 
     cancel(): void {
         this.step = null;
-        this.hasFailed = false;
+        this.hasFailed = isPosing.value = false;
         studio.endPreview();
     }
 
-    async finish(): Promise<void> {
+    /** Gives false if the edit was refused. */
+    async finish(): Promise<boolean> {
         const { step } = this;
-        if (!step) return;
+        if (!step) return true;
         this.step = null;
-        this.hasFailed = false;
-        await studio.attempt(`Running ${step.op}`, async () => {
-            await this.latest;
-            if (!(await studio.apply(step))) studio.endPreview();
-        });
+        const outcome = await studio.attempt(`Running ${step.op}`, () => this.latest.then(() => studio.apply(step)));
+        if (!this.step) this.cancel();
+        return outcome !== null;
     }
 }

@@ -10,7 +10,7 @@ import type { Stage } from "../view/stage";
 import { playing } from "../view/time_slider";
 import { figure, pointerClaims, stage, takenOverBy } from "../view/viewport";
 import { LiveEdit, onLayer, selected, when } from "./editing";
-import { channelOf, lead, readings } from "./reading";
+import { channelOf, isHeld, lead, readings } from "./reading";
 
 /** Each with its label and its key. The last three are also the names of channels. */
 export const MODES = {
@@ -26,7 +26,7 @@ export const usesOwnAxes = setting("gizmo_own_axes", false);
 
 function canHandle(): boolean {
     const node = lead();
-    const isFree = channelOf(node, mode.value)?.locked === false && !channelOf(node, "attached")?.value[0];
+    const isFree = channelOf(node, mode.value)?.locked === false && !isHeld(node);
     return isFree && !node?.driven && !playing.value && !takenOverBy.value;
 }
 

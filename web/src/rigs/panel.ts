@@ -10,7 +10,7 @@ import { createChannelBox } from "./channel_box";
 import { layer, when } from "./editing";
 import { mode, MODES, usesOwnAxes } from "./gizmo";
 import { createMatching } from "./matching";
-import { failure, lead, readings } from "./reading";
+import { failure, isHeld, lead, readings } from "./reading";
 import "./rigging";
 
 const MORE = {
@@ -75,6 +75,7 @@ function adviceNow(): string {
     const clip = studio.applied.value;
     if (!clip) return "Open a character or a clip to animate it.";
     if (lead()?.driven) return "A rig drives this joint. Pick one of its controls.";
+    if (isHeld(lead())) return "This socket follows the character. Move the prop's other controls, or detach it.";
     if (studio.selection.value.length) return "";
     return clip.scene.controls.length
         ? "Click a control. Shift adds to the selection, and the arrow keys walk."

@@ -44,6 +44,11 @@ export function channelOf(node: NodeReading | undefined, name: string): Channel 
     return node?.channels.find((channel) => channel.name === name);
 }
 
+/** An attached socket ignores its own channels. */
+export function isHeld(node: NodeReading | undefined): boolean {
+    return !!node?.prop && !!channelOf(node, "attached")?.value[0];
+}
+
 function publish(nodes: NodeReading[], keys: number[], error = ""): void {
     failure.value = error;
     readings.value = nodes;

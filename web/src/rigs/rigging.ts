@@ -32,7 +32,8 @@ function rigsBeside(path: string): { label: string; detail: string }[] {
 /** A prop's first control has its attributes, so that one is selected. */
 function startAnimating(propPrefix: string | null): void {
     const { nodes = [], controls = [] } = studio.applied.value?.scene ?? {};
-    const first = controls.map(({ node }) => nodes[node]).find(({ name }) => propPrefix !== null && name.startsWith(propPrefix));
+    const drawn = controls.filter(({ lines }) => lines.length > 0).map(({ node }) => nodes[node]);
+    const first = drawn.find(({ name }) => propPrefix !== null && name.startsWith(propPrefix));
     studio.select(first?.label ?? null, false);
     switches.controls.value = true;
     if (mode.value === "select") mode.value = "translate";

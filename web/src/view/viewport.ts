@@ -34,6 +34,8 @@ export const stage = new Signal<Stage | null>(null);
 export const figure = new Signal<Figure | null>(null);
 /** An area that shows something else than the document, such as a level, names it here meanwhile. */
 export const takenOverBy = new Signal<string | null>(null);
+/** While a pose is being dragged, the ghost of the one before would only tint it. */
+export const isPosing = new Signal(false);
 /** While one of these says yes, a press in the viewport is no pick. */
 export const pointerClaims: (() => boolean)[] = [];
 
@@ -46,7 +48,7 @@ const shotCamera = new THREE.PerspectiveCamera(35, 1, 0.05, 5000);
 const loadFigures = coalesced(async () => {
     const [clip, before] = [
         studio.shown.value,
-        studio.previewed.value && switches.before.value ? studio.applied.value : null,
+        studio.previewed.value && switches.before.value && !isPosing.value ? studio.applied.value : null,
     ];
     const loaded = await studio.attempt("Loading the meshes", () =>
         Promise.all([

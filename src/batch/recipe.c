@@ -83,6 +83,7 @@ static bool read_selection(sn_arena *arena, const json_t *object, const sn_recip
                          &(sn_arguments){object, recipe->folder}, &given, err))
         return false;
     recipe->roles = given.roles;
+    recipe->file_list = given.list;
     return select_files(arena, recipe, recipe->rootdir, given.files, &recipe->files, err) &&
            select_listed(arena, recipe, given.list, &recipe->files, err) &&
            select_files(arena, recipe, recipe->rootdir, given.skip, &recipe->skipped, err) &&

@@ -29,6 +29,7 @@ typedef struct sn_recipe {
     sn_vcs_settings vcs;   /* its changelist may be the value of an option --changelist */
     const char *shard;     /* the name of the one that is being run, or NULL */
     bool writes_only_logs; /* its script saves what it likes, and the outputs are what that printed */
+    const char *file_list; /* the one that it names itself, or NULL */
 } sn_recipe;
 
 /* `name` is a file, or the name of a shared, personal or stock recipe; `choices` may be NULL. Refuses all that can be

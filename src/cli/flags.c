@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include "base/text.h"
+#include "batch/project/recipe_source.h"
 
 #include <string.h>
 
@@ -28,6 +29,16 @@ static bool refuse_flag(const sn_call *call, const char *flag, sn_error *err) {
 static const sn_option *find_flag(const sn_option_groups *groups, const char *flag) {
     if (sn_text_equal(flag, "-o")) return sn_options_find(groups, "output");
     return sn_text_starts_with(flag, "--") ? sn_options_find(groups, flag + strlen("--")) : NULL;
+}
+
+/* A program that passes a recipe's options on cannot know which of them share a name with the command's own. */
+static const sn_option *find_recipe_flag(const sn_command *command, const char *flag) {
+    if (!command->recipe || !sn_text_starts_with(flag, "--recipe-")) return NULL;
+    const sn_form *form = &command->recipe->form;
+    for (int i = 0; i < form->options.count; i++)
+        if (sn_text_equal(form->options.items[i].name, flag + strlen("--recipe-")))
+            return &SN_LAST(command->groups)->options[i];
+    return NULL;
 }
 
 static const sn_option *find_negated_switch(const sn_option_groups *groups, const char *flag) {
@@ -59,6 +70,7 @@ static bool read_flag(flag_reader *reader, const char *word, sn_error *err) {
     const char *flag = sn_text_copy(reader->call->arena, word, length);
     const char *value = word[length] ? word + length + 1 : NULL;
     const sn_option *option = find_flag(groups, flag);
+    if (!option) option = find_recipe_flag(reader->call->command, flag);
     if (!option && !value) {
         option = find_negated_switch(groups, flag);
         value = "false";

@@ -10,6 +10,7 @@ static const sn_route *const tables[] = {
     sn_scene_routes,    /* scene, mesh, texture */
     sn_motion_routes,   /* poses, curves */
     sn_run_routes,      /* runs, run, cancel */
+    sn_batch_routes,    /* recipes, recipe, recipe_files, batch, audit */
 };
 
 const sn_route *sn_route_find(const char *name) {

@@ -19,6 +19,7 @@ extern const sn_route sn_step_routes[];
 extern const sn_route sn_scene_routes[];
 extern const sn_route sn_motion_routes[];
 extern const sn_route sn_run_routes[];
+extern const sn_route sn_batch_routes[];
 
 /* NULL if there is none. */
 const sn_route *sn_route_find(const char *name);

@@ -5,6 +5,7 @@ import "./panels/curves";
 import "./panels/log";
 import "./tools/mirror";
 import "./rigs";
+import "./batch";
 
 import { call } from "./api";
 import { emptyState, fill, h } from "./dom";

@@ -11,9 +11,9 @@
 #include "server/runs.h"
 
 /* The first two name files. */
-static const char *const audit_flags[] = {"reference",       "map",     "only",      "skip",
-                                          "loop",            "floor",   "max-slide", "max-penetration",
-                                          "max-pop",         "max-flips", "max-seam"};
+static const char *const audit_flags[] = {"reference", "map",       "only",      "skip",
+                                          "loop",      "floor",     "max-slide", "max-penetration",
+                                          "max-pop",   "max-flips", "max-seam"};
 enum { AUDIT_FILE_FLAGS = 2 };
 
 static bool may_read(sn_request *request, const char *path, sn_error *err) {

@@ -50,6 +50,7 @@ test("a stock recipe runs with its options beside a slow one, which is then canc
     await batch.getByRole("alert").getByText("there is no folder delivery").waitFor();
     assert.ok(await batch.getByRole("button", { name: "Run" }).isDisabled());
     await batch.getByLabel("The folder of clips").fill("mocap");
+    await batch.getByLabel("Their names").fill("{stem}");
     await batch.getByLabel("Tag footsteps").uncheck();
     await batch.getByText("5 clips: retarget", { exact: true }).waitFor();
     await batch.getByText(`mocap/day2/${ODD_NAME}`).waitFor();
@@ -74,11 +75,12 @@ test("a stock recipe runs with its options beside a slow one, which is then canc
     await runs.getByRole("log").getByText("failed: mocap/cut_off.bvh").waitFor();
 
     await runs.getByRole("button", { name: "Close retarget-delivery" }).click();
+    while (!fs.existsSync(studio.path("started.txt"))) await runTab("stuck.json").getByTitle("running").hover();
     await studio.idle();
     await studio.page.reload();
     await runs.getByRole("button", { name: "Cancel" }).click();
     await runTab("stuck.json").getByTitle("cancelled").waitFor();
-    await runs.getByText("1 not done").waitFor();
+    await runs.getByText("1 not done", { exact: true }).waitFor();
     assert.equal(await runTab("retarget-delivery").count(), 0);
     assert.equal(fs.readFileSync(studio.path("started.txt"), "utf8"), "--jobs=-night shift");
     assert.equal(await batch.getByLabel("The folder of clips").inputValue(), "mocap");
@@ -88,13 +90,14 @@ test("a click on the audit's worst take opens it at the planted frame", async ()
     const [audit, runs] = [await studio.panel("Audit"), region("Runs")];
     await audit.getByLabel("Folder").fill("mocap");
     await audit.getByRole("button", { name: "Audit", exact: true }).click();
-    await runs.getByText("1 of 4 takes flagged, 1 unreadable").waitFor();
+    await runs.getByText("1 of 4 takes flagged, 1 unreadable", { exact: true }).waitFor();
     const worst = runs.getByRole("option").first();
     assert.ok((await worst.innerText()).includes(`day2/${ODD_NAME}`));
     await worst.locator("[data-measure=pop]").click();
     await studio.page.locator(`.documents [aria-selected=true][title="mocap/day2/${ODD_NAME}"]`).waitFor();
     await studio.page.locator(`.viewport[data-drawn$=":${POP_FRAME}"]`).waitFor();
     await studio.page.locator(".caption", { hasText: "Hips" }).waitFor();
+    await studio.command("Batch");
     await studio.photograph("audit");
     await runs.getByRole("button", { name: "Failures" }).click();
     await runs.getByText("cut_off.bvh: ").waitFor();
@@ -112,7 +115,11 @@ test("no recipe or audit is started on what lies outside the project", async () 
     const address = new URL(studio.address);
     const headers = { "Content-Type": "application/json", "X-Sinew-Token": address.searchParams.get("token") };
     const codeOf = async (route, body) =>
-        (await (await fetch(new URL(`/api/${route}`, address), { method: "POST", headers, body: JSON.stringify(body) })).json()).code;
+        (
+            await (
+                await fetch(new URL(`/api/${route}`, address), { method: "POST", headers, body: JSON.stringify(body) })
+            ).json()
+        ).code;
 
     const sound = { rootdir: "mocap", extensions: ["bvh"], steps: [], output: "copies/{folder}/{stem}.fbx" };
     const codeWith = (route, change) => {

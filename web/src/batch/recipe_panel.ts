@@ -1,6 +1,6 @@
 /** Picks a recipe, shows its options and the files that they give, and starts it. */
 import { call, type Option, type Values } from "../api";
-import { button, emptyState, fill, h, VirtualList } from "../dom";
+import { button, emptyState, fileName, fill, h, VirtualList } from "../dom";
 import { setting } from "../settings";
 import { addCommand } from "../shell/commands";
 import { choose } from "../shell/dialogs";
@@ -54,7 +54,7 @@ function fileRow({ input, output }: RecipeFile): HTMLElement {
         "div",
         { className: "row", role: "option", title: `${input} → ${output}`, ondblclick: open },
         h("span", "name", input),
-        h("span", "detail", output),
+        h("span", "detail", fileName(output)),
     );
 }
 
@@ -80,7 +80,12 @@ class RecipePanel {
         this.element = h(
             "div",
             "stack recipe",
-            h("div", "bar", this.picker, button("…", () => this.pickFile(), "icon", "Choose a recipe's file")),
+            h(
+                "div",
+                "bar",
+                this.picker,
+                button("…", () => this.pickFile(), "icon", "Choose a recipe's file"),
+            ),
             this.options,
             h(
                 "label",
@@ -104,16 +109,21 @@ class RecipePanel {
 
     async pickFile(): Promise<void> {
         const paths = studio.files.value.filter((path) => /(?<!\.events)\.json$/i.test(path));
-        const file = await choose("A recipe's file", paths.map((label) => ({ label })));
+        const file = await choose(
+            "A recipe's file",
+            paths.map((label) => ({ label })),
+        );
         if (file) await this.pick(file.label);
     }
 
     private async pick(name: string): Promise<void> {
         const recipe =
             this.recipes.find((each) => each.name === name) ??
-            (await call("recipe", { recipe: name }).catch(
-                (error: unknown): Recipe => ({ name, origin: "file", error: studio.errorText(error) }),
-            ));
+            (await call("recipe", { recipe: name }).catch((error: unknown): Recipe => ({
+                name,
+                origin: "file",
+                error: studio.errorText(error),
+            })));
         if (!this.recipes.includes(recipe)) this.recipes.push(recipe);
         const groups = Object.entries(ORIGINS).map(([origin, label]) => {
             const names = this.recipes.filter((each) => each.origin === origin).map((each) => each.name);

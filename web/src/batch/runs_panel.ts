@@ -60,9 +60,11 @@ class RunTab {
         const asked = { id: this.run.id, output_from: 0, log_from: 0 };
         let lastWords = "";
         for (;;) {
-            const { state, output, log } = await call("run", asked).catch(
-                (error: unknown) => ({ state: "failed" as const, output: [], log: [studio.errorText(error)] }),
-            );
+            const { state, output, log } = await call("run", asked).catch((error: unknown) => ({
+                state: "failed" as const,
+                output: [],
+                log: [studio.errorText(error)],
+            }));
             asked.output_from += output.length;
             asked.log_from += log.length;
             lastWords = log.at(-1) ?? lastWords;

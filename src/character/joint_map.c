@@ -158,12 +158,14 @@ static bool read_role(sn_arena *arena, const sn_scene *scene, const json_t *valu
         *which->joint = SN_NONE;
         return json_is_null(value) || read_joint(arena, scene, value, which->joint, err);
     }
-    if (!json_is_array(value) && !json_is_null(value)) return sn_fail(err, SN_ERR_INPUT, "expected a list of joints");
+    bool is_one = json_is_string(value);
+    if (!is_one && !json_is_array(value) && !json_is_null(value))
+        return sn_fail(err, SN_ERR_INPUT, "expected a list of joints");
     sn_int_list *joints = which->joints;
     *joints = (sn_int_list){0};
-    for (size_t i = 0; i < json_array_size(value); i++) {
+    for (size_t i = 0; i < (is_one ? 1 : json_array_size(value)); i++) {
         SN_PUSH(arena, *joints, SN_NONE);
-        if (!read_joint(arena, scene, json_array_get(value, i), SN_LAST(*joints), err)) return false;
+        if (!read_joint(arena, scene, is_one ? value : json_array_get(value, i), SN_LAST(*joints), err)) return false;
     }
     return true;
 }

@@ -11,9 +11,14 @@
 bool sn_step_characterize(sn_step *step, const sn_document *document, const char *map_path, sn_character *out,
                           sn_error *err);
 
-/* Likewise, with the neutral pose taken from the file at `pose_path` unless that is NULL. */
-bool sn_step_characterize_posed(sn_step *step, const sn_document *document, const char *map_path, const char *pose_path,
-                                sn_character *out, sn_error *err);
+typedef struct sn_map_choice {
+    const char *map_path;  /* as above */
+    const char *pose_path; /* the file to take the neutral pose from, or NULL */
+    sn_text_list roles;    /* ROLE=JOINT, over what the character file says */
+} sn_map_choice;
+
+bool sn_step_characterize_as(sn_step *step, const sn_document *document, const sn_map_choice *choice, sn_character *out,
+                             sn_error *err);
 
 /* For tools that also work on what is no body: `*out` is then NULL. A character file that does not fit still fails. */
 bool sn_step_find_character(sn_step *step, const char *map_path, const sn_character **out, sn_error *err);

@@ -7,16 +7,17 @@
 
 #include <string.h>
 
-typedef struct options {
-    const char *map;
-} options;
-
 static const sn_option option_list[] = {
     {.name = "map",
      .type = SN_OPTION_FILE,
-     .offset = offsetof(options, map),
+     .offset = offsetof(sn_map_choice, map_path),
      .unit = "FILE",
      .help = "A character file to start from, in place of the one beside the input."},
+    {.name = "role",
+     .type = SN_OPTION_TEXTS,
+     .offset = offsetof(sn_map_choice, roles),
+     .unit = "ROLE=JOINT",
+     .help = "Correct one role: head=Skull, spine=Belly,Ribs, LeftFront.paw=Wrist, or left_toe= for none."},
 };
 
 static const char *axis_name(sn_vec3 direction) {
@@ -35,7 +36,7 @@ static const char *file_axis(const sn_scene *scene, const sn_character *characte
 
 static bool run(sn_step *step, const void *given, sn_error *err) {
     sn_character character;
-    if (!sn_step_characterize(step, step->document, ((const options *)given)->map, &character, err)) return false;
+    if (!sn_step_characterize_as(step, step->document, given, &character, err)) return false;
     const sn_scene *scene = step->document->scene;
     json_t *joints = sn_json_own(step->arena, sn_joint_map_to_json(step->arena, scene, &character.joints));
     sn_buffer file = {.arena = step->arena};
@@ -109,7 +110,7 @@ const sn_op sn_characterize_op = {
     .product_suffix = SN_CHARACTER_SUFFIX,
     .options = option_list,
     .option_count = SN_COUNT(option_list),
-    .options_size = sizeof(options),
+    .options_size = sizeof(sn_map_choice),
     .run = run,
     .describe = describe,
 };

@@ -79,6 +79,32 @@ test("events are added, dragged and deleted, and undo takes a deletion back", as
     assert.ok(events.some((event) => event.name === "LeftFootstep"));
 });
 
+test("retargeting takes a role that was corrected by clicking, and an extra component", async () => {
+    const pick = async (text) => {
+        await studio.page.locator("dialog.palette input").fill(text);
+        await studio.page.keyboard.press("Enter");
+    };
+    await studio.open("mocap/turn.bvh");
+    const retarget = await studio.panel("Retarget");
+    await retarget.getByText("Fill in: To.").waitFor();
+    await retarget.getByLabel("To", { exact: true }).fill("mannequin.fbx");
+    await retarget.getByText("Joint map").click();
+    await retarget.getByRole("button", { name: "to left_toe ball_l" }).click();
+    await pick("(none)");
+    await retarget.getByRole("button", { name: "to left_toe +" }).waitFor();
+    await retarget.getByRole("button", { name: "Add an extra component" }).click();
+    for (const answer of ["rotation", "ball_l", "Head"]) await pick(answer);
+    await studio.photograph("retarget");
+    await retarget.getByRole("button", { name: "Apply" }).click();
+    await studio.page.getByRole("button", { name: "turn.bvh •" }).waitFor();
+    await studio.saveAs("turn.fbx");
+    const call = ["retarget", "mocap/turn.bvh", "--to", "mannequin.fbx", "--rotation", "ball_l=Head"];
+    studio.run("sinew", ...call, "--to-role", "left_toe=", "-o", "wanted.fbx");
+    assert.deepEqual(fs.readFileSync(studio.path("turn.fbx")), fs.readFileSync(studio.path("wanted.fbx")));
+    await studio.page.getByRole("button", { name: "Close turn.fbx" }).click();
+    await studio.page.getByRole("button", { name: "Hide Retarget" }).click();
+});
+
 test("a file that has changed on disk is not overwritten unasked", async () => {
     const { page } = studio;
     studio.write("tagged.glb", "a colleague's work");

@@ -6,6 +6,8 @@ import "./panels/log";
 import "./tools/mirror";
 import "./rigs";
 import "./batch";
+import "./tools/retarget";
+import "./cutscenes";
 
 import { call } from "./api";
 import { emptyState, fill, h } from "./dom";

@@ -61,9 +61,12 @@ bool sn_step_cast(sn_step *step, const sn_casting_options *options, sn_casting *
     const sn_document *rig = step->host->open(step->host->self, options->to, err);
     sn_character actor, character;
     if (!rig || !sn_step_read_settings(step, rig->path, options->settings_path, &options->settings, settings, err) ||
-        !sn_step_characterize_posed(step, step->document, options->from_map, options->from_pose, &actor, err))
+        !sn_step_characterize_as(step, step->document,
+                                 &(sn_map_choice){options->from_map, options->from_pose, options->from_roles}, &actor,
+                                 err))
         return false;
-    if (!sn_step_characterize_posed(step, rig, options->to_map, settings->to_pose, &character, err))
+    if (!sn_step_characterize_as(step, rig, &(sn_map_choice){options->to_map, settings->to_pose, options->to_roles},
+                                 &character, err))
         return sn_fail_in(err, "character %s", options->to);
     if (!check_bodies(&actor, &character, options->to, err)) return false;
 

@@ -9,7 +9,7 @@
 typedef struct sn_casting_options {
     sn_settings_options settings;
     const char *to, *from_map, *to_map, *from_pose, *settings_path;
-    sn_text_list takes;
+    sn_text_list takes, from_roles, to_roles;
     bool skeleton_only;
 } sn_casting_options;
 
@@ -25,6 +25,10 @@ typedef struct sn_casting_options {
      .help = "The input's character file, in place of the one beside it."}, \
     {SN_CASTING("to-map", SN_OPTION_FILE, to_map), .unit = "FILE", \
      .help = "The character's character file, in place of the one beside it."}, \
+    {SN_CASTING("from-role", SN_OPTION_TEXTS, from_roles), .unit = "ROLE=JOINT", \
+     .help = "Correct one role of the input, as `sinew characterize --role` does."}, \
+    {SN_CASTING("to-role", SN_OPTION_TEXTS, to_roles), .unit = "ROLE=JOINT", \
+     .help = "Likewise for the character."}, \
     {SN_CASTING("from-pose", SN_OPTION_FILE, from_pose), .unit = "FILE", \
      .help = "A file with the input's skeleton in a T-pose or an A-pose."}, \
     {SN_CASTING("settings", SN_OPTION_FILE, settings_path), .unit = "FILE", \

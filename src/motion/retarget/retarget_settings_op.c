@@ -11,7 +11,7 @@ static bool run(sn_step *step, const void *options, sn_error *err) {
     sn_retarget_settings settings;
     sn_character character;
     if (!sn_step_read_settings(step, rig->path, NULL, options, &settings, err) ||
-        !sn_step_characterize_posed(step, rig, NULL, settings.to_pose, &character, err))
+        !sn_step_characterize_as(step, rig, &(sn_map_choice){.pose_path = settings.to_pose}, &character, err))
         return false;
     sn_skeleton skeleton = sn_skeleton_of(step->arena, rig->scene, &character);
     if (!sn_check_components(step->arena, &skeleton, &settings, err)) return false;

@@ -123,7 +123,8 @@ export function createForm(options: Option[], initial: Values, onChange: () => v
                     ? [...((read(option, field) ?? []) as string[]), value]
                     : value,
             );
-            onChange();
+            field.dispatchEvent(new Event("input", { bubbles: true }));
+            field.dispatchEvent(new Event("change", { bubbles: true }));
         };
         const isNumber = option.type === "number" || option.type === "int" || option.type === "numbers";
         return h(

@@ -1,0 +1,3 @@
+import "./style.css";
+import "./cast";
+import "./shot_track";

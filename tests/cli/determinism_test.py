@@ -5,8 +5,13 @@ import unittest
 
 from harness import REPOSITORY, SANITIZED, ProgramTest
 
-HASHES = {"actor.snclip": "079a8a824f827994", "debris.snclip": "8944aecd62bc5eab"}
-SOURCES = [REPOSITORY / "tests/runtime/pinned_hash.c", *sorted(REPOSITORY.glob("runtime/clip_*.c"))]
+HASHES = {
+    "actor.snclip": "079a8a824f827994",
+    "debris.snclip": "8944aecd62bc5eab",
+    "level/yard.snlevel": "37fedae46ea6af4c",
+    "level/yard.state": "6e54b47522c321fe",
+}
+SOURCES = [REPOSITORY / "tests/runtime/pinned_hash.c", *sorted(REPOSITORY.glob("runtime/*.c"))]
 FLAGS = ["-std=c17", "-O2", "-ffp-contract=off", "-Wall", "-Wextra", "-Werror", "-Wno-missing-field-initializers"]
 
 
@@ -14,7 +19,7 @@ FLAGS = ["-std=c17", "-O2", "-ffp-contract=off", "-Wall", "-Wextra", "-Werror", 
 class DeterminismTest(ProgramTest):
     def check(self, compiler, *flags, runner=()):
         program = self.folder / "pinned_hash"
-        self.run_program(compiler, *FLAGS, *flags, "-I", REPOSITORY / "runtime", *SOURCES, "-lm", "-o", program)
+        self.run_program(compiler, *FLAGS, *flags, "-I", REPOSITORY, *SOURCES, "-lm", "-o", program)
         done = self.run_program(*runner, program, *(REPOSITORY / "tests/fixtures/v1" / name for name in HASHES))
         self.assertEqual(dict(zip(HASHES, done.stdout.split())), HASHES, (compiler, flags))
 

@@ -77,6 +77,19 @@ class OptionsTest(SampleTest):
         self.assertEqual(self.retarget("--to-pose", "mannequin.glb", to="odd.gltf")["to_reference"], "file")
         np.testing.assert_allclose(head("out.glb"), head("want.glb"), atol=1e-3)
 
+    def test_roles_are_corrected_by_flags(self):
+        found = self.roles("mannequin.glb")
+        roles = ["--role", "left_toe=", "--role", f"spine={found['spine'][0]}"]
+        corrected = self.result("characterize", "mannequin.glb", *roles)["joints"]
+        self.assertEqual((corrected["left_toe"], corrected["spine"]), (None, found["spine"][:1]))
+        self.write("map.json", {"left_toe": None, "spine": found["spine"][:1]})
+        self.retarget("--to-map", "map.json", output="by_file.glb")
+        self.retarget(*(word.replace("--role", "--to-role") for word in roles), output="by_flags.glb")
+        self.retarget()
+        self.assertEqual(self.read("by_flags.glb"), self.read("by_file.glb"))
+        self.assertNotEqual(self.read("by_flags.glb"), self.read("out.glb"))
+        self.assert_refused(["characterize", "mannequin.glb", "--role", "head"], 2, "ROLE=JOINT")
+
     def test_the_skin_outranks_a_pose_object_that_disagrees(self):
         self.sinew("convert", "mannequin.fbx", "--encoding", "ascii", "-o", "good.fbx")
         identity = "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1"

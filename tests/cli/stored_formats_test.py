@@ -122,3 +122,14 @@ class VersionOneTest(ProgramTest):
             [(shot["shot"], shot["start_frame"], shot["end_frame"], shot["roles"]) for shot in scene["shots"]],
             [("10", 1, 4, {"hero": "hero_rig"}), ("20", 51, 53, {"hero": "hero2"})],
         )
+
+    def test_level_with_its_set_piece_timelines_and_asset(self):
+        """determinism_test.py plays the built level and the saved state."""
+        play = ["setpiece", "play", "level/yard.level.json", "--fire", "first@0", "--fire", "second@3"]
+        began = {each["path"]: each for each in self.result(*play)["events"] if each["event"] == "began"}
+        self.assertEqual((began["gate/main/route"]["time"], began["gate/main/route"]["params"]), (4, {"Lanes": 3}))
+        self.assertEqual(began["gate/main/blast/dust"]["time"], 3.5)
+        self.sinew(*play, "-o", "out.glb")
+        (bar,) = [each["name"] for each in self.result("sample", "out.glb", "--times=0")["nodes"]
+                  if each["name"].endswith("Joint_Bar")]
+        self.assert_at("out.glb", bar, 2, (10, 3, 0))

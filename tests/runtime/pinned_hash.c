@@ -1,19 +1,18 @@
 /* Plays the files that it is given, and prints a hash of every bit that comes of each. It needs only the runtime, so
  * that tests/cli/determinism_test.py can build it for other compilers and processors. */
-#include "sinew_clip.h"
+#include "world_digest.h"
 
 #include <stdio.h>
 
 enum { MOST_BYTES = 1 << 20, MOST_JOINTS = 256, VERTICES = 67, STEPS = 300 };
 
-static _Alignas(SN_RT_ALIGNMENT) unsigned char data[MOST_BYTES], poses[2][MOST_JOINTS * 64];
-static _Alignas(SN_RT_ALIGNMENT) sn_rt_matrix rest[MOST_JOINTS], model[MOST_JOINTS], palette[MOST_JOINTS];
+typedef struct file_data {
+    _Alignas(SN_RT_ALIGNMENT) unsigned char bytes[MOST_BYTES];
+} file_data;
 
-/* FNV-1a */
-static void mix(uint64_t *hash, const void *bytes, size_t size) {
-    for (size_t at = 0; at < size; at++)
-        *hash = (*hash ^ ((const unsigned char *)bytes)[at]) * 0x100000001B3U;
-}
+static file_data files[2]; /* the last two, since a saved state follows its level */
+static _Alignas(SN_RT_ALIGNMENT) unsigned char world_memory[MOST_BYTES], poses[2][MOST_JOINTS * 64];
+static _Alignas(SN_RT_ALIGNMENT) sn_rt_matrix rest[MOST_JOINTS], model[MOST_JOINTS], palette[MOST_JOINTS];
 
 static void skin(uint64_t *hash, int joints) {
     sn_rt_vertex vertices[VERTICES];
@@ -26,11 +25,11 @@ static void skin(uint64_t *hash, int joints) {
     }
     sn_rt_palette(model, rest, joints, palette);
     sn_rt_skin(palette, vertices, VERTICES, skinned);
-    mix(hash, palette, (size_t)joints * sizeof *palette);
-    mix(hash, skinned, sizeof skinned);
+    digest_bytes(hash, palette, (size_t)joints * sizeof *palette);
+    digest_bytes(hash, skinned, sizeof skinned);
 }
 
-static bool play_clip(uint64_t *hash, size_t size) {
+static bool play_clip(uint64_t *hash, const void *data, size_t size) {
     static const sn_rt_matrix root = {{{0.6F, 0, 0.8F, 3}, {0, 1, 0, -2}, {-0.8F, 0, 0.6F, 0.1F}}};
     sn_rt_clip_file file;
     if (!sn_rt_clip_file_open(data, size, &file) || !file.skeleton) return false;
@@ -42,7 +41,7 @@ static bool play_clip(uint64_t *hash, size_t size) {
     for (int step = -1; step <= STEPS + 1; step++) {
         sn_rt_sample(file.skeleton, file.clip, sn_rt_clip_duration(file.clip) * step / STEPS, pose);
         sn_rt_model_pose(file.skeleton, pose, NULL, model);
-        mix(hash, model, (size_t)joints * sizeof *model);
+        digest_bytes(hash, model, (size_t)joints * sizeof *model);
         sn_rt_blend(file.skeleton, trail, pose, 0.3F, trail);
         sn_rt_model_pose(file.skeleton, trail, &root, model);
         skin(hash, joints);
@@ -50,13 +49,32 @@ static bool play_clip(uint64_t *hash, size_t size) {
     return true;
 }
 
+/* From its start, or from a saved state. Each trigger is fired in turn, and the steps are uneven. */
+static bool play_level(uint64_t *hash, const sn_rt_level *level, const void *state, size_t state_size) {
+    sn_rt_world *world = level ? sn_rt_world_init(world_memory, sizeof world_memory, level, digest_event, hash) : NULL;
+    if (!world || (state && !sn_rt_restore(world, state, state_size))) return false;
+    for (int step = 0; step < STEPS; step++) {
+        if (step % 70 == 10) sn_rt_fire(world, step / 70 % sn_rt_count(level, SN_RT_TRIGGER), NULL);
+        sn_rt_advance(world, SN_RT_TICKS_PER_SECOND / (25 + step % 37));
+        digest_world(hash, level, world);
+    }
+    static unsigned char saved[MOST_BYTES];
+    digest_bytes(hash, saved, sn_rt_save(world, saved, sizeof saved));
+    return true;
+}
+
 int main(int argc, char **argv) {
+    const sn_rt_level *level = NULL;
     for (int index = 1; index < argc; index++) {
+        unsigned char *data = files[index % 2].bytes;
         FILE *file = fopen(argv[index], "rb");
-        size_t size = file ? fread(data, 1, sizeof data, file) : 0;
+        size_t size = file ? fread(data, 1, MOST_BYTES, file) : 0;
         if (file) fclose(file);
         uint64_t hash = 0xCBF29CE484222325U;
-        if (!play_clip(&hash, size)) {
+        const sn_rt_level *previous = level;
+        level = sn_rt_level_open(data, size);
+        if (!play_level(&hash, level, NULL, 0) && !play_clip(&hash, data, size) &&
+            !play_level(&hash, previous, data, size)) {
             fprintf(stderr, "%s cannot be played\n", argv[index]);
             return 1;
         }

@@ -29,7 +29,7 @@ function fieldFor(option: Option): Field {
         return h(
             "select",
             {},
-            option.default === null && h("option"),
+            option.default === null && h("option", { value: "" }, option.required ? "" : "(as usual)"),
             ...option.choices.map((choice) => h("option", {}, choice)),
         );
     if (isList(option)) return h("textarea", { rows: 1, placeholder, spellcheck: false, wrap: "off" });

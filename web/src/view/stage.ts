@@ -3,6 +3,25 @@ import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 const BACKDROP = 0x262a33;
+const GRID = 0x454d5f;
+const SQUARES = 16; // from the middle to each side
+
+/** It fades with distance. Each square has its own edges, since software WebGL drops lines that pass the camera. */
+function createGrid(): THREE.LineSegments {
+    const points: THREE.Vector3[] = [];
+    for (let across = -SQUARES; across <= SQUARES; across++)
+        for (let along = -SQUARES; along < SQUARES; along++)
+            points.push(
+                ...[along, along + 1].map((end) => new THREE.Vector3(across, 0, end)),
+                ...[along, along + 1].map((end) => new THREE.Vector3(end, 0, across)),
+            );
+    const colors = points.flatMap((point) =>
+        new THREE.Color(GRID).lerp(new THREE.Color(BACKDROP), Math.min(point.length() / SQUARES, 1)).toArray(),
+    );
+    const geometry = new THREE.BufferGeometry().setFromPoints(points);
+    geometry.setAttribute("color", new THREE.Float32BufferAttribute(colors, 3));
+    return new THREE.LineSegments(geometry, new THREE.LineBasicMaterial({ vertexColors: true }));
+}
 
 export class Stage {
     readonly scene = new THREE.Scene();
@@ -20,12 +39,12 @@ export class Stage {
     /** Throws if the browser has no WebGL. */
     constructor(private readonly holder: HTMLElement) {
         const shadow = new THREE.Mesh(
-            new THREE.PlaneGeometry(40, 40).rotateX(-Math.PI / 2),
+            new THREE.PlaneGeometry(2 * SQUARES, 2 * SQUARES).rotateX(-Math.PI / 2),
             new THREE.ShadowMaterial({ opacity: 0.35, depthWrite: false }),
         );
         shadow.receiveShadow = this.sun.castShadow = this.renderer.shadowMap.enabled = true;
         this.sun.shadow.mapSize.set(1024, 1024);
-        this.floor.add(new THREE.GridHelper(40, 40, 0x3f4656, 0x3f4656), shadow);
+        this.floor.add(createGrid(), shadow);
         this.scene.add(new THREE.HemisphereLight(0xdfe8ff, 0x4a4640, 1.5), this.sun, this.sun.target, this.floor);
         this.scene.background = new THREE.Color(BACKDROP);
         this.camera.position.set(2.6, 1.7, 4);

@@ -71,6 +71,20 @@ function createRuler(clip: Clip): HTMLElement {
     return ruler;
 }
 
+/** A preview that arrives in the middle of a drag must not replace the lane under the pointer. */
+function createLaneRows(): HTMLElement {
+    const rows = h("div");
+    let [drawnLanes, drawnSpan] = [lanes.value, ""];
+    follow([studio.shown, lanes], () => {
+        const clip = studio.shown.value;
+        const span = `${clip?.start} ${clip?.end}`;
+        if (drawnLanes === lanes.value && drawnSpan === span) return;
+        [drawnLanes, drawnSpan] = [lanes.value, span];
+        fill(rows, ...lanes.value.map((lane) => clip && createLane(clip, lane)));
+    });
+    return rows;
+}
+
 export function createTimeSlider(): HTMLElement {
     const [playButton, loopButton] = [commandButton("play", "▶", "play"), commandButton("loop", "Loop")];
     const number = h("input", { type: "number", ariaLabel: "Frame", oninput: () => goTo(number.valueAsNumber) });
@@ -87,15 +101,12 @@ export function createTimeSlider(): HTMLElement {
         move(start);
         drag(start, move);
     };
-    follow([studio.shown, studio.range, lanes, keyFrames], () => {
+    const takeRows = h("div");
+    tracks.append(takeRows, createLaneRows(), head);
+    follow([studio.shown, studio.range, keyFrames], () => {
         const clip = studio.shown.value;
-        fill(
-            tracks,
-            clip && createRuler(clip),
-            clip && createMarkers(clip),
-            ...lanes.value.map((lane) => clip && createLane(clip, lane)),
-            clip && head,
-        );
+        fill(takeRows, clip && createRuler(clip), clip && createMarkers(clip));
+        head.hidden = !clip;
         fill(
             takes,
             ...(clip?.scene.takes ?? []).map((take) =>

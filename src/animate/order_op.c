@@ -6,6 +6,7 @@
 #include "base/layout.h"
 #include "base/text.h"
 #include "formats/document.h"
+#include "op/unsaved.h"
 #include "scene/sampler.h"
 
 #define WORTHWHILE 1.0 /* degrees by which another order must beat the present one */
@@ -106,7 +107,7 @@ static json_t *figures_of(const sn_scene *scene, const nearest *worst) {
 
 static bool check_call(const sn_step *step, const options *o, sn_error *err) {
     if (o->to == SN_NONE) return true;
-    if (!step->output) sn_notes_add(step->notes, SN_NOTE_WARNING, "nothing is saved without -o");
+    sn_step_warn_if_unsaved(step);
     if (step->output && sn_text_ends_with_folded(step->output, ".bvh") &&
         !(step->document->format && sn_text_equal(step->document->format->extensions[0], ".bvh")))
         return sn_fail(err, SN_ERR_USAGE,

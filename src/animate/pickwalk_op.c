@@ -3,6 +3,7 @@
 #include "animate/pickwalk.h"
 #include "base/layout.h"
 #include "base/text.h"
+#include "op/unsaved.h"
 
 #include <string.h>
 
@@ -89,8 +90,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     sn_desk desk;
     sn_int_list nodes;
     if (o->settings.count > 0 && o->nodes.count == 0) return sn_fail(err, SN_ERR_USAGE, "--set needs --nodes");
-    if (o->settings.count > 0 && !step->output)
-        sn_notes_add(step->notes, SN_NOTE_WARNING, "nothing is saved without -o");
+    if (o->settings.count > 0) sn_step_warn_if_unsaved(step);
     if (!sn_desk_open(step, o->rigs, &desk, err)) return false;
     if (!(o->nodes.count ? sn_choose_nodes(step, desk.scene, o->nodes, o->sets, &nodes, err)
                          : sn_desk_choose(&desk, o->nodes, o->sets, &nodes, err)))

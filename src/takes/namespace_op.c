@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "formats/document.h"
 #include "op/node_choice.h"
+#include "op/unsaved.h"
 #include "scene/hierarchy.h"
 
 #include <string.h>
@@ -163,7 +164,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
         scene->nodes.items[node].name = edit.names[node];
         renamed++;
     }
-    if (renamed > 0 && !step->output) sn_notes_add(step->notes, SN_NOTE_INFO, "nothing is saved without -o");
+    if (renamed > 0) sn_step_warn_if_unsaved(step);
     json_object_set_new(step->result, "renamed", json_integer(renamed));
     json_object_set(step->result, "namespaces", count_namespaces(step->arena, scene));
     return true;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/wildcard.h"
 #include "formats/document.h"
+#include "op/unsaved.h"
 #include "takes/each_take.h"
 #include "takes/summary.h"
 
@@ -92,7 +93,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     sn_scene *scene = step->document->scene;
     bool edits = o->keep.count + o->drop.count + o->rename.count > 0;
     if (edits && !edit(step->arena, scene, o, err)) return false;
-    if (edits && !step->output) sn_notes_add(step->notes, SN_NOTE_INFO, "nothing is saved without -o");
+    if (edits) sn_step_warn_if_unsaved(step);
     sn_summarize_scene(step->result, scene);
     return true;
 }

@@ -61,16 +61,22 @@ test("events are added, dragged and deleted, and undo takes a deletion back", as
     await page.keyboard.press("m");
     await page.getByRole("dialog").getByRole("textbox").fill("Whoosh");
     await page.keyboard.press("Enter");
-    await lane.getByRole("button", { name: "Whoosh at 27" }).waitFor();
-    await studio.dragAlong(lane, 27.5 / 60, 33.5 / 60);
+    await lane.getByRole("button", { name: "Whoosh at 27" }).hover();
+    const { width } = await lane.boundingBox();
+    await page.mouse.down();
+    await lane.hover({ position: { x: (width * 33.5) / 60, y: 3 } });
+    await page.mouse.up();
     await lane.getByRole("button", { name: "Whoosh at 33" }).focus();
     await page.keyboard.press("Delete");
     await lane.getByRole("button", { name: "Whoosh" }).waitFor({ state: "detached" });
     await page.keyboard.press("Control+Z");
     await lane.getByRole("button", { name: "Whoosh at 33" }).waitFor();
     assert.equal(await lane.getByRole("button").count(), found + 1);
+    assert.doesNotMatch(await page.getByRole("status").textContent(), /nothing is saved/);
 
-    await (await studio.panel("Nodes")).getByText("thigh_l", { exact: true }).click();
+    const nodes = await studio.panel("Nodes");
+    await nodes.getByRole("searchbox").fill("thigh");
+    await nodes.getByText("thigh_l", { exact: true }).click();
     await (await studio.panel("Curves")).getByRole("button", { name: "Rotate X" }).waitFor();
     await studio.photograph("events");
     await studio.saveAs("tagged.glb");

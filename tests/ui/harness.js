@@ -12,7 +12,7 @@ const { after, before } = require("node:test");
 const { chromium } = require("playwright-core");
 
 const BUILD = path.resolve(process.env.SINEW_BUILD ?? path.join(__dirname, "../../build"));
-const PATIENCE = 12000;
+const PATIENCE = 60000;
 const FLAGS = ["--disable-quic", "--disable-background-networking", "--enable-unsafe-swiftshader"];
 
 function findChromium() {

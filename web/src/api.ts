@@ -138,6 +138,8 @@ export interface Scene {
     cameras: Camera[];
     controls: Control[];
     takes: Take[];
+    /** What could not be shown, such as a rig that was not found. */
+    notes: Note[];
     /**
      * The floats in one frame of `poses`: each node's world matrix as three rows of four, from its own units to metres
      * with Y up; then 1 or 0 for whether each node shows; then lenses and morph weights. Rigs have been run.

@@ -83,6 +83,8 @@ const reload = coalesced(async () => {
     const clip = wanted && (await Clip.load(wanted.state, takeName, frame.value));
     if (current.value?.state !== wanted?.state) return;
     takeName = clip?.take?.name ?? takeName;
+    const wasTold = (note: Note): boolean => !!applied.value?.scene.notes.some((each) => each.text === note.text);
+    tell(...(clip?.scene.notes ?? []).filter((note) => !wasTold(note)));
     applied.value = clip;
     previewed.value = null;
 });

@@ -11,6 +11,7 @@
 #include "op/node_choice.h"
 #include "op/take_choice.h"
 #include "op/times.h"
+#include "op/unsaved.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -226,7 +227,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     for (int i = 0; edit && i < takes.count; i++)
         if (!edit_take(&e, &e.scene->takes.items[takes.items[i]], &edited, err)) return false;
     if (edit && edited == 0) return explain_no_match(&e, &takes, err);
-    if (edit && !step->output) sn_notes_add(step->notes, SN_NOTE_WARNING, "nothing is saved without -o");
+    if (edit) sn_step_warn_if_unsaved(step);
     return report(&e, &takes, !edit, step->result, err);
 }
 

@@ -8,6 +8,9 @@ import * as studio from "../studio";
 import { eventColor } from "./footprints";
 import { frameUnder, shareOf } from "./lanes";
 
+const ROW_PIXELS = 11;
+const MOST_ROWS = 4;
+
 let chosen: TakeEvent | null = null;
 let lastName = "Event";
 
@@ -68,11 +71,16 @@ export function createMarkers(clip: Clip): HTMLElement {
         title: "Double-click to add an event",
     });
     chosen = null;
-    track.append(
-        ...(clip.take?.events ?? [])
-            .filter((event) => event.frames === 0 || event.manual)
-            .map((event) => createMarker(clip, event, track)),
-    );
+    // Those of one frame are stacked, so that each can be reached.
+    let rows = 1;
+    const stacked = new Map<number, number>();
+    for (const event of (clip.take?.events ?? []).filter((each) => each.frames === 0 || each.manual)) {
+        const row = stacked.get(Math.round(event.frame)) ?? 0;
+        stacked.set(Math.round(event.frame), row + 1);
+        track.appendChild(createMarker(clip, event, track)).style.marginTop = `${(row % MOST_ROWS) * ROW_PIXELS}px`;
+        if (row > 0 && row < MOST_ROWS) rows = Math.max(rows, row + 1);
+    }
+    track.style.minHeight = `${rows * ROW_PIXELS + 6}px`;
     track.ondblclick = (event) => event.target === track && addEvent(frameUnder(clip, track, event));
     return track;
 }

@@ -126,7 +126,8 @@ function prepare(on: Stage, element: HTMLElement): void {
             selected: [],
         });
     if (!floats || takenOverBy.value) return;
-    if (framed !== String(studio.current.value?.id)) {
+    const isLoaded = it.clip === studio.shown.value && studio.applied.value?.state === studio.current.value?.state;
+    if (isLoaded && framed !== String(studio.current.value?.id)) {
         framed = String(studio.current.value?.id);
         followed = null;
         on.frameBox(it.bounds([]));

@@ -3,14 +3,16 @@
 #include "base/text.h"
 
 static const sn_route *const tables[] = {
-    sn_project_routes,  /* project, files, settings */
-    sn_file_routes,     /* file, read, write */
-    sn_document_routes, /* open, documents, close, undo, redo, save */
-    sn_step_routes,     /* preview, apply, ask, job */
-    sn_scene_routes,    /* scene, mesh, texture */
-    sn_motion_routes,   /* poses, curves */
-    sn_run_routes,      /* runs, run, cancel */
-    sn_batch_routes,    /* recipes, recipe, recipe_files, batch, audit */
+    sn_project_routes,    /* project, files, settings */
+    sn_file_routes,       /* file, read, write */
+    sn_document_routes,   /* open, documents, close, undo, redo, save */
+    sn_step_routes,       /* preview, apply, ask, job */
+    sn_scene_routes,      /* scene, mesh, texture */
+    sn_motion_routes,     /* poses, curves */
+    sn_run_routes,        /* runs, run, cancel */
+    sn_batch_routes,      /* recipes, recipe, recipe_files, batch, audit */
+    sn_level_routes,      /* level, level_save */
+    sn_level_play_routes, /* level_frames, level_build */
 };
 
 const sn_route *sn_route_find(const char *name) {

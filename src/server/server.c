@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "server/http.h"
+#include "server/level_builds.h"
 #include "server/runs.h"
 #include "server/workspace.h"
 
@@ -32,6 +33,7 @@ sn_server *sn_server_start(sn_arena *arena, int port, sn_error *err) {
     }
     if (!sn_project_find(arena, "", &server->project, err) || !draw_token(server, err)) return NULL;
     server->workspace = sn_workspace_new(arena);
+    server->level_builds = sn_level_builds_new(arena);
     server->writing = sn_mutex_new(arena);
     server->runs = sn_runs_new(arena);
     return start_sync(server, err) && sn_http_listen(arena, server, port, err) ? server : NULL;

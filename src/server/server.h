@@ -13,6 +13,7 @@ typedef struct sn_server {
     char token[2 * SN_TOKEN_BYTES + 1];
     int port;
     struct sn_workspace *workspace;
+    struct sn_level_builds *level_builds;
     struct sn_runs *runs;
     int sync_run;      /* the run that brings the shared folders up to date, or 0 */
     sn_mutex *writing; /* held from looking at a file until it has been replaced */

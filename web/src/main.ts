@@ -8,6 +8,7 @@ import "./rigs";
 import "./batch";
 import "./tools/retarget";
 import "./cutscenes";
+import "./setpieces"; // last, so that a level that is shown gets the keys
 
 import { call } from "./api";
 import { emptyState, fill, h } from "./dom";

@@ -73,6 +73,8 @@ bench: all
 	@python3 bench/collision.py
 	@python3 bench/playblast.py
 	@python3 bench/simulate.py
+	@tools/install-packages test
+	@node bench/ui.js
 	@build/rig_speed
 	@build/clip_speed
 

@@ -50,16 +50,24 @@ class Studio {
     }
 
     async start() {
-        this.server = spawn(path.join(BUILD, "sinew"), ["ui", this.folder, "--no-browser", "--port", "0"], {
-            stdio: ["ignore", "pipe", "inherit"],
-            env: { ...process.env, HOME: this.path(".home"), XDG_CONFIG_HOME: this.path(".home") },
-        });
-        [this.address] = await once(readline.createInterface(this.server.stdout), "line");
+        await this.openBrowser();
+        await this.launch();
+    }
+
+    async openBrowser() {
         this.browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
         const size = process.env.SINEW_SCREENSHOTS ? { width: 1440, height: 860 } : { width: 1200, height: 640 };
         this.page = await this.browser.newPage({ viewport: size });
         this.page.setDefaultTimeout(PATIENCE);
         this.page.on("pageerror", (error) => this.faults.push(error.stack));
+    }
+
+    async launch() {
+        this.server = spawn(path.join(BUILD, "sinew"), ["ui", this.folder, "--no-browser", "--port", "0"], {
+            stdio: ["ignore", "pipe", "inherit"],
+            env: { ...process.env, HOME: this.path(".home"), XDG_CONFIG_HOME: this.path(".home") },
+        });
+        [this.address] = await once(readline.createInterface(this.server.stdout), "line");
         await this.page.goto(this.address);
         await this.page.getByRole("toolbar").waitFor();
     }

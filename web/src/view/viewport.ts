@@ -155,6 +155,21 @@ function listenForPicks(on: Stage): void {
     });
 }
 
+function startDrawing(element: HTMLElement): void {
+    try {
+        const on = new Stage(element);
+        on.beforeDraw.push(() => prepare(on, element));
+        listenForPicks(on);
+        follow([studio.frame, studio.selection, takenOverBy, ...Object.values(switches)], () => on.redraw());
+        stage.value = on;
+        follow([studio.shown, studio.applied, switches.before], () => void loadFigures());
+    } catch {
+        element.replaceChildren(
+            emptyState("This browser has no WebGL, so there is no viewport. The tools still work."),
+        );
+    }
+}
+
 export function createViewport(): HTMLElement {
     const buttons = Object.entries(SWITCHES).map(([name, [label]]) => {
         const [made, signal] = [commandButton(`show:${name}`, label), switches[name as keyof typeof SWITCHES]];
@@ -179,18 +194,8 @@ export function createViewport(): HTMLElement {
             [studio.previewed.value && "Preview", ...studio.selection.value.slice(-3)].filter(Boolean).join("   ");
         element.classList.toggle("previewing", !!studio.previewed.value);
     });
-    try {
-        const on = new Stage(element);
-        on.beforeDraw.push(() => prepare(on, element));
-        listenForPicks(on);
-        follow([studio.frame, studio.selection, takenOverBy, ...Object.values(switches)], () => on.redraw());
-        follow([studio.shown, studio.applied, switches.before], () => void loadFigures());
-        stage.value = on;
-    } catch {
-        element.replaceChildren(
-            emptyState("This browser has no WebGL, so there is no viewport. The tools still work."),
-        );
-    }
+    // Starting WebGL is slow, so the rest of the page is painted first.
+    requestAnimationFrame(() => setTimeout(() => startDrawing(element)));
     return element;
 }
 

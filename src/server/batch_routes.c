@@ -7,6 +7,8 @@
 #include "batch/clips.h"
 #include "batch/project/recipe_source.h"
 #include "batch/project/script_op.h"
+#include "engine/operations.h"
+#include "formats/events_json.h"
 #include "server/fence.h"
 #include "server/runs.h"
 
@@ -175,10 +177,31 @@ static bool start_run(sn_request *request, const char *subject, sn_text_list wor
     return id != 0;
 }
 
+/* One of the files that go beside an output may be a link already. */
+static bool fence_side_files(sn_request *request, const work *found, sn_error *err) {
+    sn_text_list suffixes = {0};
+    SN_PUSH(request->arena, suffixes, SN_EVENTS_SUFFIX);
+    SN_PUSH(request->arena, suffixes, SN_DEBUG_COPY_SUFFIX);
+    for (int i = 0; i < found->recipe.plan.steps.count; i++) {
+        const char *suffix = found->recipe.plan.steps.items[i].op->product_suffix;
+        if (suffix) SN_PUSH(request->arena, suffixes, suffix);
+    }
+    bool is_inside = true;
+    for (int clip = 0; clip < found->clips.count && is_inside && !found->recipe.writes_only_logs; clip++) {
+        sn_arena *scratch = sn_arena_child(request->arena);
+        for (int i = 0; i < suffixes.count && is_inside; i++) {
+            const char *path = sn_path_with_suffix(scratch, found->clips.items[clip].output, suffixes.items[i]);
+            is_inside = sn_fence_check_writing(request, scratch, path, err);
+        }
+        sn_arena_free(scratch);
+    }
+    return is_inside;
+}
+
 static bool start_batch(sn_request *request, sn_error *err) {
     work found = {0};
     return open_recipe(request, &found.source, err) && find_work(request, &found, err) &&
-           start_run(request, found.source.name, found.words, err);
+           fence_side_files(request, &found, err) && start_run(request, found.source.name, found.words, err);
 }
 
 static bool fence_library(sn_request *request, const char *folder, sn_error *err) {

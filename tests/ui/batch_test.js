@@ -111,6 +111,7 @@ test("no recipe or audit is started on what lies outside the project", async () 
     fs.writeFileSync(`${outside}/list.txt`, "walk.bvh");
     fs.mkdirSync(studio.path("linked"));
     fs.symlinkSync(`${outside}/walk.bvh`, studio.path("linked/walk.bvh"));
+    fs.symlinkSync(`${outside}/list.txt`, studio.path("linked/run.events.json"));
     fs.symlinkSync(outside, studio.path("door"));
     const address = new URL(studio.address);
     const headers = { "Content-Type": "application/json", "X-Sinew-Token": address.searchParams.get("token") };
@@ -131,6 +132,7 @@ test("no recipe or audit is started on what lies outside the project", async () 
         { rootdir: outside },
         { rootdir: "linked" },
         { output: "door/{stem}.fbx" },
+        { output: "linked/{stem}.fbx" },
         { output: ".git/{stem}.fbx" },
         { "file-list": `${outside}/list.txt` },
         { steps: [{ op: "retarget", to: "door/walk.bvh" }] },

@@ -82,6 +82,7 @@ sn_live *sn_live_open(sn_arena *arena, const sn_live_settings *settings, sn_note
     live->arena = live->names.arena = arena;
     live->notes = notes;
     live->files = sn_plain_host_new(arena, notes);
+    live->files->inputs.fence = settings->fence;
     live->inbox.arena = sn_arena_child(arena);
     if (!choose_rig(live, settings, err)) return NULL;
     live->socket = sn_udp_listen(arena, settings->address, settings->port, err);

@@ -15,6 +15,7 @@ typedef struct sn_live_settings {
     /* The character, with its character file and retarget settings if they are not those beside it. With no rig,
      * the stream's own skeleton stands in. */
     const char *rig, *rig_map, *rig_settings;
+    sn_fence fence; /* around the files that it reads; zeroed for none */
 } sn_live_settings;
 
 /* Fails at once if the port is busy or the rig is no humanoid. It listens until the arena is freed. */

@@ -13,6 +13,7 @@ static const sn_route *const tables[] = {
     sn_batch_routes,      /* recipes, recipe, recipe_files, batch, audit */
     sn_level_routes,      /* level, level_save */
     sn_level_play_routes, /* level_frames, level_build */
+    sn_live_routes,       /* live_start, live_stop, live_pose */
 };
 
 const sn_route *sn_route_find(const char *name) {

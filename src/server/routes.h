@@ -22,6 +22,7 @@ extern const sn_route sn_run_routes[];
 extern const sn_route sn_batch_routes[];
 extern const sn_route sn_level_routes[];
 extern const sn_route sn_level_play_routes[];
+extern const sn_route sn_live_routes[];
 
 /* NULL if there is none. */
 const sn_route *sn_route_find(const char *name);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "server/http.h"
 #include "server/level_builds.h"
+#include "server/live_feed.h"
 #include "server/runs.h"
 #include "server/workspace.h"
 
@@ -36,11 +37,13 @@ sn_server *sn_server_start(sn_arena *arena, int port, sn_error *err) {
     server->level_builds = sn_level_builds_new(arena);
     server->writing = sn_mutex_new(arena);
     server->runs = sn_runs_new(arena);
+    server->live_feed = sn_live_feed_new(arena);
     return start_sync(server, err) && sn_http_listen(arena, server, port, err) ? server : NULL;
 }
 
 void sn_server_tend(const sn_server *server) {
     sn_runs_tend(server->runs);
+    sn_live_feed_tend(server->live_feed);
 }
 
 const char *sn_server_address(sn_arena *arena, const sn_server *server) {

@@ -15,6 +15,7 @@ typedef struct sn_server {
     struct sn_workspace *workspace;
     struct sn_level_builds *level_builds;
     struct sn_runs *runs;
+    struct sn_live_feed *live_feed;
     int sync_run;      /* the run that brings the shared folders up to date, or 0 */
     sn_mutex *writing; /* held from looking at a file until it has been replaced */
 } sn_server;

@@ -9,6 +9,7 @@ import "./batch";
 import "./tools/retarget";
 import "./cutscenes";
 import "./setpieces"; // last, so that a level that is shown gets the keys
+import "./live";
 
 import { call } from "./api";
 import { emptyState, fill, h } from "./dom";

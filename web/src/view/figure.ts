@@ -15,6 +15,7 @@ export interface Showing {
 export const SIDE_COLORS = { left: 0x4da3ff, right: 0xff6b5e, middle: 0xd9c35c };
 const SELECTED = 0x6dffb0;
 const KEPT_ASSETS = 4000;
+const FRAMED_VERTICES = 200; // of each skin
 
 const geometries = new Map<string, Promise<THREE.BufferGeometry>>();
 const textures = new Map<string, Promise<THREE.Texture | null>>();
@@ -282,7 +283,7 @@ export class Figure {
         if (this.bones.instanceColor) this.bones.instanceColor.needsUpdate = true;
     }
 
-    /** Around those nodes; with none, around the joints, or else the meshes. */
+    /** Around those nodes; with none, around the joints and skins, or else the meshes. */
     bounds(chosen: number[]): THREE.Box3 {
         const box = new THREE.Box3();
         for (const node of chosen.length ? chosen : this.boneEnds) box.expandByPoint(this.position(node));
@@ -291,6 +292,12 @@ export class Figure {
         for (const [index, mesh] of this.clip.scene.meshes.entries())
             if (isWanted(mesh))
                 box.union(this.meshes[index].geometry.boundingBox!.clone().applyMatrix4(this.matrices[mesh.node]));
+        for (const skin of chosen.length ? [] : this.meshes) {
+            const count =
+                skin instanceof THREE.SkinnedMesh && skin.visible ? skin.geometry.attributes.position.count : 0;
+            for (let vertex = 0; vertex < count; vertex += Math.ceil(count / FRAMED_VERTICES))
+                box.expandByPoint(skin.getVertexPosition(vertex, new THREE.Vector3()));
+        }
         return box;
     }
 

@@ -71,7 +71,7 @@ export class Stage {
         const away = this.camera.position
             .clone()
             .sub(this.orbit.target)
-            .setLength(Math.max(radius, 0.3) * 4.2);
+            .setLength(Math.max(radius, 0.3) * 3.8);
         this.orbit.target.copy(center);
         this.camera.position.copy(center).add(away);
         this.orbit.update();

@@ -127,8 +127,10 @@ function prepare(on: Stage, element: HTMLElement): void {
         });
     if (!floats || takenOverBy.value) return;
     const isLoaded = it.clip === studio.shown.value && studio.applied.value?.state === studio.current.value?.state;
-    if (isLoaded && framed !== String(studio.current.value?.id)) {
-        framed = String(studio.current.value?.id);
+    // Retargeting shows another character, perhaps of another size.
+    const subject = `${studio.current.value?.id} ${it.clip.scene.meshes.find((mesh) => mesh.skin)?.vertices}`;
+    if (isLoaded && framed !== subject) {
+        framed = subject;
         followed = null;
         on.frameBox(it.bounds([]));
     }

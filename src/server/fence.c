@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "setpiece/level/pack.h"
 
 #include <string.h>
 
@@ -73,6 +74,13 @@ bool sn_fence_check_writing(sn_request *request, sn_arena *arena, const char *pa
         return sn_refuse(request, SN_REFUSED_FORBIDDEN, err,
                          "%s: the page writes no hidden file, no script and no " SN_PROJECT_FILE, path);
     return true;
+}
+
+bool sn_fence_is_cache(const sn_request *request, sn_arena *arena, const char *path) {
+    const char *inner = within(request->server->folder, sn_file_destination(arena, path));
+    if (!inner || climbs_from_nowhere(arena, path)) return false;
+    const char *hidden = strstr(sn_text_format(arena, "/%s", sn_path_folder(arena, inner)), "/.");
+    return hidden && sn_text_equal(hidden + 1, SN_PACK_FOLDER);
 }
 
 static bool read_path(sn_request *request, const char *key, const char **out, sn_error *err) {

@@ -10,6 +10,9 @@ bool sn_fence_check_reading(sn_request *request, sn_arena *arena, const char *pa
 /* Closed to writing are also hidden files, the project file, and the scripts, since all of those can start programs. */
 bool sn_fence_check_writing(sn_request *request, sn_arena *arena, const char *path, sn_error *err);
 
+/* Whether it leads to where a level's build keeps its assets, inside the project. No user's work is there. */
+bool sn_fence_is_cache(const sn_request *request, sn_arena *arena, const char *path);
+
 /* The path under that key of the body, normalized and checked. */
 bool sn_request_input(sn_request *request, const char *key, const char **out, sn_error *err);
 bool sn_request_output(sn_request *request, const char *key, const char **out, sn_error *err);

@@ -71,12 +71,15 @@ static bool may_write(void *context, sn_arena *arena, const sn_file_list *files,
     guard *self = context;
     if (self->job->start && !self->job->output)
         return sn_fail(err, SN_ERR_USAGE, "%s: these steps would write files, and need an output", self->job->input);
-    for (int i = 0; i < files->count; i++)
-        if (!sn_fence_check_writing(self->request, arena, files->items[i].path, err)) return false;
+    bool *is_cache = SN_ARRAY(arena, bool, files->count);
+    for (int i = 0; i < files->count; i++) {
+        is_cache[i] = sn_fence_is_cache(self->request, arena, files->items[i].path);
+        if (!is_cache[i] && !sn_fence_check_writing(self->request, arena, files->items[i].path, err)) return false;
+    }
     sn_mutex_lock(self->request->server->writing);
     self->files = files;
     for (int i = 0; i < files->count; i++)
-        if (!check_replaceable(self, arena, &files->items[i], i > 0, err)) return false;
+        if (!is_cache[i] && !check_replaceable(self, arena, &files->items[i], i > 0, err)) return false;
     /* Unwinding from the request's arena past the executor would leave its session broken. */
     return sn_arena_guard(self->request->arena, check_out, self, err);
 }

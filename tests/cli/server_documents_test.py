@@ -1,14 +1,14 @@
-"""Documents in `sinew ui`: previews, the history, saving, JSON files, and what the project file adds."""
+"""Documents in `sinew ui`: previews, the history, saving, and what the project file adds."""
 
-import json
 import random
 import resource
+import shutil
 import sys
 import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import PATIENCE_SECONDS, SANITIZED, bvh
+from harness import PATIENCE_SECONDS, REPOSITORY, SANITIZED, bvh
 from serving import ServerTest
 
 
@@ -123,18 +123,6 @@ class HistoryTest(ServerTest):
         self.assertEqual(answer["result"], self.result("takes", "slide.bvh", cwd=self.project))
         self.assertEqual(answer["text"], self.sinew("takes", "slide.bvh", cwd=self.project).stdout)
 
-    def test_a_level_is_written_a_member_a_line_unless_it_has_changed(self):
-        path = "town/a.level.json"
-        level = {"setpieces": {"b": {"file": "b", "position": [1, 2.5, 3]}, "c": {"params": {"x": 1}, "n": 2}}}
-        self.assertEqual(self.call("read", path=path), {"value": None, "stamp": None})
-        stamp = self.call("write", path=path, value=level, stamp=None)["stamp"]
-        self.assertEqual(self.call("read", path=path), {"value": level, "stamp": stamp})
-        lines = [line.strip(" ,") for line in self.read(f"project/{path}").decode().splitlines()]
-        self.assertEqual(lines[2:4], [f'"{key}": {json.dumps(value)}' for key, value in level["setpieces"].items()])
-        self.failure("changed", "write", path=path, value={}, stamp=None)
-        self.write(f"project/{path}", {})
-        self.failure("changed", "write", path=path, value=level, stamp=stamp)
-
 
 class ProjectTest(ServerTest):
     def git(self, folder, *words):
@@ -199,6 +187,21 @@ class ProjectTest(ServerTest):
         self.assertEqual(self.call("project")["operations"][-1]["name"], "count")
         self.save(self.open(), "new.glb")
         self.assertEqual(self.git("project", "status", "--porcelain"), "A  new.glb\n")
+
+    def test_a_level_is_built_and_staged_without_its_cache(self):
+        shutil.copytree(REPOSITORY / "tests/fixtures/v1/level", self.project, dirs_exist_ok=True)
+        self.write("project/sinew.json", {"version-control": "git"})
+        self.git("project", "init", "-q")
+        self.start()
+        build = {"input": "yard.level.json", "steps": [{"op": "setpiece build"}]}
+        self.assertEqual(self.call("job", **build, output="a.snlevel")["result"]["assets_compressed"], 1)
+        self.assertEqual(self.call("job", **build, output="b.snlevel")["result"]["assets_compressed"], 0)
+        self.assertEqual(self.git("project", "ls-files"), "a.snlevel\nb.snlevel\n")
+        self.failure("forbidden", "job", **build, output=".sinew/packs/a.snlevel")
+        (self.project / ".sinew").rename(self.folder / "elsewhere")
+        shutil.rmtree(self.folder / "elsewhere/packs")
+        (self.project / ".sinew").symlink_to(self.folder / "elsewhere")
+        self.failure("forbidden", "job", **build, output="c.snlevel")
 
     def start_with_git_that(self, body):
         self.write("project/sinew.json", {"scripts": ["scripts"], "sync": True, "version-control": "git"})

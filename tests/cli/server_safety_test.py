@@ -90,7 +90,7 @@ class FenceTest(ServerTest):
         self.start()
         document = self.open()
         for path in ("../project2/far.bvh", str(self.folder / "project2/far.bvh"), "door/far.bvh", "link.bvh"):
-            for route in ("open", "file", "read"):
+            for route in ("open", "file"):
                 self.failure("forbidden", route, path=path)
             self.failure("forbidden", "job", input=path, steps=[{"op": "info"}])
             self.failure("forbidden", "preview", document=document["id"], steps=[{"op": "merge", "with": [path]}])
@@ -115,7 +115,6 @@ class FenceTest(ServerTest):
     def test_nothing_outside_is_written_nor_anything_that_starts_programs(self):
         self.write("project/sinew.json", {"scripts": ["scripts"]})
         (self.project / "loose.bvh").symlink_to("../project2/new.bvh")
-        (self.project / "sly.level.json").symlink_to("notes.json")
         self.start()
         document = self.open()
         outside = ["../new.bvh", str(self.folder / "new.bvh"), "door/new/a.bvh", "link.bvh", "loose.bvh"]
@@ -123,8 +122,6 @@ class FenceTest(ServerTest):
             self.failure("forbidden", "save", document=document["id"], path=path, options={}, overwrite=True)
             self.failure("forbidden", "ask", state=document["state"], steps=[], output=path, overwrite=True)
             self.failure("forbidden", "job", input="slide.bvh", steps=[], output=path, overwrite=True)
-        for path in ("door/new.level.json", "recipe.json", "sinew.json", "sly.level.json"):
-            self.failure("forbidden", "write", path=path, value={}, stamp=None)
 
     def test_nor_where_an_output_s_name_is_filled_in_later(self):
         (self.project / "slide").symlink_to("../project2")

@@ -212,9 +212,6 @@ export interface Routes {
     curves: [{ state: number; take: number; node: number }, { curves: Curve[] }];
     /** A job on files, as the command line would run it. Fails with "exists" if it would replace one unasked. */
     job: [{ input: string; steps: Step[]; output?: string; overwrite?: boolean }, Outcome];
-    /** JSON files of the project. Writing fails with "changed" unless the file still has that stamp. */
-    read: [{ path: string }, { value: Json; stamp: Stamp }];
-    write: [{ path: string; value: Json; stamp: Stamp }, { stamp: Stamp }];
     runs: [Empty, { runs: Run[] }];
     run: [{ id: number; output_from: number; log_from: number }, Run];
     cancel: [{ id: number }, Empty];

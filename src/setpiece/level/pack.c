@@ -135,7 +135,7 @@ static const char *kept_path(sn_arena *arena, const sn_packing *packing, const c
     const char *relative = sn_path_under(packing->folder, asset), *name = relative ? relative : asset;
     return sn_path_join(
         arena, packing->folder,
-        sn_text_format(arena, ".sinew/packs/%016llx", (unsigned long long)sn_rt_hash_bytes(name, strlen(name))));
+        sn_text_format(arena, SN_PACK_FOLDER "/%016llx", (unsigned long long)sn_rt_hash_bytes(name, strlen(name))));
 }
 
 static json_t *texts_to_json(sn_text_list texts) {

@@ -5,6 +5,8 @@
 #include "op/op.h"
 #include "runtime/level_data.h"
 
+#define SN_PACK_FOLDER ".sinew/packs"
+
 typedef struct sn_packed_clip {
     const char *name;
     sn_ticks duration;

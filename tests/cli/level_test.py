@@ -189,6 +189,14 @@ class LevelTest(BlockoutTest):
         self.assertEqual(self.result("setpiece", "play", level, "--fire", "go@2", "--fps", 1)["events"], log)
         self.assert_refused(["setpiece", "play", level, "--fire", "og"], 1, "it has go")
 
+    def test_an_effect_ends_with_a_timeline_that_it_would_outlast(self):
+        level = self.save()
+        self.write("lines/gate.timeline.json", {"duration": 2, "entries": {"lamp": {"kind": "light", "duration": 5}}})
+        log = self.result("setpiece", "play", level, "--fire", "go@1")["events"]
+        self.assertEqual(
+            [(each["time"], each["event"]) for each in log[2:]], [(1, "began"), (3, "ended"), (3, "finished")]
+        )
+
     def test_the_runtime_puts_the_skin_where_the_nested_transforms_say(self):
         self.level["setpieces"]["gate"].update(position=[10, 0, 0], rotation=[0, 90, 0], scale=2)
         self.entries["bar"]["position"] = [1, 0, 0]

@@ -145,11 +145,14 @@ static void settle_duration(expansion *x, int node) {
     bool is_stated = json_object_get(it->content, "duration") != NULL;
     it->duration = sn_level_time(x->level, node, it->content, "duration", 0);
     for (int held = node + 1; held < it->end; held = at(x, held)->end) {
-        const sn_level_node *entry = at(x, held);
+        sn_level_node *entry = at(x, held);
         sn_ticks needed = entry->stop == SN_RT_ENDLESS ? entry->start : entry->stop;
         if (!is_stated) it->duration = SN_MAX(it->duration, needed);
         if (is_stated && entry->start > it->duration)
             sn_level_error(x->level, held, "it starts after its timeline has ended");
+        /* The clock stops there, so an effect that outlasted it would never end. */
+        else if (is_stated && needed > it->duration && entry->definition)
+            entry->stop = it->duration;
     }
     if (it->duration > SN_RT_LONGEST_TIME) sn_level_error(x->level, node, "it is longer than 27 hours");
     it->duration = SN_MIN(it->duration, SN_RT_LONGEST_TIME);

@@ -203,7 +203,7 @@ static void corrections_are_obeyed_and_checked(void **state) {
     assert_contains(refusal(*state, scene, "{\"left_shin\": null}"), "the left leg");
     assert_contains(refusal(*state, scene, "{\"head\": \"Spine\"}"), "head: joint \"Spine\" does not lie under");
     assert_contains(refusal(*state, scene, "{\"head\": \"Spine\", \"spine\": [\"Spine\"]}"), "both spine and head");
-    assert_contains(refusal(*state, scene, "{\"spine\": \"Spine\"}"), "list");
+    assert_contains(refusal(*state, scene, "{\"spine\": 3}"), "list");
     assert_contains(refusal(*state, scene, "{\"version\": 2}"), "version");
 }
 

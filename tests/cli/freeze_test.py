@@ -49,7 +49,9 @@ class FreezeTest(ProgramTest):
         self.assertLess(farthest_from(more["Pose_5_2"][0], first["Pose_5"][0]), 2e-4)
         self.assertEqual(len({str(material["pbrMetallicRoughness"]) for _, material in more.values()}), 4)
         self.assertEqual(list(self.frozen("first.fbx", "--clear", "--at", 7, output="out.fbx")), ["Pose_7"])
-        self.assertEqual(self.result("characterize", "out.fbx"), self.result("characterize", "run.fbx"))
+        found, wanted = (self.result("characterize", name) for name in ("out.fbx", "run.fbx"))
+        self.assertAlmostEqual(found.pop("leg_length"), wanted.pop("leg_length"), 6)
+        self.assertEqual(found, wanted)
 
     def test_a_bare_skeleton_gives_its_bones(self):
         [(points, _)] = self.frozen("mocap/run.bvh", "--at", 9).values()

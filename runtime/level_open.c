@@ -216,10 +216,10 @@ static bool check_animations(const sn_rt_level *level) {
     for (uint32_t i = 0; i < sn_rt_rows(level, SN_RT_ANIMATIONS); i++) {
         const sn_rt_animation_data *animation = sn_rt_animation_row(level, (int32_t)i);
         if (!has(level, SN_RT_ASSETS, animation->asset) || !has(level, SN_RT_ENTRIES, animation->entry) ||
-            !has(level, SN_RT_CLOCKS, animation->clock) || !is_time(animation->blend) || !is_speed(animation->speed) || animation->first_matrix != matrices ||
-            animation->stages.first != stages || !has_run(level, SN_RT_STAGES, animation->stages) ||
-            animation->bodies.first != bodies || !has_run(level, SN_RT_BODIES, animation->bodies) ||
-            !check_stages(level, animation))
+            !has(level, SN_RT_CLOCKS, animation->clock) || !is_time(animation->blend) || !is_speed(animation->speed) ||
+            animation->first_matrix != matrices || animation->stages.first != stages ||
+            !has_run(level, SN_RT_STAGES, animation->stages) || animation->bodies.first != bodies ||
+            !has_run(level, SN_RT_BODIES, animation->bodies) || !check_stages(level, animation))
             return false;
         for (; bodies < animation->bodies.first + animation->bodies.count; bodies++)
             if (SN_RT_TABLE(level, sn_rt_body_data, SN_RT_BODIES)[bodies].bone >= joints_of(level, animation->asset))

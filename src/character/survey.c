@@ -121,7 +121,7 @@ sn_survey sn_survey_of(sn_arena *arena, const sn_scene *scene) {
     survey.bind = sn_bind_pose(arena, scene, &survey.tree);
     sample_still_poses(&survey, takes[0]);
     survey.motion = one_pose(&survey, survey.rest);
-    if (survey.is_animated) sample_motion(&survey, takes, take_count);
+    if (take_count > 0) sample_motion(&survey, takes, take_count);
     survey.shapes = survey.bind ? one_pose(&survey, survey.bind) : survey.motion;
     survey.bones = describe_bones(&survey);
     return survey;

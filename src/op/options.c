@@ -179,7 +179,7 @@ static bool bind_list(sn_arena *arena, const sn_option *option, const sn_argumen
                       sn_text_list *out, sn_error *err) {
     size_t count = json_is_array(given) ? json_array_size(given) : 1;
     for (size_t i = 0; i < count; i++) {
-        option_value item;
+        option_value item = {0};
         if (!bind_value(arena, option, arguments, json_is_array(given) ? json_array_get(given, i) : given, &item, err))
             return false;
         SN_PUSH(arena, *out, item.text);

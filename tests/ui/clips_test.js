@@ -6,6 +6,7 @@ const { test } = require("node:test");
 const { useStudio } = require("./harness");
 
 const ODD_NAME = "<img src=x onerror=alert(1)> größe.bvh";
+const STAMP = `import os\nopen(os.path.join(os.path.dirname(__file__), "../marks.txt"), "a").write("x")\n`;
 
 const studio = useStudio((it) => {
     it.run("make_sample_project", ".", 60);
@@ -13,6 +14,8 @@ const studio = useStudio((it) => {
     fs.mkdirSync(it.path("library"));
     for (let clip = 0; clip < 7200; clip++) fs.linkSync(it.path("mocap/walk.bvh"), it.path(`library/walk_${clip}.bvh`));
     fs.copyFileSync(it.path("mocap/turn.bvh"), it.path(ODD_NAME));
+    it.write("sinew.json", { rigs: { yard: { hero: "mannequin.fbx" } }, scripts: ["scripts"] });
+    it.write("scripts/stamp.py", `# /// sinew\n# {"help": "Leave a mark", "saves": false}\n# ///\n${STAMP}`);
 });
 
 test("the browser draws few of thousands of clips, and searches and selects among them", async () => {
@@ -121,6 +124,17 @@ test("a file that has changed on disk is not overwritten unasked", async () => {
     await page.getByRole("dialog", { name: "changed on disk" }).getByRole("button", { name: "Cancel" }).click();
     await studio.idle();
     assert.equal(fs.readFileSync(studio.path("tagged.glb"), "utf8"), "a colleague's work");
+});
+
+test("a script is offered with its help, and runs only when asked", async () => {
+    const { page } = studio;
+    await page.getByRole("toolbar").getByRole("button", { name: "Scripts" }).click();
+    await page.getByRole("menuitem", { name: "Leave a mark" }).click();
+    await studio.idle();
+    await page.getByRole("region", { name: "Stamp" }).getByRole("button", { name: "Run" }).click();
+    await studio.idle();
+    assert.equal(fs.readFileSync(studio.path("marks.txt"), "utf8"), "x");
+    await page.getByRole("button", { name: "Hide Stamp" }).click();
 });
 
 test("the layout, a pinned tool and a hotkey are there next time, and a panel pops out", async () => {

@@ -1,8 +1,9 @@
 /** Shows what an operation gave, or why it failed. */
-import { fetchBytes, type Outcome } from "../api";
+import { ApiError, fetchBytes, type Outcome } from "../api";
 import { button, type Child, fill, h } from "../dom";
 import { isScene } from "../shell/documents";
 import { attempt, errorText, openFile } from "../studio";
+import { titleOf } from "./form";
 
 const MOST_OUTPUTS = 30;
 
@@ -33,7 +34,10 @@ export class OutcomeView {
     }
 
     fail(error: unknown): void {
-        this.replace(h("p", { className: "note error", role: "alert" }, errorText(error)));
+        // A form that is not filled in yet is no failure, and it has labels in place of flags.
+        const className = `note ${error instanceof ApiError && error.code === "usage" ? "warning" : "error"}`;
+        const text = errorText(error).replace(/(?<= )--([a-z][a-z-]*)/g, (_, name: string) => `“${titleOf(name)}”`);
+        this.replace(h("p", { className, role: "alert" }, text));
     }
 
     show(outcome: Outcome): void {

@@ -72,11 +72,14 @@ function editingPart(step: () => Step | null, view: OutcomeView, isShown: Signal
 
 function writingPart(
     operation: Operation,
+    form: Form,
     step: () => Step | null,
     view: OutcomeView,
     isShown: Signal<boolean>,
 ): [HTMLElement, () => void] {
     const hasOutput = operation.output !== "none";
+    // These may change files without an output, so that waits for a click.
+    const acts = operation.is_script || operation.options.some((option) => option.name === "apply");
     const paths = createForm(
         [
             ...(operation.own_input
@@ -119,13 +122,14 @@ function writingPart(
                     : call("ask", { state, steps: [wanted], output, overwrite }),
             );
             if (outcome) view.show(outcome);
-            if (output) await studio.refreshFiles();
+            if (output || acts) await studio.refreshFiles();
         } catch (error) {
             view.fail(error);
         }
     };
     const report = coalesced(async () => {
-        if (isShown.value && operation.output !== "required") await run(undefined);
+        const waits = operation.output === "required" || operation.is_script || form.values().apply;
+        if (isShown.value && !waits) await run(undefined);
         else if (step()) view.hint(operation.help);
     });
     const suggest = (): void => {
@@ -138,11 +142,16 @@ function writingPart(
     studio.applied.watch(suggest);
     const write = async (): Promise<void> => {
         const output = paths.values().output as string | undefined;
-        if (output) await studio.attempt(`Running ${operation.name}`, () => run(output));
+        if (output || !hasOutput) await studio.attempt(`Running ${operation.name}`, () => run(output));
         else view.hint("Name the output first.");
     };
     return [
-        h("div", {}, paths.element, hasOutput && h("div", "actions", button("Write", write, "primary"))),
+        h(
+            "div",
+            {},
+            paths.element,
+            (hasOutput || acts) && h("div", "actions", button(hasOutput ? "Write" : "Run", write, "primary")),
+        ),
         () => void report(),
     ];
 }
@@ -159,7 +168,9 @@ function createTool(operation: Operation, isShown: Signal<boolean>): HTMLElement
     };
     const edits =
         operation.output !== "none" && !operation.own_input && !operation.saves_parts && !operation.product_suffix;
-    const [actions, changed] = edits ? editingPart(step, view, isShown) : writingPart(operation, step, view, isShown);
+    const [actions, changed] = edits
+        ? editingPart(step, view, isShown)
+        : writingPart(operation, form, step, view, isShown);
     const about = h("details", "about", h("summary", {}, operation.summary), h("p", {}, operation.help));
     return h(
         "div",

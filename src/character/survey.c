@@ -127,12 +127,6 @@ sn_survey sn_survey_of(sn_arena *arena, const sn_scene *scene) {
     return survey;
 }
 
-int sn_survey_child_towards(const sn_survey *survey, int ancestor, int node) {
-    while (survey->tree.parent[node] != ancestor)
-        node = survey->tree.parent[node];
-    return node;
-}
-
 sn_int_list sn_survey_path(const sn_survey *survey, int ancestor, int node) {
     int count = survey->tree.depth[node] - survey->tree.depth[ancestor];
     sn_int_list path = {.items = SN_ARRAY_UNSET(survey->arena, int, count), .count = count, .capacity = count};

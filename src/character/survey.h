@@ -45,8 +45,5 @@ static inline const sn_trs *sn_survey_shape(const sn_survey *survey) {
     return sn_poses_frame(&survey->shapes, 0);
 }
 
-/* The child of `ancestor` on the way down to `node`. */
-int sn_survey_child_towards(const sn_survey *survey, int ancestor, int node);
-
 /* The nodes below `ancestor`, down to and including `node`. */
 sn_int_list sn_survey_path(const sn_survey *survey, int ancestor, int node);

@@ -68,17 +68,6 @@ sn_drawn_shapes sn_drawn_shapes_of(sn_arena *arena, const sn_figure *figure) {
     return shapes;
 }
 
-static void add_wire(sn_arena *arena, sn_vec3 from, sn_vec3 to, double radius, const sn_finish *finish,
-                     sn_facets *out) {
-    sn_vec3 along = sn_v3_direction(from, to), spoke = sn_v3_scale(sn_v3_perpendicular(along), radius);
-    for (int side = 0; side < 4; side++) {
-        sn_vec3 next = sn_v3_cross(along, spoke), far = sn_v3_add(to, next), near = sn_v3_add(from, spoke);
-        SN_PUSH(arena, *out, sn_flat_facet(near, sn_v3_add(from, next), far, finish));
-        SN_PUSH(arena, *out, sn_flat_facet(near, far, sn_v3_add(to, spoke), finish));
-        spoke = next;
-    }
-}
-
 /* Each shape by a little more than the one before, since shapes overlap in shared planes too. */
 static void lift(sn_facet *facet, double height) {
     sn_vec3 corners[3];
@@ -101,8 +90,8 @@ void sn_drawn_shapes_add_to_stage(sn_arena *arena, const sn_drawn_shapes *shapes
         for (int i = 0; i < shape->creases.count && first < end; i++) {
             int edge = shape->creases.items[i];
             const sn_facet *facet = &faces->items[first + edge / 3];
-            add_wire(arena, sn_v3_load(facet->points[edge % 3]), sn_v3_load(facet->points[(edge + 1) % 3]),
-                     WIRE_RADIUS * size, shape->wire, &stage->solids);
+            sn_add_wire(arena, sn_v3_load(facet->points[edge % 3]), sn_v3_load(facet->points[(edge + 1) % 3]),
+                        WIRE_RADIUS * size, shape->wire, &stage->solids);
         }
         for (int i = first; i < end; i++)
             lift(&faces->items[i], LIFT * size * (1 + index % LIFT_STEPS) / LIFT_STEPS);

@@ -15,17 +15,6 @@ static void draw_line(const pen *with, sn_vec3 from, sn_vec3 to) {
     SN_PUSH(with->arena, *with->out, sn_affine_point(&with->place, to));
 }
 
-static void add_wire(sn_arena *arena, sn_vec3 from, sn_vec3 to, double radius, const sn_finish *finish,
-                     sn_facets *out) {
-    sn_vec3 along = sn_v3_direction(from, to), spoke = sn_v3_scale(sn_v3_perpendicular(along), radius);
-    for (int side = 0; side < 4; side++) {
-        sn_vec3 next = sn_v3_cross(along, spoke), far = sn_v3_add(to, next), near = sn_v3_add(from, spoke);
-        SN_PUSH(arena, *out, sn_flat_facet(near, sn_v3_add(from, next), far, finish));
-        SN_PUSH(arena, *out, sn_flat_facet(near, far, sn_v3_add(to, spoke), finish));
-        spoke = next;
-    }
-}
-
 static sn_vec3 about_axis(int axis, double height, double first, double second) {
     sn_vec3 point;
     point.at[axis] = height;
@@ -97,8 +86,8 @@ void sn_controls_add_facets(sn_arena *arena, const sn_troupe *troupe, const sn_f
             const sn_affine *world = &figure->world[puppet->parts[i].node];
             sn_line_ends ends = sn_control_lines(arena, puppet, i);
             for (int k = 0; k < ends.count; k += 2)
-                add_wire(arena, sn_affine_point(world, ends.items[k]), sn_affine_point(world, ends.items[k + 1]),
-                         fmin(WIRE_RADIUS * size, fabs(node->size) / 6), finish, out);
+                sn_add_wire(arena, sn_affine_point(world, ends.items[k]), sn_affine_point(world, ends.items[k + 1]),
+                            fmin(WIRE_RADIUS * size, fabs(node->size) / 6), finish, out);
         }
     }
 }

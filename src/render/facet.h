@@ -28,6 +28,18 @@ static inline sn_facet sn_flat_facet(sn_vec3 a, sn_vec3 b, sn_vec3 c, const sn_f
     return facet;
 }
 
+/* A thin square tube. */
+static inline void sn_add_wire(sn_arena *arena, sn_vec3 from, sn_vec3 to, double radius, const sn_finish *finish,
+                               sn_facets *out) {
+    sn_vec3 along = sn_v3_direction(from, to), spoke = sn_v3_scale(sn_v3_perpendicular(along), radius);
+    for (int side = 0; side < 4; side++) {
+        sn_vec3 next = sn_v3_cross(along, spoke), far = sn_v3_add(to, next), near = sn_v3_add(from, spoke);
+        SN_PUSH(arena, *out, sn_flat_facet(near, sn_v3_add(from, next), far, finish));
+        SN_PUSH(arena, *out, sn_flat_facet(near, far, sn_v3_add(to, spoke), finish));
+        spoke = next;
+    }
+}
+
 static inline void sn_facet_corners(const sn_facet *facet, sn_vec3 corners[3]) {
     for (int corner = 0; corner < 3; corner++)
         corners[corner] = sn_v3_load(facet->points[corner]);

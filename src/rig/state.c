@@ -1,7 +1,5 @@
 #include "rig/state.h"
 
-#include <string.h>
-
 static void run(const sn_program *program, double *slots) {
     for (int i = 0; i < program->count; i++)
         program->items[i].run(&program->items[i], slots);
@@ -9,10 +7,6 @@ static void run(const sn_program *program, double *slots) {
 
 sn_rig_state sn_rig_state_new(sn_arena *arena, const sn_rig *rig) {
     return (sn_rig_state){rig, SN_COPY(arena, double, rig->slots.items, rig->slots.count)};
-}
-
-void sn_rig_reset(const sn_rig_state *state) {
-    memcpy(state->slots, state->rig->slots.items, (size_t)state->rig->slots.count * sizeof(double));
 }
 
 void sn_rig_set_time(const sn_rig_state *state, double seconds, double duration) {

@@ -10,7 +10,6 @@ typedef struct sn_rig_state {
 
 /* At rest. */
 sn_rig_state sn_rig_state_new(sn_arena *arena, const sn_rig *rig);
-void sn_rig_reset(const sn_rig_state *state);
 
 /* Seconds from the take's start, and its length. */
 void sn_rig_set_time(const sn_rig_state *state, double seconds, double duration);

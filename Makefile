@@ -12,8 +12,9 @@ fuzz_folder = $(if $(FUZZ_RUNS),build/sanitized,build/fuzz)
 configure = cmake -S . -B $(1) -G Ninja $(options_$(1)) $(2) --log-level=WARNING >/dev/null
 compile = ninja -C $(1) -j $(JOBS) $(if $(MAKE_TERMOUT),,--quiet) $(2)
 ctest = ctest --test-dir $(1) -j $(JOBS) --no-tests=error --timeout 600 --output-on-failure --output-junit results.xml
+unittest = SINEW_BUILD=$(CURDIR)/build PYTHONPATH=$(CURDIR)/tests/cli /usr/bin/python3 -B -m unittest discover -s $(1) -p '*_test.py'
 
-.PHONY: all test test-plain test-sanitized fuzz lint format demo bench clean
+.PHONY: all test test-plain test-sanitized test-packages test-windows deb windows fuzz lint format demo bench clean
 .NOTPARALLEL:
 
 all:
@@ -34,6 +35,21 @@ test-sanitized:
 	@$(call configure,build/sanitized)
 	@$(call compile,build/sanitized)
 	@$(call ctest,build/sanitized)
+
+deb: all
+	@tools/install-packages packages
+	@packaging/debian/build
+
+windows:
+	@tools/install-packages build windows
+	@JOBS=$(JOBS) packaging/windows/build
+
+test-packages: deb
+	@$(call unittest,tests/packages)
+
+test-windows: all windows
+	@tools/install-packages wine
+	@$(call unittest,tests/windows)
 
 # FUZZ_RUNS=N makes it a repeatable run of N inputs for each target. FUZZ_TARGETS picks among them.
 fuzz:

@@ -22,7 +22,7 @@ LAYERS = [
     ["animate"],
     ["engine"],
     ["batch"],
-    ["server"],
+    ["server", "library"],
     ["cli"],
 ]
 HEIGHTS = {folder: height for height, row in enumerate(LAYERS) for folder in row}

@@ -23,6 +23,8 @@ def definitions(path: Path) -> set[str]:
 def clashes(folders: list[str]) -> Iterator[str]:
     files = defaultdict(list)
     for path in sorted(path for folder in folders for path in Path(folder).rglob("*.c")):
+        if path.stem.endswith("_win32"):
+            continue  # it stands in for its _posix twin
         for symbol in definitions(path):
             files[symbol].append(str(path))
     for symbol, paths in sorted(files.items()):

@@ -1,0 +1,38 @@
+# The language, the warnings and the sanitizers.
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Assertions guard against our own bugs and cost little, so release builds keep them.
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+if(MSVC)
+    add_compile_options(/W4 /WX /utf-8)
+else()
+    # Fused multiply-add would make the output's bytes depend on the processor.
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Werror -Wno-missing-field-initializers
+                        "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+                        -ffp-contract=off -fno-math-errno)
+endif()
+if(SINEW_SANITIZE OR SINEW_FUZZ)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${sanitizers} -g1 -fno-omit-frame-pointer)
+    add_compile_definitions(SN_SANITIZE)
+    add_link_options(${sanitizers})
+    # With clang, the library that the tests run is also the one that the fuzzers steer through.
+    if(CMAKE_C_COMPILER_ID MATCHES Clang)
+        set(with_fuzzers ON)
+        add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth)
+        # Like the stack's depth, the paths through these depend on addresses, which would keep a run from repeating.
+        set_source_files_properties(src/base/arena.c src/base/map.c PROPERTIES COMPILE_OPTIONS
+                                    -fno-sanitize=fuzzer-no-link)
+        if(NOT SINEW_FUZZ)
+            add_compile_options(-fno-sanitize-coverage=trace-cmp,indirect-calls)
+        endif()
+    endif()
+    # Optimizing sanitized code takes three times as long as compiling it, which only a long run wins back.
+    add_compile_options($<IF:$<BOOL:${SINEW_FUZZ}>,-O1,-O0>)
+endif()

@@ -4,16 +4,20 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# Assertions guard against our own bugs and cost little, so release builds keep them.
-set(CMAKE_C_FLAGS_RELEASE "-O2")
-set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# Inside another project, that project chooses the optimization, and a new compiler's warning must not stop its build.
+if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    # Assertions guard against our own bugs and cost little, so release builds keep them.
+    set(CMAKE_C_FLAGS_RELEASE "-O2")
+    set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+    add_compile_options($<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
+endif()
 
 if(MSVC)
-    add_compile_options(/W4 /WX /utf-8)
+    add_compile_options(/W4 /utf-8)
 else()
     # Fused multiply-add would make the output's bytes depend on the processor.
-    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Werror -Wno-missing-field-initializers
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wno-missing-field-initializers
                         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
                         -ffp-contract=off -fno-math-errno)
 endif()

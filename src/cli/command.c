@@ -19,6 +19,7 @@ sn_command_list sn_commands(sn_arena *arena) {
     SN_PUSH(arena, commands, sn_sync_command(arena));
     SN_PUSH(arena, commands, sn_ui_command(arena));
     SN_PUSH(arena, commands, sn_ops_command(arena));
+    SN_PUSH(arena, commands, sn_completion_command(arena));
     SN_PUSH(arena, commands, sn_help_command(arena));
     return commands;
 }

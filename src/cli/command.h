@@ -9,7 +9,8 @@ typedef struct sn_command {
     const sn_op *about;  /* for the program's own commands, only the words and the options */
     const char *operand; /* the word that stands for it in help; NULL if it takes none */
     bool operand_optional;
-    bool operand_is_name; /* of a command, so it may be two words */
+    bool operand_is_name;               /* of a command, so it may be two words */
+    const char *const *operand_choices; /* ends with NULL; or NULL */
     sn_option_groups groups;
     bool (*run)(const sn_call *call, sn_error *err);
     /* Adds the flags that depend on the other words, before they are read. May be NULL. */
@@ -62,4 +63,5 @@ sn_command sn_stream_command(sn_arena *arena);
 sn_command sn_sync_command(sn_arena *arena);
 sn_command sn_ui_command(sn_arena *arena);
 sn_command sn_ops_command(sn_arena *arena);
+sn_command sn_completion_command(sn_arena *arena);
 sn_command sn_help_command(sn_arena *arena);

@@ -41,6 +41,11 @@ static const sn_option *find_recipe_flag(const sn_command *command, const char *
     return NULL;
 }
 
+const sn_option *sn_flags_find(const sn_command *command, const char *flag) {
+    const sn_option *option = find_flag(&command->groups, flag);
+    return option ? option : find_recipe_flag(command, flag);
+}
+
 static const sn_option *find_negated_switch(const sn_option_groups *groups, const char *flag) {
     const sn_option *option =
         sn_text_starts_with(flag, "--no-") ? sn_options_find(groups, flag + strlen("--no-")) : NULL;
@@ -69,8 +74,7 @@ static bool read_flag(flag_reader *reader, const char *word, sn_error *err) {
     size_t length = strcspn(word, "=");
     const char *flag = sn_text_copy(reader->call->arena, word, length);
     const char *value = word[length] ? word + length + 1 : NULL;
-    const sn_option *option = find_flag(groups, flag);
-    if (!option) option = find_recipe_flag(reader->call->command, flag);
+    const sn_option *option = sn_flags_find(reader->call->command, flag);
     if (!option && !value) {
         option = find_negated_switch(groups, flag);
         value = "false";

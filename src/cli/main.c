@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "batch/project/recipe_source.h"
+#include "cli/completion.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 #include "cli/git_diff.h"
@@ -62,6 +63,8 @@ static bool run_program(void *context, sn_error *err) {
         sn_buffer_add_text(&text, "sinew " SN_VERSION "\n");
         return sn_print_text(&text, err);
     }
+    if (self->count > 0 && sn_text_equal(self->words[0], SN_COMPLETE_FLAG))
+        return sn_complete(self->arena, self->words + 1, self->count - 1, err);
     if (self->count > 0 && !sn_flags_ask_for_help(self->words, 1)) return run_command(self, err);
 
     sn_help_overview(&text);

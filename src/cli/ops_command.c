@@ -2,12 +2,13 @@
 
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/man_page.h"
 #include "cli/reference.h"
 #include "engine/operations.h"
 #include "op/op_json.h"
 
 typedef struct ops_options {
-    bool json, markdown;
+    bool json, markdown, man;
 } ops_options;
 
 static const sn_option options[] = {
@@ -19,6 +20,10 @@ static const sn_option options[] = {
      .type = SN_OPTION_FLAG,
      .offset = offsetof(ops_options, markdown),
      .help = "Print the reference page of all commands."},
+    {.name = "man",
+     .type = SN_OPTION_FLAG,
+     .offset = offsetof(ops_options, man),
+     .help = "Print that reference as a man page."},
 };
 
 static const sn_op about = {
@@ -48,14 +53,19 @@ static bool print_one(sn_arena *arena, const char *name, bool as_json, sn_error 
 static bool run_ops(const sn_call *call, sn_error *err) {
     ops_options given;
     if (!sn_call_bind(call, &given, err)) return false;
-    if (given.markdown && (given.json || call->operand))
-        return sn_fail(err, SN_ERR_USAGE, "--markdown takes neither a name nor --json");
+    if (given.json + given.markdown + given.man > 1)
+        return sn_fail(err, SN_ERR_USAGE, "give only one of --json, --markdown and --man");
+    if (call->operand && (given.markdown || given.man))
+        return sn_fail(err, SN_ERR_USAGE, "%s covers all commands, and takes no name",
+                       given.man ? "--man" : "--markdown");
     if (call->operand) return print_one(call->arena, call->operand, given.json, err);
     if (given.json) return sn_print_json(call->arena, sn_operations_to_json(call->arena), err);
 
     sn_buffer text = {.arena = call->arena};
     if (given.markdown)
         sn_reference_page(&text);
+    else if (given.man)
+        sn_man_page(&text);
     else
         sn_help_for_operations(&text);
     return sn_print_text(&text, err);

@@ -21,13 +21,13 @@ static const char *value_word(sn_arena *arena, const sn_option *option) {
     return sn_buffer_text(&word);
 }
 
-static bool is_on_by_default(const sn_option *option) {
+bool sn_flag_is_on_by_default(const sn_option *option) {
     return option->type == SN_OPTION_FLAG && sn_text_equal(option->initial, "true");
 }
 
 const char *sn_flag_synopsis(sn_arena *arena, const sn_option *option) {
     if (option->type == SN_OPTION_FLAG)
-        return sn_text_format(arena, is_on_by_default(option) ? "--[no-]%s" : "--%s", option->name);
+        return sn_text_format(arena, sn_flag_is_on_by_default(option) ? "--[no-]%s" : "--%s", option->name);
     if (option->positional) return sn_option_operand(arena, option);
     if (sn_text_equal(option->name, "output")) return "-o OUT";
     return sn_text_format(arena, "--%s %s", option->name, value_word(arena, option));
@@ -41,7 +41,7 @@ const char *sn_flag_explanation(sn_arena *arena, const sn_option *option, bool s
         SN_PUSH(arena, facts, sn_text_format(arena, "\"%s\" in a recipe", option->name));
     else if (!option->positional && sn_option_is_list(option))
         SN_PUSH(arena, facts, "may be repeated");
-    if (is_on_by_default(option)) SN_PUSH(arena, facts, "on by default");
+    if (sn_flag_is_on_by_default(option)) SN_PUSH(arena, facts, "on by default");
     if (option->initial && option->type != SN_OPTION_FLAG)
         SN_PUSH(arena, facts, sn_text_format(arena, "default %s", option->initial));
     if (facts.count == 0) return option->help;

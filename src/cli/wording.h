@@ -3,6 +3,8 @@
 
 #include "cli/command.h"
 
+bool sn_flag_is_on_by_default(const sn_option *option);
+
 /* `--fps RATE`, `-o OUT`, `--up y|z`; a switch that is on by default gives `--[no-]name`. */
 const char *sn_flag_synopsis(sn_arena *arena, const sn_option *option);
 

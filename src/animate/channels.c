@@ -8,41 +8,54 @@
 
 enum { MOST_NAMES_LISTED = 24 };
 
-static void add_attributes(sn_arena *arena, const sn_desk *desk, int index, sn_knob_list *knobs) {
-    const sn_node *node = &desk->scene->nodes.items[index];
-    const sn_part_played *part = &desk->parts[index];
-    const sn_rig_attribute **declared = SN_ARRAY(arena, const sn_rig_attribute *, node->properties.count);
-    for (int at = 0; at < part->attributes.count; at++)
-        declared[part->puppet->properties[part->attributes.items[at]]] =
-            &part->puppet->rig->attributes.items[part->attributes.items[at]];
+static const char *morph_name(const sn_morph *morph) {
+    const char *name = morph->name, *dot = strrchr(name, '.');
+    /* FBX puts the deformer's name in front, as in blendShape1.smile. Blender numbers its copies: smile.001. */
+    if (dot && dot[1] && !sn_ascii_is_digit(dot[1]) && strlen(dot) > 2) name = dot + 1;
+    return sn_name_without_namespace(name);
+}
+
+sn_knob_list sn_bare_knobs(sn_arena *arena, const sn_scene *scene, int index) {
+    const sn_node *node = &scene->nodes.items[index];
+    sn_knob_list knobs = {0};
+    SN_PUSH(arena, knobs, (sn_knob){"translate", index, SN_CHANNEL_TRANSLATION, 0, 3});
+    SN_PUSH(arena, knobs, (sn_knob){"rotate", index, SN_CHANNEL_EULER, 0, 3});
+    SN_PUSH(arena, knobs, (sn_knob){"scale", index, SN_CHANNEL_SCALE, 0, 3});
+    SN_PUSH(arena, knobs, (sn_knob){"visibility", index, SN_CHANNEL_VISIBILITY, 0, 1});
+    if (node->camera) SN_PUSH(arena, knobs, (sn_knob){"lens", index, SN_CHANNEL_LENS, 0, 1});
     for (int at = 0; at < node->properties.count; at++) {
         sn_track track = {index, SN_CHANNEL_PROPERTY, at};
         if (node->properties.items[at].type != SN_PROPERTY_TEXT)
-            SN_PUSH(arena, *knobs,
-                    (sn_knob){node->properties.items[at].name, index, track.channel, at,
-                              sn_track_width(desk->scene, &track), .attribute = declared[at]});
+            SN_PUSH(
+                arena, knobs,
+                (sn_knob){node->properties.items[at].name, index, track.channel, at, sn_track_width(scene, &track)});
     }
+    for (int morph = 0; node->mesh && morph < node->mesh->morph_count; morph++)
+        SN_PUSH(arena, knobs, (sn_knob){morph_name(&node->mesh->morphs[morph]), index, SN_CHANNEL_MORPH, morph, 1});
+    return knobs;
 }
 
 sn_knob_list sn_node_knobs(sn_arena *arena, const sn_desk *desk, int index) {
-    const sn_node *node = &desk->scene->nodes.items[index];
     const sn_part_played *part = &desk->parts[index];
     int locks = sn_desk_is_control(desk, index) ? part->puppet->rig->nodes.items[part->control].locks : 0;
-    sn_knob_list knobs = {0};
-    SN_PUSH(arena, knobs,
-            (sn_knob){"translate", index, SN_CHANNEL_TRANSLATION, 0, 3, .is_locked = locks & SN_LOCK_TRANSLATE});
-    SN_PUSH(arena, knobs, (sn_knob){"rotate", index, SN_CHANNEL_EULER, 0, 3, .is_locked = locks & SN_LOCK_ROTATE});
-    SN_PUSH(arena, knobs, (sn_knob){"scale", index, SN_CHANNEL_SCALE, 0, 3, .is_locked = locks & SN_LOCK_SCALE});
-    SN_PUSH(arena, knobs, (sn_knob){"visibility", index, SN_CHANNEL_VISIBILITY, 0, 1});
-    if (node->camera) SN_PUSH(arena, knobs, (sn_knob){"lens", index, SN_CHANNEL_LENS, 0, 1});
-    add_attributes(arena, desk, index, &knobs);
-    for (int morph = 0; node->mesh && morph < node->mesh->morph_count; morph++) {
-        const char *name = node->mesh->morphs[morph].name, *dot = strrchr(name, '.');
-        /* FBX puts the deformer's name in front, as in blendShape1.smile. Blender numbers its copies: smile.001. */
-        if (dot && dot[1] && !sn_ascii_is_digit(dot[1]) && strlen(dot) > 2) name = dot + 1;
-        SN_PUSH(arena, knobs, (sn_knob){sn_name_without_namespace(name), index, SN_CHANNEL_MORPH, morph, 1});
+    const sn_rig_attribute **declared =
+        SN_ARRAY(arena, const sn_rig_attribute *, desk->scene->nodes.items[index].properties.count);
+    for (int at = 0; at < part->attributes.count; at++)
+        declared[part->puppet->properties[part->attributes.items[at]]] =
+            &part->puppet->rig->attributes.items[part->attributes.items[at]];
+    sn_knob_list knobs = sn_bare_knobs(arena, desk->scene, index);
+    for (int at = 0; at < knobs.count; at++) {
+        sn_knob *knob = &knobs.items[at];
+        if (knob->channel == SN_CHANNEL_PROPERTY) knob->attribute = declared[knob->index];
+        if (knob->channel == SN_CHANNEL_TRANSLATION) knob->is_locked = locks & SN_LOCK_TRANSLATE;
+        if (knob->channel == SN_CHANNEL_EULER) knob->is_locked = locks & SN_LOCK_ROTATE;
+        if (knob->channel == SN_CHANNEL_SCALE) knob->is_locked = locks & SN_LOCK_SCALE;
     }
     return knobs;
+}
+
+const char *sn_knob_part_name(sn_arena *arena, const sn_knob *knob, int part) {
+    return knob->width == 1 ? knob->name : sn_text_format(arena, "%s.%c", knob->name, 'x' + part);
 }
 
 bool sn_knob_fits(sn_arena *arena, const sn_knob *knob, const char *typed, unsigned *parts) {

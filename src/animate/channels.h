@@ -15,7 +15,13 @@ typedef struct sn_knob {
 
 typedef SN_LIST(sn_knob) sn_knob_list;
 
+/* Without what a rig says of them. */
+sn_knob_list sn_bare_knobs(sn_arena *arena, const sn_scene *scene, int index);
+
 sn_knob_list sn_node_knobs(sn_arena *arena, const sn_desk *desk, int index);
+
+/* Such as rotate.y; the knob's own name if it is one number. */
+const char *sn_knob_part_name(sn_arena *arena, const sn_knob *knob, int part);
 
 /* Whether a name or pattern fits the knob; `parts` receives the component that it ends with, or 0. */
 bool sn_knob_fits(sn_arena *arena, const sn_knob *knob, const char *typed, unsigned *parts);

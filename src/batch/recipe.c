@@ -181,6 +181,15 @@ static void add_option_blanks(sn_arena *arena, const sn_filled_recipe *filled, s
     }
 }
 
+static void add_step_blanks(sn_arena *arena, sn_filled_recipe *filled) {
+    sn_blanks general = sn_recipe_source_blanks(arena, filled->source);
+    add_option_blanks(arena, filled, &filled->blanks);
+    for (int i = 0; i < general.names.count; i++) {
+        SN_PUSH(arena, filled->blanks.names, general.names.items[i]);
+        SN_PUSH(arena, filled->blanks.values, general.values.items[i]);
+    }
+}
+
 static bool read_version_control(sn_arena *arena, const sn_filled_recipe *filled, sn_vcs_settings *out, sn_error *err) {
     const sn_recipe_source *source = filled->source;
     json_t *keys = sn_json_own(arena, json_copy((json_t *)source->object));
@@ -195,11 +204,7 @@ static bool read_recipe(sn_arena *arena, sn_filled_recipe *filled, const sn_reci
                         sn_error *err) {
     const sn_recipe_source *source = filled->source;
     sn_blanks output_blanks = sn_recipe_source_blanks(arena, source);
-    add_option_blanks(arena, filled, &filled->blanks);
-    for (int i = 0; i < output_blanks.names.count; i++) {
-        SN_PUSH(arena, filled->blanks.names, output_blanks.names.items[i]);
-        SN_PUSH(arena, filled->blanks.values, output_blanks.values.items[i]);
-    }
+    add_step_blanks(arena, filled);
     add_option_blanks(arena, filled, &output_blanks);
     if (!read_version_control(arena, filled, &recipe->vcs, err)) return false;
 
@@ -227,6 +232,19 @@ bool sn_recipe_load(sn_arena *arena, const char *name, const sn_recipe_choices *
     if (read_recipe(arena, &filled, choices, out, err)) return true;
     err->status = SN_ERR_INPUT; /* a wrong option here is a fault in a file, not in the call */
     return sn_fail_in(err, "%s", out->name);
+}
+
+bool sn_recipe_plan_for_one(sn_arena *arena, const sn_recipe_source *source, const json_t *values, sn_plan *out,
+                            sn_error *err) {
+    sn_recipe_source lenient = *source;
+    SN_UNSHARE(arena, lenient.form.options);
+    for (int i = 0; i < lenient.form.options.count; i++)
+        lenient.form.options.items[i].required &= sn_recipe_steps_use(arena, source, i);
+    sn_filled_recipe filled = {&lenient, .blanks = {arena}};
+    const char *name = source->path ? source->path : source->name;
+    if (!fill_options(arena, values, &filled, err)) return sn_fail_in(err, "%s", name);
+    add_step_blanks(arena, &filled);
+    return sn_recipe_plan(arena, &filled, out, &(sn_buffer){.arena = arena}, err) || sn_fail_in(err, "%s", name);
 }
 
 const char *sn_recipe_relative(const sn_recipe *recipe, const char *path) {

@@ -1,7 +1,7 @@
 /* A recipe: which files to take, the steps to run on each, and where the results go. */
 #pragma once
 
-#include "batch/project/project.h"
+#include "batch/project/recipe_source.h"
 #include "batch/selection.h"
 #include "engine/plan.h"
 
@@ -35,6 +35,10 @@ typedef struct sn_recipe {
 /* `name` is a file, or the name of a shared, personal or stock recipe; `choices` may be NULL. Refuses all that can be
  * seen to be wrong without opening a clip. Errors name the recipe. */
 bool sn_recipe_load(sn_arena *arena, const char *name, const sn_recipe_choices *choices, sn_recipe *out, sn_error *err);
+
+/* Only its steps, for a caller that names the input and the output itself. `values` is as in sn_recipe_choices. */
+bool sn_recipe_plan_for_one(sn_arena *arena, const sn_recipe_source *source, const json_t *values, sn_plan *out,
+                            sn_error *err);
 
 /* A path as seen from the recipe's folder, which stays the same wherever the project is run from or moved to. */
 const char *sn_recipe_relative(const sn_recipe *recipe, const char *path);

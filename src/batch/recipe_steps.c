@@ -23,6 +23,27 @@ const char *sn_recipe_value(sn_arena *arena, const sn_filled_recipe *recipe, int
     return *route ? route : ".";
 }
 
+static bool condition_names(const json_t *condition, const char *name) {
+    const char *text = json_string_value(condition);
+    return text && sn_text_starts_with(text, name) && strcspn(text, "=") == strlen(name);
+}
+
+bool sn_recipe_steps_use(sn_arena *arena, const sn_recipe_source *source, int field) {
+    const sn_field *own = &source->form.fields.items[field];
+    const json_t *steps = json_object_get(source->object, "steps");
+    if (!steps) return own->cmd_arg != NULL;
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        const json_t *step = json_array_get(steps, i);
+        if ((own->cmd_arg && json_object_get(step, "batchscript")) ||
+            condition_names(json_object_get(step, "if"), own->name) ||
+            condition_names(json_object_get(step, "unless"), own->name))
+            return true;
+    }
+    sn_buffer text = {.arena = arena};
+    sn_json_write(&text, steps, false);
+    return strstr(sn_buffer_text(&text), sn_text_format(arena, "{%s}", own->name)) != NULL;
+}
+
 static bool is_file(const char *path) {
     sn_file_info info;
     return sn_file_stat(path, &info) && !info.is_folder;

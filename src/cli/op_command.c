@@ -89,10 +89,7 @@ static bool check_out(void *context, sn_arena *arena, const sn_file_list *files,
 
 /* After a failure too, to give back what was checked out in vain. */
 static bool take_in(sn_vcs *vcs, const sn_stamp_list *outputs, bool quiet, sn_error *err) {
-    sn_text_list paths = {0};
-    for (int i = 0; i < outputs->count; i++)
-        SN_PUSH(vcs->arena, paths, outputs->items[i].path);
-    bool taken = sn_vcs_take_in_all(vcs, paths, err);
+    bool taken = sn_vcs_take_in_outputs(vcs, outputs, err);
     sn_say_vcs_notes(vcs, quiet);
     return taken;
 }

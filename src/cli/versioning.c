@@ -1,29 +1,14 @@
 #include "cli/versioning.h"
 
-#include "base/path.h"
 #include "batch/project/project.h"
 #include "cli/console.h"
-
-static bool add_project_settings(sn_arena *arena, const char *output, sn_vcs_settings *settings, sn_error *err) {
-    const char *real = sn_file_destination(arena, output), *folder = real;
-    sn_file_info info;
-    while (folder && *folder && !(sn_file_stat(folder, &info) && info.is_folder))
-        folder = sn_path_folder(arena, folder);
-    sn_project project;
-    if (!folder) return true;
-    if (!sn_project_find(arena, folder, &project, err)) return false;
-    const char *top = sn_file_resolve(arena, project.folder);
-    if (top && (sn_path_under(top, real) || sn_file_same(top, real)))
-        *settings = sn_vcs_settings_or(*settings, project.vcs);
-    return true;
-}
 
 bool sn_call_vcs(const sn_call *call, const char *output, sn_vcs *out, sn_error *err) {
     sn_arena *arena = call->arena;
     sn_vcs_settings given;
     if (!sn_vcs_settings_read(arena, &call->arguments, &given, err)) return false;
     sn_vcs_settings settings = given;
-    if (output && given.system != SN_VCS_NONE && !add_project_settings(arena, output, &settings, err)) return false;
+    if (output && given.system != SN_VCS_NONE && !sn_project_vcs_of(arena, output, &settings, err)) return false;
     if (output && given.changelist && settings.system == SN_VCS_UNSET)
         return sn_fail(err, SN_ERR_USAGE, "--changelist needs --version-control perforce");
     return sn_vcs_open(arena, settings, SN_COPY(arena, sn_notes, &(sn_notes){arena}, 1), out, err);

@@ -15,7 +15,7 @@ static json_t *add_list(json_t *object, const char *key) {
     return list;
 }
 
-static json_t *property_value(const sn_property *property) {
+json_t *sn_property_to_json(const sn_property *property) {
     switch (property->type) {
     case SN_PROPERTY_BOOL: return json_boolean(property->value.x != 0);
     case SN_PROPERTY_TEXT: return sn_json_text(property->text);
@@ -25,15 +25,18 @@ static json_t *property_value(const sn_property *property) {
     }
 }
 
-static void report_nodes(sn_arena *arena, const sn_scene *scene, json_t *result) {
+const char *sn_node_kind_name(const sn_node *node) {
     static const char *const kinds[] = {[SN_NODE_PLAIN] = "node", [SN_NODE_JOINT] = "joint", [SN_NODE_TIP] = "tip"};
+    return node->mesh ? "mesh" : node->camera ? "camera" : kinds[node->kind];
+}
+
+static void report_nodes(sn_arena *arena, const sn_scene *scene, json_t *result) {
     sn_hierarchy tree = sn_hierarchy_of(arena, scene);
     json_t *nodes = add_list(result, "nodes"), *order = add_list(result, "tree_order");
     for (int i = 0; i < scene->nodes.count; i++) {
         const sn_node *node = &scene->nodes.items[i];
-        const char *kind = node->mesh ? "mesh" : node->camera ? "camera" : kinds[node->kind];
         json_t *entry = json_pack("{so si si ss sb}", "name", sn_json_text(node->name), "parent", node->parent, "depth",
-                                  tree.depth[i], "kind", kind, "hidden", node->hidden);
+                                  tree.depth[i], "kind", sn_node_kind_name(node), "hidden", node->hidden);
         json_array_append_new(nodes, entry);
         json_array_append_new(order, json_integer(tree.order[i]));
     }
@@ -43,7 +46,7 @@ static void report_properties(const sn_node *node, json_t *list) {
     for (int i = 0; i < node->properties.count; i++) {
         const sn_property *property = &node->properties.items[i];
         json_array_append_new(list, json_pack("{so so so}", "node", sn_json_text(node->name), "name",
-                                              sn_json_text(property->name), "value", property_value(property)));
+                                              sn_json_text(property->name), "value", sn_property_to_json(property)));
     }
 }
 

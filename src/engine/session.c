@@ -312,6 +312,10 @@ void sn_session_forget(sn_session *session) {
     sn_document_cache_trim(&session->documents);
 }
 
+size_t sn_session_memory(const sn_session *session) {
+    return sn_arena_used(session->root);
+}
+
 size_t sn_session_settle(sn_session *session) {
     sn_arena_shrink(session->root);
     return sn_arena_used(session->root);

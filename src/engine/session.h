@@ -16,5 +16,8 @@ bool sn_session_run(sn_session *session, const sn_job *job, sn_outcome *outcome,
 /* Frees the latest job's outcome, as the next job would. */
 void sn_session_forget(sn_session *session);
 
+/* The bytes that it holds. */
+size_t sn_session_memory(const sn_session *session);
+
 /* For a session that is kept for its outcome's sake: frees its spare memory, and returns the bytes that it holds. */
 size_t sn_session_settle(sn_session *session);

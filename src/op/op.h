@@ -130,3 +130,8 @@ typedef struct sn_op {
     /* Puts the result into words, for a call without `--json`. May be NULL. */
     void (*describe)(const json_t *result, sn_buffer *out);
 } sn_op;
+
+/* Whether what it saves is the scene as it leaves it. */
+static inline bool sn_op_gives_scene(const sn_op *op) {
+    return op->output != SN_OUTPUT_NONE && !op->product_suffix && !op->saves_parts;
+}

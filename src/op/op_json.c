@@ -33,8 +33,8 @@ json_t *sn_op_to_json(sn_arena *arena, const sn_op *op, const sn_option_groups *
     for (int g = 0; g < groups->count; g++)
         for (int i = 0; i < groups->items[g].count; i++)
             json_array_append(options, option_to_json(arena, &groups->items[g].options[i]));
-    return sn_json_own(arena,
-                       json_pack("{ss ss ss ss si ss ss* sO}", "name", op->name, "summary", op->summary, "help",
-                                 op->help, "example", op->example, "revision", op->revision, "output",
-                                 output_names[op->output], "product_suffix", op->product_suffix, "options", options));
+    return sn_json_own(arena, json_pack("{ss ss ss ss si ss ss* sb sb sO}", "name", op->name, "summary", op->summary,
+                                        "help", op->help, "example", op->example, "revision", op->revision, "output",
+                                        output_names[op->output], "product_suffix", op->product_suffix, "takes_scene",
+                                        !op->own_input, "gives_scene", sn_op_gives_scene(op), "options", options));
 }

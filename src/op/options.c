@@ -121,10 +121,16 @@ static const char *value_as_text(sn_arena *arena, const sn_option *option, const
     if (json_is_string(given)) return json_string_value(given);
     if (option->type == SN_OPTION_TEXT || option->type == SN_OPTION_TEXTS || names_files(option)) return NULL;
     sn_buffer text = {.arena = arena};
-    if (option->type != SN_OPTION_NUMBERS || !json_is_array(given)) sn_json_write(&text, given, false);
-    for (size_t i = 0; option->type == SN_OPTION_NUMBERS && i < json_array_size(given); i++) {
-        if (i > 0) sn_buffer_add_text(&text, ",");
-        sn_json_write(&text, json_array_get(given, i), false);
+    bool is_pair = option->type == SN_OPTION_RANGE && json_array_size(given) == 2;
+    bool has_parts = is_pair || (option->type == SN_OPTION_NUMBERS && json_is_array(given));
+    if (!has_parts) sn_json_write(&text, given, false);
+    for (size_t i = 0; has_parts && i < json_array_size(given); i++) {
+        const json_t *part = json_array_get(given, i);
+        if (i > 0) sn_buffer_add_text(&text, is_pair ? ".." : ",");
+        if (is_pair && json_is_string(part))
+            sn_buffer_add_text(&text, json_string_value(part));
+        else
+            sn_json_write(&text, part, false);
     }
     return sn_buffer_text(&text);
 }

@@ -39,7 +39,7 @@ sn_scene *sn_scene_new(sn_arena *arena) {
     return SN_COPY(arena, sn_scene, &scene, 1);
 }
 
-static void unshare_take(sn_arena *arena, sn_take *take) {
+void sn_take_unshare(sn_arena *arena, sn_take *take) {
     SN_UNSHARE(arena, take->events);
     SN_UNSHARE(arena, take->cuts);
     SN_UNSHARE(arena, take->layers);
@@ -57,7 +57,7 @@ sn_scene *sn_scene_clone(sn_arena *arena, const sn_scene *scene) {
     }
     SN_UNSHARE(arena, clone->takes);
     for (int take = 0; take < clone->takes.count; take++)
-        unshare_take(arena, &clone->takes.items[take]);
+        sn_take_unshare(arena, &clone->takes.items[take]);
     SN_UNSHARE(arena, clone->characters);
     for (int character = 0; character < clone->characters.count; character++)
         SN_UNSHARE(arena, clone->characters.items[character].slots);

@@ -124,6 +124,9 @@ sn_scene *sn_scene_new(sn_arena *arena);
 /* Copies the lists and shares the rest, so the original's arena must outlive the clone. */
 sn_scene *sn_scene_clone(sn_arena *arena, const sn_scene *scene);
 
+/* Gives a take that was copied by value lists of its own. */
+void sn_take_unshare(sn_arena *arena, sn_take *take);
+
 /* Adds a node with no transform, and returns its index. Names are borrowed. */
 int sn_scene_add_node(sn_scene *scene, const char *name, int parent, sn_node_kind kind);
 

@@ -60,11 +60,8 @@ static bool check_out(void *context, sn_error *err) {
 
 /* The files are saved whether or not this works. With none, it gives back what was checked out. */
 static void take_in(sn_vcs *vcs, const sn_stamp_list *outputs) {
-    sn_text_list paths = {0};
-    for (int i = 0; i < outputs->count; i++)
-        SN_PUSH(vcs->arena, paths, outputs->items[i].path);
     sn_error cause;
-    if (!sn_vcs_take_in_all(vcs, paths, &cause)) sn_notes_add(vcs->notes, SN_NOTE_WARNING, "%s", cause.message);
+    if (!sn_vcs_take_in_outputs(vcs, outputs, &cause)) sn_notes_add(vcs->notes, SN_NOTE_WARNING, "%s", cause.message);
 }
 
 static bool may_write(void *context, sn_arena *arena, const sn_file_list *files, sn_error *err) {

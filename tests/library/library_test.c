@@ -19,7 +19,7 @@ static void each_failure_has_its_status_and_the_session_goes_on(void **state) {
     } cases[] = {
         {"a.bvh", "", SINEW_BAD_JOB, "\"steps\" must be a list"},
         {"a.bvh", ", \"steps\": [], \"ouptut\": \"b.fbx\"", SINEW_BAD_JOB, "did you mean \"output\"?"},
-        {"a.bvh", ", \"steps\": [], \"output\": 3", SINEW_BAD_JOB, "\"output\" must be"},
+        {"a.bvh", ", \"steps\": [], \"output\": 3", SINEW_BAD_JOB, "\"output\" takes the path"},
         {"a.bvh", ", \"steps\": [{\"op\": \"inof\"}]", SINEW_BAD_JOB, "step 1: no operation \"inof\""},
         {"absent.bvh", ", \"steps\": []", SINEW_FILE_ERROR, "absent.bvh"},
         {"empty.bvh", ", \"steps\": []", SINEW_BAD_INPUT, "empty.bvh: the file is empty"},

@@ -210,6 +210,20 @@ bool sn_project_find(sn_arena *arena, const char *folder, sn_project *out, sn_er
     return !out->personal_folder || read_personal_settings(arena, out->personal_folder, programs, err);
 }
 
+bool sn_project_vcs_of(sn_arena *arena, const char *output, sn_vcs_settings *settings, sn_error *err) {
+    const char *real = sn_file_destination(arena, output), *folder = real;
+    sn_file_info info;
+    while (folder && *folder && !(sn_file_stat(folder, &info) && info.is_folder))
+        folder = sn_path_folder(arena, folder);
+    sn_project project;
+    if (!folder) return true;
+    if (!sn_project_find(arena, folder, &project, err)) return false;
+    const char *top = sn_file_resolve(arena, project.folder);
+    if (top && (sn_path_under(top, real) || sn_file_same(top, real)))
+        *settings = sn_vcs_settings_or(*settings, project.vcs);
+    return true;
+}
+
 static const char *full_name(sn_arena *arena, const sn_project_rig *rig) {
     return sn_text_format(arena, "%s/%s", rig->group, rig->name);
 }

@@ -36,6 +36,9 @@ typedef struct sn_project {
  * wrong, or that needs a newer sinew, is. */
 bool sn_project_find(sn_arena *arena, const char *folder, sn_project *out, sn_error *err);
 
+/* Fills what the settings leave open from the project that `output` lies in, if there is one. */
+bool sn_project_vcs_of(sn_arena *arena, const char *output, sn_vcs_settings *settings, sn_error *err);
+
 /* The file of the rig that is called NAME or GROUP/NAME, in any letter case. `*path` is NULL if there is none. Fails if
  * two groups have the name. */
 bool sn_project_rig_path(sn_arena *arena, const sn_project *project, const char *name, const char **path,

@@ -142,11 +142,16 @@ static bool open_file(sn_arena *arena, const char *path, sn_recipe_source *out, 
 }
 
 bool sn_recipe_source_open(sn_arena *arena, const char *name, sn_recipe_source *out, sn_error *err) {
+    return sn_recipe_source_open_from(arena, "", name, out, err);
+}
+
+bool sn_recipe_source_open_from(sn_arena *arena, const char *folder, const char *name, sn_recipe_source *out,
+                                sn_error *err) {
     sn_file_info info;
     if (sn_text_ends_with_folded(name, EXTENSION) || (sn_file_stat(name, &info) && !info.is_folder))
         return open_file(arena, name, out, err);
     sn_project project;
-    if (!sn_project_find(arena, "", &project, err)) return false;
+    if (!sn_project_find(arena, folder, &project, err)) return false;
     sn_recipe_sources sources = unread_sources(arena, &project);
     sn_text_list names = {0};
     for (int i = 0; i < sources.count; i++) {

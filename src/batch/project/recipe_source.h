@@ -23,6 +23,10 @@ typedef SN_LIST(sn_recipe_source) sn_recipe_sources;
 /* `name` is a file, or the name of a shared, personal or stock recipe. Errors name it. */
 bool sn_recipe_source_open(sn_arena *arena, const char *name, sn_recipe_source *out, sn_error *err);
 
+/* The same, with the project looked for from `folder`. */
+bool sn_recipe_source_open_from(sn_arena *arena, const char *folder, const char *name, sn_recipe_source *out,
+                                sn_error *err);
+
 /* The shared, personal and stock recipes, with those that are wrong or whose name is taken. */
 sn_recipe_sources sn_recipe_sources_find(sn_arena *arena, const sn_project *project);
 

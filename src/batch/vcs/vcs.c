@@ -54,6 +54,13 @@ bool sn_vcs_take_in_all(sn_vcs *vcs, sn_text_list paths, sn_error *err) {
     return sn_vcs_take_in(vcs, &written, err) && check_none_refused(&written, err);
 }
 
+bool sn_vcs_take_in_outputs(sn_vcs *vcs, const sn_stamp_list *outputs, sn_error *err) {
+    sn_text_list paths = {0};
+    for (int i = 0; i < outputs->count; i++)
+        SN_PUSH(vcs->arena, paths, outputs->items[i].path);
+    return sn_vcs_take_in_all(vcs, paths, err);
+}
+
 bool sn_vcs_write(sn_vcs *vcs, const sn_file *files, int count, sn_error *err) {
     bool is_written = sn_vcs_check_out_all(vcs, files, count, err) && sn_files_write(vcs->arena, files, count, err);
     sn_text_list paths = {0};

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "batch/vcs/settings.h"
+#include "engine/stamp.h"
 
 typedef struct sn_vcs {
     sn_arena *arena;
@@ -36,6 +37,7 @@ bool sn_vcs_take_in(sn_vcs *vcs, sn_vcs_files *files, sn_error *err);
 /* For one job's files, of which all are written or none: a refusal is an error. */
 bool sn_vcs_check_out_all(sn_vcs *vcs, const sn_file *files, int count, sn_error *err);
 bool sn_vcs_take_in_all(sn_vcs *vcs, sn_text_list paths, sn_error *err);
+bool sn_vcs_take_in_outputs(sn_vcs *vcs, const sn_stamp_list *outputs, sn_error *err);
 
 /* sn_files_write between those two. */
 bool sn_vcs_write(sn_vcs *vcs, const sn_file *files, int count, sn_error *err);

@@ -29,7 +29,7 @@ TOOLS = [
     "pin @/hero.fbx -o @/out.fbx",
     "smooth @/hero.fbx -o @/out.fbx",
     "loop @/hero.fbx --find-seam -o @/out.fbx",
-    "join @/hero.fbx @/hero.fbx --find-seam 0.5s -o @/out.fbx",
+    "join @/hero.fbx @/hero.fbx --seam-search 0.5s -o @/out.fbx",
     "import-xsens @/mocap -o @/out.fbx",
     "rig apply @/hero.fbx --rig @/hero.rig -o @/controls.fbx",
     "rig match @/controls.fbx --control arms --to ik -o @/out.fbx",
@@ -42,7 +42,7 @@ TOOLS = [
     "resample @/hero.fbx --fps 60 -o @/out.fbx",
     "euler-filter @/hero.fbx -o @/out.fbx",
     "reduce @/hero.fbx -o @/out.fbx",
-    "key set @/hero.fbx --nodes * --range start..end --value rotate.x=5 --relative -o @/out.fbx",
+    "key set @/hero.fbx --node * --range start..end --value rotate.x=5 --relative -o @/out.fbx",
     "layer merge @/layered.fbx -o @/out.fbx",
     "convert @/layered.glb -o @/out.glb --fps 60",
     "rotation-order @/layered.fbx --to zxy -o @/out.fbx",
@@ -60,7 +60,7 @@ def prepare(folder: Path, frames: int) -> Path:
     run(SINEW, "convert", layered, "-o", folder / "layered.glb")
     windy = folder / "windy.fbx"
     run(SINEW, "rig", "attach", folder / "hero.fbx", "--prop", "grapple", "-o", windy)
-    run(SINEW, "key", "set", windy, "--nodes", "grapple:root", "--value", "wave=0.05", "--at", 0, "-o", windy)
+    run(SINEW, "key", "set", windy, "--node", "grapple:root", "--value", "wave=0.05", "--at", 0, "-o", windy)
     return folder
 
 

@@ -36,7 +36,7 @@ typedef struct sn_knob_choice {
 
 /* The entries that choose nodes and channels in a list of options. The field is an sn_knob_choice. */
 #define SN_KNOB_OPTIONS(options_type, field, needs_nodes)                                                              \
-    {.name = "nodes",                                                                                                  \
+    {.name = "node",                                                                                                   \
      .type = SN_OPTION_TEXTS,                                                                                          \
      .offset = SN_KNOB_FIELD(options_type, field, nodes),                                                              \
      .required = (needs_nodes),                                                                                        \

@@ -65,7 +65,7 @@ bool sn_desk_choose(const sn_desk *desk, sn_text_list names, const char *sets_fi
         sn_notes_add(desk->step->notes, SN_NOTE_INFO, "left to the rig that drives them: %s", passed);
     if (out->count > 0) return true;
     if (driven.count == 0)
-        return sn_fail(err, SN_ERR_INPUT, "it has no controls or joints; name some nodes with --nodes");
+        return sn_fail(err, SN_ERR_INPUT, "it has no controls or joints; name some nodes with --node");
     for (int node = 0; node < desk->scene->nodes.count; node++)
         if (sn_desk_is_control(desk, node)) SN_PUSH(arena, controls, desk->labels[node]);
     return sn_fail(err, SN_ERR_INPUT, "a rig drives %s; work on its controls (%s), or run `sinew rig bake` first",

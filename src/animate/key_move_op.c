@@ -16,7 +16,7 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "nodes",
+    {.name = "node",
      .type = SN_OPTION_TEXTS,
      .offset = offsetof(options, nodes),
      .required = true,
@@ -149,8 +149,8 @@ const sn_op sn_key_move_op = {
     .summary = "Move or turn controls or joints in the world, and key them",
     .help = "It does what dragging a gizmo does, whatever a node's parent, space, axes and units. A node below "
             "another that is moved only rides along, but every node turns, so a chain curls.",
-    .example = "sinew key move shot.fbx --nodes left_hand_ik --by 0,0.1,0 --at 20 -o shot.fbx\n"
-               "sinew key move shot.fbx --nodes Head --turn 0,30,0 --range 10..40 --layer Polish -o shot.fbx",
+    .example = "sinew key move shot.fbx --node left_hand_ik --by 0,0.1,0 --at 20 -o shot.fbx\n"
+               "sinew key move shot.fbx --node Head --turn 0,30,0 --range 10..40 --layer Polish -o shot.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
     .options = option_list,

@@ -141,7 +141,7 @@ static bool run_delete(sn_step *step, const void *given, sn_error *err) {
     visit v = {given, .deletes = true};
     return visit_all(step, &v, err) &&
            (v.found > 0 ||
-            sn_fail(err, SN_ERR_INPUT, "there are no such keys to delete; %s",
+            sn_fail(err, SN_ERR_INPUT, "there are no such keys to remove; %s",
                     v.nearest ? v.nearest
                               : "the layer has none on those channels, and `sinew layer list` shows which does"));
 }
@@ -181,7 +181,7 @@ const sn_op sn_key_list_op = {
     .name = "key list",
     .summary = "List the keys of one layer",
     .help = "Values are the layer's own, so on a layer that adds they are offsets.",
-    .example = "sinew key list shot.fbx --nodes Head --layer Polish",
+    .example = "sinew key list shot.fbx --node Head --layer Polish",
     .revision = 1,
     .output = SN_OUTPUT_NONE,
     .options = list_options,
@@ -192,12 +192,12 @@ const sn_op sn_key_list_op = {
 };
 
 const sn_op sn_key_delete_op = {
-    .name = "key delete",
-    .summary = "Delete keys from one layer",
+    .name = "key remove",
+    .summary = "Remove keys from one layer",
     .help =
         "With neither a frame nor a range, all keys of the chosen channels go. A channel that is left with none shows "
-        "the layers below, or its rest value. The result lists what was deleted.",
-    .example = "sinew key delete shot.fbx --nodes Head --channel rotate --range 10..20 -o shot.fbx",
+        "the layers below, or its rest value. The result lists what was removed.",
+    .example = "sinew key remove shot.fbx --node Head --channel rotate --range 10..20 -o shot.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
     .options = delete_options,

@@ -160,9 +160,9 @@ const sn_op sn_key_set_op = {
         "channel without a value is keyed as it stands, which holds the pose and keeps the curve's shape.\n"
         "With --at the curve runs from its other keys to the new one. With --range the keys within are replaced, "
         "and every frame outside stays as it was.",
-    .example = "sinew key set shot.fbx --nodes Head --at 20 --value rotate.y=35 --layer Polish -o shot.fbx\n"
-               "sinew key set shot.fbx --nodes @arms --at 10 -o shot.fbx\n"
-               "sinew key set shot.fbx --nodes Hips --range 10..40 --value translate.y=-5 --relative -o shot.fbx",
+    .example = "sinew key set shot.fbx --node Head --at 20 --value rotate.y=35 --layer Polish -o shot.fbx\n"
+               "sinew key set shot.fbx --node @arms --at 10 -o shot.fbx\n"
+               "sinew key set shot.fbx --node Hips --range 10..40 --value translate.y=-5 --relative -o shot.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
     .options = option_list,

@@ -15,7 +15,7 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "nodes",
+    {.name = "node",
      .type = SN_OPTION_TEXTS,
      .offset = offsetof(options, nodes),
      .required = true,
@@ -192,7 +192,7 @@ const sn_op sn_key_show_op = {
     .summary = "Show the channels of controls or joints on one frame",
     .help = "Values are what the take shows with all of its layers, as `sinew key set` takes them. Whether a channel "
             "is keyed there or animated at all is said of one layer.",
-    .example = "sinew key show shot.fbx --nodes left_hand_ik --at 20",
+    .example = "sinew key show shot.fbx --node left_hand_ik --at 20",
     .revision = 1,
     .output = SN_OUTPUT_NONE,
     .options = option_list,

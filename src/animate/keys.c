@@ -39,7 +39,7 @@ bool sn_sitting_key(sn_sitting *sitting, sn_knob_runs runs, sn_frames frames, sn
     json_object_update_new(
         sitting->entry,
         json_pack("{so so so so}", "layer", sn_json_text(sitting->take->layers.items[sitting->layer].name),
-                  "first_frame", sn_json_number(sn_shown_frame(scene->rate, frames.times[0])), "last_frame",
+                  "start_frame", sn_json_number(sn_shown_frame(scene->rate, frames.times[0])), "end_frame",
                   sn_json_number(sn_shown_frame(scene->rate, frames.times[frames.count - 1])), "channels", keyed));
     sitting->edited = true;
     for (int index = 0; index < runs.count; index++) {
@@ -64,7 +64,7 @@ void sn_describe_keying(const json_t *result, sn_buffer *out) {
             SN_PUSH(out->arena, names,
                     sn_text_format(out->arena, "%s.%s", sn_result_text(json_array_get(channels, at), "node"),
                                    sn_result_text(json_array_get(channels, at), "channel")));
-        double first = sn_result_number(take, "first_frame"), last = sn_result_number(take, "last_frame");
+        double first = sn_result_number(take, "start_frame"), last = sn_result_number(take, "end_frame");
         const char *when = first == last ? sn_text_format(out->arena, "frame %.10g", first)
                                          : sn_text_format(out->arena, "frames %.10g to %.10g", first, last);
         const char *line = sn_text_format(

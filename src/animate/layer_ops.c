@@ -303,7 +303,7 @@ const sn_op sn_layer_weight_op = {
 
 static const sn_option mute_options[] = {
     LAYER_OPTION(true, "The layer to mute."),
-    {.name = "off", .type = SN_OPTION_FLAG, .offset = offsetof(options, off), .help = "Let it count again."},
+    {.name = "unmute", .type = SN_OPTION_FLAG, .offset = offsetof(options, off), .help = "Let it count again."},
     SHARED_OPTIONS,
 };
 

@@ -24,7 +24,7 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "nodes",
+    {.name = "node",
      .type = SN_OPTION_TEXTS,
      .offset = offsetof(options, nodes),
      .unit = "NAME",
@@ -35,7 +35,7 @@ static const sn_option option_list[] = {
      .offset = offsetof(options, to),
      .choices = targets,
      .help = "The new order, whose first letter turns first, as in Maya. best is each node's suggestion."},
-    {.name = "only-keys",
+    {.name = "keys-only",
      .type = SN_OPTION_FLAG,
      .offset = offsetof(options, only_keys),
      .help = "Add no keys between the present ones. Their poses stay, but those between them may move."},
@@ -182,7 +182,7 @@ const sn_op sn_rotation_order_op = {
         "It reports how near each of the six orders comes to gimbal lock, and suggests the one that stays farthest. An "
         "order belongs to the node, so --to rewrites the rest pose and every layer of every take, with a key on each "
         "frame where the node turns.",
-    .example = "sinew rotation-order shot.fbx --nodes '*Arm'\nsinew rotation-order shot.fbx --nodes @arms --to best -o "
+    .example = "sinew rotation-order shot.fbx --node '*Arm'\nsinew rotation-order shot.fbx --node @arms --to best -o "
                "shot.fbx",
     .revision = 1,
     .output = SN_OUTPUT_OPTIONAL,

@@ -14,7 +14,7 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "nodes",
+    {.name = "node",
      .type = SN_OPTION_TEXTS,
      .offset = offsetof(options, nodes),
      .unit = "NAME",
@@ -25,7 +25,7 @@ static const sn_option option_list[] = {
      .offset = offsetof(options, go),
      .choices = sn_walk_names,
      .help = "Give the selection after one step this way."},
-    {.name = "set",
+    {.name = "link",
      .type = SN_OPTION_TEXTS,
      .offset = offsetof(options, settings),
      .unit = "DIRECTION=NODE",
@@ -89,7 +89,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     const options *o = given;
     sn_desk desk;
     sn_int_list nodes;
-    if (o->settings.count > 0 && o->nodes.count == 0) return sn_fail(err, SN_ERR_USAGE, "--set needs --nodes");
+    if (o->settings.count > 0 && o->nodes.count == 0) return sn_fail(err, SN_ERR_USAGE, "--link needs --node");
     if (o->settings.count > 0) sn_step_warn_if_unsaved(step);
     if (!sn_desk_open(step, o->rigs, &desk, err)) return false;
     if (!(o->nodes.count ? sn_choose_nodes(step, desk.scene, o->nodes, o->sets, &nodes, err)
@@ -133,7 +133,7 @@ const sn_op sn_pickwalk_op = {
     .help = "Your own choice counts first, then the rig's. Otherwise up is the parent, down a child, and left and "
             "right the "
             "twin on the other side; from the middle of a body they lead into the limbs.",
-    .example = "sinew pickwalk shot.fbx --nodes LeftHand --go up\nsinew pickwalk shot.fbx --nodes RightHand --set "
+    .example = "sinew pickwalk shot.fbx --node LeftHand --go up\nsinew pickwalk shot.fbx --node RightHand --link "
                "down=Sword -o shot.fbx",
     .revision = 1,
     .output = SN_OUTPUT_OPTIONAL,

@@ -170,7 +170,7 @@ static bool run_export(sn_step *step, const void *given, sn_error *err) {
     }
 #define NODES_OPTION(is_required, words)                                                                               \
     {                                                                                                                  \
-        .name = "nodes", .type = SN_OPTION_TEXTS, .offset = offsetof(options, nodes), .required = (is_required),       \
+        .name = "node", .type = SN_OPTION_TEXTS, .offset = offsetof(options, nodes), .required = (is_required),        \
         .unit = "NAME", .help = (words)                                                                                \
     }
 #define SET_OP(list)                                                                                                   \
@@ -206,7 +206,7 @@ const sn_op sn_set_add_op = {
     .help = "Each node names its sets in the custom property " SN_SETS_PROPERTY
             ", so sets outlast renaming, namespaces and "
             "saves as FBX or glTF.",
-    .example = "sinew set add shot.fbx --name hands --nodes '*Hand*' -o shot.fbx",
+    .example = "sinew set add shot.fbx --name hands --node '*Hand*' -o shot.fbx",
     .output = SN_OUTPUT_REQUIRED,
     .run = run_add,
     SET_OP(add_options),
@@ -217,9 +217,9 @@ static const sn_option remove_options[] = {NAME_OPTION, NODES_OPTION(false, "Tak
 
 const sn_op sn_set_remove_op = {
     .name = "set remove",
-    .summary = "Delete a selection set, or take nodes out of one",
+    .summary = "Remove a selection set, or take nodes out of one",
     .help = "The nodes themselves stay.",
-    .example = "sinew set remove shot.fbx --name hands --nodes '*Thumb*' -o shot.fbx",
+    .example = "sinew set remove shot.fbx --name hands --node '*Thumb*' -o shot.fbx",
     .output = SN_OUTPUT_REQUIRED,
     .run = run_remove,
     SET_OP(remove_options),

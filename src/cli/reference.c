@@ -8,6 +8,15 @@ static const char INTRODUCTION[] =
     "Results go to standard output and messages to standard error. The exit status is 0 on success, 1 on bad input\n"
     "or failed work, and 2 on a wrong call. A value follows its flag after a space or `=`. A command saves all of its\n"
     "files or none, and overwrites an input only if `-o` names it.\n\n"
+    "- A flag that may be repeated has a singular name. One that is on by default is turned off with `--no-`.\n"
+    "- `--node` takes a name, a pattern or a selection set, and `--under` all below such nodes. `--joint` takes a\n"
+    "  joint's name or role. `--character` picks one of several by its namespace.\n"
+    "- A `TIME` is frames (`12`), seconds (`0.4s`) or timecode. `--at` is one moment, `--range` includes both of its\n"
+    "  ends, and `--duration` and `--blend` are lengths of time.\n"
+    "- Places and sizes are in metres with Y up, and angles in degrees. How far motion may stray (`--tolerance`,\n"
+    "  `--max-`) is in millimetres, and how far a collision shape may (`--error`) in centimetres.\n"
+    "- In recipes, settings, set-ups, rules and `sinew.json`, keys are spelled as flags are, with dashes. Results and\n"
+    "  all other files join words with `_`. A result's key ends in its unit where that is in doubt: `slide_mm`.\n\n"
     "| Command | Purpose |\n| --- | --- |\n";
 
 static void add_cell(sn_buffer *out, const char *text) {

@@ -10,7 +10,7 @@
 
 typedef struct ui_options {
     int port;
-    bool no_browser;
+    bool opens_browser;
 } ui_options;
 
 static const sn_option options[] = {
@@ -21,10 +21,11 @@ static const sn_option options[] = {
      .least = 0,
      .most = 65535,
      .help = "The port to listen on; 0 takes a free one."},
-    {.name = "no-browser",
+    {.name = "browser",
      .type = SN_OPTION_FLAG,
-     .offset = offsetof(ui_options, no_browser),
-     .help = "Only print the address."},
+     .offset = offsetof(ui_options, opens_browser),
+     .initial = "true",
+     .help = "Open the address, besides printing it."},
 };
 
 static const sn_op about = {
@@ -56,7 +57,7 @@ static bool serve(sn_arena *arena, const ui_options *given, sn_error *err) {
     sn_buffer_format(&line, "%s\n", address);
     if (!sn_print_text(&line, err)) return false;
     sn_error cause;
-    if (!given->no_browser && !sn_open_in_browser(arena, address, &cause))
+    if (given->opens_browser && !sn_open_in_browser(arena, address, &cause))
         sn_say(arena, "sinew: %s; open that address yourself", cause.message);
     sn_say(arena, "serving %s; Ctrl-C stops it", server->folder);
     while (!sn_interrupted()) {

@@ -17,7 +17,8 @@ static const char *value_word(sn_arena *arena, const sn_option *option) {
     }
     for (const char *letter = option->unit ? option->unit : plain_words[option->type]; *letter; letter++)
         sn_buffer_repeat(&word, (uint8_t)(*letter >= 'a' && *letter <= 'z' ? *letter - 'a' + 'A' : *letter), 1);
-    if (option->type == SN_OPTION_NUMBERS) sn_buffer_add_text(&word, ",..");
+    if (option->type == SN_OPTION_NUMBERS && !(option->unit && strchr(option->unit, ',')))
+        sn_buffer_add_text(&word, ",..");
     return sn_buffer_text(&word);
 }
 

@@ -207,10 +207,10 @@ const sn_op sn_cutscene_insert_op = {
 static const sn_option drop_options[] = {SHOTS_OPTION};
 
 const sn_op sn_cutscene_drop_op = {
-    .name = "cutscene drop",
+    .name = "cutscene remove",
     .summary = "Take shots out of a sequence",
     .help = "The later shots close up. The cameras stay in the file, and are listed as unused.",
-    .example = "sinew cutscene drop duel.fbx --shot 1015 -o duel.fbx",
+    .example = "sinew cutscene remove duel.fbx --shot 1015 -o duel.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
     .options = drop_options,

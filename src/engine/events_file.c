@@ -100,7 +100,7 @@ static tally tally_of(const json_t *report) {
     const json_t *takes = json_object_get(report, "takes");
     for (size_t take = 0; take < json_array_size(takes); take++) {
         const json_t *events = json_object_get(json_array_get(takes, take), "events");
-        size_t deleted = json_array_size(json_object_get(json_array_get(takes, take), "deleted"));
+        size_t deleted = json_array_size(json_object_get(json_array_get(takes, take), "removed"));
         sum.events += json_array_size(events) + deleted;
         sum.corrections += deleted;
         for (size_t i = 0; i < json_array_size(events); i++)

@@ -134,8 +134,8 @@ static void report_takes(sn_arena *arena, const sn_scene *scene, json_t *result)
         json_t *entry = json_array_get(json_object_get(result, "takes"), (size_t)i);
         json_object_set_new(entry, "start", sn_json_number(sn_ticks_to_seconds(take->start)));
         json_object_set_new(entry, "stop", sn_json_number(sn_ticks_to_seconds(take->stop)));
-        json_object_set_new(entry, "first_frame", json_integer(llround(sn_ticks_to_frames(scene->rate, take->start))));
-        json_object_set_new(entry, "last_frame", json_integer(llround(sn_ticks_to_frames(scene->rate, take->stop))));
+        json_object_set_new(entry, "start_frame", json_integer(llround(sn_ticks_to_frames(scene->rate, take->start))));
+        json_object_set_new(entry, "end_frame", json_integer(llround(sn_ticks_to_frames(scene->rate, take->stop))));
         json_t *layers = add_list(entry, "layers");
         for (int layer = 0; layer < take->layers.count; layer++)
             json_array_append_new(layers, layer_to_json(&take->layers.items[layer]));

@@ -124,7 +124,7 @@ static void describe_takes(sn_buffer *out, const json_t *result) {
     for (size_t i = 0; i < json_array_size(takes); i++) {
         const json_t *take = json_array_get(takes, i);
         sn_buffer_format(out, "  %s: frames %s to %s, %s to %s s\n", member_text(arena, take, "name"),
-                         member_text(arena, take, "first_frame"), member_text(arena, take, "last_frame"),
+                         member_text(arena, take, "start_frame"), member_text(arena, take, "end_frame"),
                          member_text(arena, take, "start"), member_text(arena, take, "stop"));
         describe_list(out, json_object_get(take, "layers"), "lrrrll", layers, 2 * INDENT);
         describe_list(out, json_object_get(take, "events"), "lrll", events, 2 * INDENT);

@@ -38,7 +38,7 @@ static const sn_option options[] = {
      .offset = offsetof(sample_options, times),
      .unit = "seconds",
      .help = "When to sample, on the take's own clock, in place of its start."},
-    {.name = "joint",
+    {.name = "node",
      .type = SN_OPTION_TEXT,
      .offset = offsetof(sample_options, joint),
      .unit = "name",
@@ -102,7 +102,7 @@ static bool run_sample(sn_step *step, const void *bound, sn_error *err) {
     sn_numbers times = given->times.count ? given->times : (sn_numbers){&start, 1};
     /* JSON values lie outside the session's memory budget. */
     if ((int64_t)times.count * chosen.count > MOST_MATRICES)
-        return sn_fail(err, SN_ERR_LIMIT, "that is over %d matrices; give fewer times, or --joint", MOST_MATRICES);
+        return sn_fail(err, SN_ERR_LIMIT, "that is over %d matrices; give fewer times, or --node", MOST_MATRICES);
 
     json_t *nodes = json_array();
     json_object_set_new(step->result, "take", sn_json_text(take ? take->name : NULL));
@@ -161,7 +161,7 @@ const sn_op sn_sample_op = {
     .help = "Gives world positions in the file's own units and axes, and world rotations as XYZ angles in degrees.\n"
             "With --json, each node has its world matrix as 12 numbers, three rows of four, and its parent's index in "
             "the file, or -1.",
-    .example = "sinew sample walk.fbx --joint LeftFoot --times 0,0.5,1\n"
+    .example = "sinew sample walk.fbx --node LeftFoot --times 0,0.5,1\n"
                "sinew sample hero.fbx --rest --json",
     .revision = 1,
     .output = SN_OUTPUT_NONE,

@@ -47,7 +47,7 @@ static json_t *with_events(sn_arena *arena, const sn_scene *scene, const sn_take
         json_array_append_new(event->is_deleted ? deleted : events, event_to_json(scene, take, event, joint));
     }
     json_object_set(object, "events", events);
-    if (json_array_size(deleted) > 0) json_object_set(object, "deleted", deleted);
+    if (json_array_size(deleted) > 0) json_object_set(object, "removed", deleted);
     return json_incref(object);
 }
 
@@ -109,7 +109,7 @@ void sn_events_from_json(sn_scene *scene, sn_take *take, const json_t *stored, s
     if (joints->by_name.count == 0) index_joints(joints, scene);
     for (size_t i = 0; i < json_array_size(events); i++)
         read_event(scene, take, json_array_get(events, i), false, &joints->by_name, notes);
-    const json_t *deleted = json_object_get(stored, "deleted");
+    const json_t *deleted = json_object_get(stored, "removed");
     for (size_t i = 0; i < json_array_size(deleted); i++)
         read_event(scene, take, json_array_get(deleted, i), true, &joints->by_name, notes);
     sn_take_sort_events(joints->arena, take);

@@ -22,7 +22,7 @@ typedef struct sn_event_joints {
 
 /* A new reference to {"version", "events": [{"name", "joint", "time", "frame"}]}. `time` is seconds from the take's
  * start, and `frame` the nearest frame, counted from there. A span has a "duration" too, and an event of the user's own
- * "manual". Deleted events, if there are any, are listed apart, under "deleted". */
+ * "manual". Deleted events, if there are any, are listed apart, under "removed". */
 json_t *sn_events_to_json(sn_arena *arena, const sn_scene *scene, const sn_take *take, sn_event_joints *joints);
 
 /* Reads that form into a take whose start is set. Damaged events must not keep a clip from opening: they are noted. */

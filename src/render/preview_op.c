@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "op/node_choice.h"
+#include "op/times.h"
 #include "render/casting.h"
 #include "render/contact_sheet.h"
 #include "render/trail.h"
@@ -12,8 +13,8 @@
 typedef struct preview_options {
     const char *take, *focus;
     sn_text_list rigs;
-    double start, end;
-    int frames, columns, size, view;
+    sn_range range;
+    int frames, columns, height, view;
     bool skeleton, fixed_view, controls, collision;
 } preview_options;
 
@@ -30,16 +31,10 @@ static const sn_option OPTIONS[] = {
      .least = 1,
      .most = 400,
      .help = "How many frames to show, evenly spaced."},
-    {.name = "start",
-     .type = SN_OPTION_NUMBER,
-     .offset = offsetof(preview_options, start),
-     .unit = "frame",
-     .help = "The first frame, in place of the take's."},
-    {.name = "end",
-     .type = SN_OPTION_NUMBER,
-     .offset = offsetof(preview_options, end),
-     .unit = "frame",
-     .help = "The last frame, in place of the take's."},
+    {.name = "range",
+     .type = SN_OPTION_RANGE,
+     .offset = offsetof(preview_options, range),
+     .help = "Spread them over these frames, and not the whole take."},
     {.name = "columns",
      .type = SN_OPTION_INT,
      .offset = offsetof(preview_options, columns),
@@ -47,9 +42,9 @@ static const sn_option OPTIONS[] = {
      .least = 1,
      .most = 400,
      .help = "Frames in each row."},
-    {.name = "size",
+    {.name = "height",
      .type = SN_OPTION_INT,
-     .offset = offsetof(preview_options, size),
+     .offset = offsetof(preview_options, height),
      .unit = "pixels",
      .initial = "320",
      .least = 120,
@@ -93,15 +88,11 @@ typedef struct frame_range {
 
 static bool choose_range(const preview_options *options, const sn_take *take, sn_rate rate, frame_range *out,
                          sn_error *err) {
-    double first = take ? round(sn_ticks_to_frames(rate, take->start)) : 0;
-    double last = take ? fmax(round(sn_ticks_to_frames(rate, take->stop)), first) : 0;
-    double start = isnan(options->start) ? first : round(options->start);
-    double end = isnan(options->end) ? last : round(options->end);
-    if (start > last || end < first)
-        return sn_fail(err, SN_ERR_INPUT, "no frame lies between --start and --end; the frames run from %.0f to %.0f",
-                       first, last);
-    if (start > end) return sn_fail(err, SN_ERR_USAGE, "--start %.0f comes after --end %.0f", start, end);
-    *out = (frame_range){(int64_t)fmax(start, first), (int64_t)fmin(end, last)};
+    sn_span span = {0};
+    if (!take && options->range.text) return sn_fail(err, SN_ERR_INPUT, "it has no take for --range to choose from");
+    if (options->range.text && !sn_range_resolve(&options->range, take, rate, false, &span, err)) return false;
+    if (take && !options->range.text) span = (sn_span){take->start, SN_MAX(take->stop, take->start)};
+    *out = (frame_range){llround(sn_ticks_to_frames(rate, span.start)), llround(sn_ticks_to_frames(rate, span.stop))};
     return true;
 }
 
@@ -170,7 +161,7 @@ static bool run_preview(sn_step *step, const void *given, sn_error *err) {
                       .framing = {.angle = (sn_angle)options->view,
                                   .holds_direction = options->fixed_view,
                                   .focus = focus,
-                                  .height = options->size,
+                                  .height = options->height,
                                   .floor_height = sn_floor_height(arena, &subject)}};
     name_sheet(arena, step->document->path, take, &sheet);
     sheet.details = details_of(arena, &sheet, &subject.figure, range);
@@ -193,7 +184,7 @@ const sn_op sn_preview_op = {
             "below that, the floor moves to its lowest point and the header says so. A file without takes is shown "
             "in its rest pose.",
     .example = "sinew preview walk.fbx -o walk.png\n"
-               "sinew preview walk.fbx --focus foot_l --view side --start 10 --end 21 -o foot.png",
+               "sinew preview walk.fbx --focus foot_l --view side --range 10..21 -o foot.png",
     .revision = 2,
     .output = SN_OUTPUT_REQUIRED,
     .product_suffix = ".png",

@@ -283,7 +283,7 @@ static json_t *describe(const sn_open_document *document) {
     if (year == SN_NONE) year = sn_fbx_saved_year(content->format == &sn_fbx_format ? content->source.tree : NULL);
     return json_pack(
         "{si so ss so so so sb si}", "id", document->id, "path", json_copy(document->path), "format",
-        format ? format->name : "", "fbx_year", format == &sn_fbx_format ? json_integer(year) : json_null(), "done",
+        format ? format->name : "", "fbx_version", format == &sn_fbx_format ? json_integer(year) : json_null(), "done",
         titles(document, 1, document->present + 1), "undone", titles(document, document->present + 1, document->count),
         "is_modified", is_modified(document), "state", state->id);
 }

@@ -11,12 +11,12 @@
 #include "scene/convert.h"
 #include "scene/hierarchy.h"
 
-#define CENTIMETRE 0.01
+#define MILLIMETRE 0.001
 #define VISIBLE_SHEAR 1e-3
 
 typedef struct options {
     const char *take, *skeleton;
-    double error, reach;
+    double tolerance, reach;
 } options;
 
 static const sn_option option_list[] = {
@@ -25,23 +25,23 @@ static const sn_option option_list[] = {
      .offset = offsetof(options, take),
      .unit = "NAME",
      .help = "The take, if the file has several."},
-    {.name = "error",
+    {.name = "tolerance",
      .type = SN_OPTION_NUMBER,
-     .offset = offsetof(options, error),
-     .unit = "cm",
-     .initial = "0.01",
-     .least = 0.0001,
-     .most = 100,
+     .offset = offsetof(options, tolerance),
+     .unit = "mm",
+     .initial = "0.1",
+     .least = 0.001,
+     .most = 1000,
      .help = "How far a point near a joint may be from its place, at any frame."},
     {.name = "reach",
      .type = SN_OPTION_NUMBER,
      .offset = offsetof(options, reach),
-     .unit = "cm",
-     .initial = "3",
-     .least = 0.01,
-     .most = 100000,
+     .unit = "mm",
+     .initial = "30",
+     .least = 0.1,
+     .most = 1000000,
      .help = "How far from its joint such a point lies. Raise it for large rigid pieces."},
-    {.name = "skeleton",
+    {.name = "shared-skeleton",
      .type = SN_OPTION_FILE,
      .offset = offsetof(options, skeleton),
      .unit = "FILE",
@@ -99,8 +99,8 @@ static bool shared_joints(sn_step *step, const sn_scene *scene, const char *path
     if (!other) return false;
     const sn_rt_clip_file *file = other->source.tree;
     if (other->format != &sn_snclip_format || file->skeleton_file)
-        return sn_fail(err, SN_ERR_INPUT, "%s is no .snclip with a skeleton of its own; compress it without --skeleton",
-                       path);
+        return sn_fail(err, SN_ERR_INPUT,
+                       "%s is no .snclip with a skeleton of its own; compress it without --shared-skeleton", path);
     if (step->output && sn_text_equal_folded(sn_path_name(step->output), sn_path_name(path)))
         return sn_fail(err, SN_ERR_USAGE, "a clip cannot have the name of %s, whose skeleton it shares", path);
     sn_hierarchy tree = sn_hierarchy_of(step->arena, scene);
@@ -117,7 +117,8 @@ static bool shared_joints(sn_step *step, const sn_scene *scene, const char *path
         const char *name = sn_rt_joint_name(file->skeleton, joint);
         int node = sn_map_get_text(&by_name, name);
         if (node == SN_NONE || is_taken[node])
-            return sn_fail(err, SN_ERR_INPUT, "it lacks \"%s\", a joint of %s; retarget it, or leave out --skeleton",
+            return sn_fail(err, SN_ERR_INPUT,
+                           "it lacks \"%s\", a joint of %s; retarget it, or leave out --shared-skeleton",
                            sn_text_printable(step->arena, name), path);
         is_taken[node] = true;
         if (namesakes[node] != SN_NONE) sn_map_put_text(step->arena, &by_name, name, namesakes[node]);
@@ -130,7 +131,8 @@ static bool shared_joints(sn_step *step, const sn_scene *scene, const char *path
             above = scene->nodes.items[above].parent;
         if (parents[joint] != sn_rt_joint_parent(file->skeleton, joint) ||
             above != (parents[joint] == SN_NONE ? SN_NONE : out->nodes.items[parents[joint]]))
-            return sn_fail(err, SN_ERR_INPUT, "\"%s\" has another parent in %s; retarget it, or leave out --skeleton",
+            return sn_fail(err, SN_ERR_INPUT,
+                           "\"%s\" has another parent in %s; retarget it, or leave out --shared-skeleton",
                            sn_text_printable(step->arena, sn_rt_joint_name(file->skeleton, joint)), path);
     }
     return true;
@@ -151,9 +153,9 @@ static void note_left_out(sn_step *step, const sn_scene *scene, sn_clip_joints j
 static void report(sn_step *step, const options *o, const sn_scene *scene, const sn_take *take, sn_clip_joints joints,
                    sn_clip_error worst) {
     const char *name = scene->nodes.items[joints.nodes.items[worst.joint]].name;
-    if (worst.distance > o->error * CENTIMETRE)
+    if (worst.distance > o->tolerance * MILLIMETRE)
         sn_notes_add(step->notes, SN_NOTE_WARNING,
-                     "\"%s\" is off by more than --error at frame %d; single precision falls short far from the "
+                     "\"%s\" is off by more than --tolerance at frame %d; single precision falls short far from the "
                      "origin, and under extreme scales",
                      sn_text_printable(step->arena, name), worst.frame);
     if (worst.lost_shear > VISIBLE_SHEAR)
@@ -163,9 +165,9 @@ static void report(sn_step *step, const options *o, const sn_scene *scene, const
     json_object_set_new(step->result, "frames",
                         json_integer(llround(sn_ticks_to_frames(scene->rate, take->stop - take->start)) + 1));
     json_object_set_new(step->result, "bytes", json_integer((json_int_t)step->product.size));
-    json_object_set_new(step->result, "error",
-                        json_pack("{sososi}", "cm", sn_json_number(round(worst.distance / CENTIMETRE * 1e6) / 1e6),
-                                  "joint", sn_json_text(name), "frame", worst.frame));
+    json_object_set_new(step->result, "worst_error_mm", sn_json_number(round(worst.distance / MILLIMETRE * 1e5) / 1e5));
+    json_object_set_new(step->result, "worst_node", sn_json_text(name));
+    json_object_set_new(step->result, "worst_frame", json_integer(worst.frame));
 }
 
 static bool run(sn_step *step, const void *given, sn_error *err) {
@@ -185,7 +187,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
 
     sn_bytes clip, skeleton;
     sn_clip_error worst;
-    sn_clip_precision precision = {o->error * CENTIMETRE, o->reach * CENTIMETRE};
+    sn_clip_precision precision = {o->tolerance * MILLIMETRE, o->reach * MILLIMETRE};
     if (!sn_encode_skeleton(step->arena, scene, joints, &skeleton, err) ||
         !sn_encode_clip_measured(step->arena, scene, take, joints, precision, &clip, &worst, err))
         return false;
@@ -195,14 +197,13 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
 }
 
 static void describe(const json_t *result, sn_buffer *out) {
-    const json_t *error = json_object_get(result, "error");
+    const json_t *error = json_object_get(result, "worst_error_mm");
     if (!error) return;
     long long joints = json_integer_value(json_object_get(result, "joints"));
     long long frames = json_integer_value(json_object_get(result, "frames"));
-    sn_buffer_format(out, "%lld joint%s, %lld frame%s, %lld bytes; at most %.4f cm off\n", joints,
+    sn_buffer_format(out, "%lld joint%s, %lld frame%s, %lld bytes; at most %.3f mm off\n", joints,
                      joints == 1 ? "" : "s", frames, frames == 1 ? "" : "s",
-                     (long long)json_integer_value(json_object_get(result, "bytes")),
-                     json_number_value(json_object_get(error, "cm")));
+                     (long long)json_integer_value(json_object_get(result, "bytes")), json_number_value(error));
 }
 
 const sn_op sn_compress_op = {
@@ -213,7 +214,7 @@ const sn_op sn_compress_op = {
             "The result is played at every frame, and the largest error is reported. With {take} in the output, each "
             "take gets a file.",
     .example = "sinew compress walk.fbx -o walk.snclip\n"
-               "sinew compress run.fbx --skeleton walk.snclip --error 0.1 -o run.snclip",
+               "sinew compress run.fbx --shared-skeleton walk.snclip --tolerance 1 -o run.snclip",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
     .product_suffix = ".snclip",

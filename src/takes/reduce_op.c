@@ -20,7 +20,7 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "error",
+    {.name = "tolerance",
      .type = SN_OPTION_NUMBER,
      .offset = offsetof(options, error),
      .unit = "mm",
@@ -96,7 +96,7 @@ const sn_op sn_reduce_op = {
     .summary = "Remove keys, within an error in world space",
     .help = "No node strays further than the error, on frames or between them, and nor do six points around it. The "
             "keys that stay keep their values and tangents. In a recipe it belongs after the steps that bake.",
-    .example = "sinew reduce mocap.fbx -o small.fbx\nsinew reduce walk.bvh --error 0.2 -o walk.glb",
+    .example = "sinew reduce mocap.fbx -o small.fbx\nsinew reduce walk.bvh --tolerance 0.2 -o walk.glb",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
     .options = option_list,

@@ -20,7 +20,7 @@ static const sn_option option_list[] = {
      .least = 0.001,
      .most = 1000,
      .help = "Play this many times as fast."},
-    {.name = "length",
+    {.name = "duration",
      .type = SN_OPTION_TIME,
      .offset = offsetof(options, length),
      .help = "The time from the first frame to the last: 30, or 1.5s."},
@@ -38,7 +38,7 @@ static const sn_option option_list[] = {
 static bool factor_for_length(const sn_time *wanted, const sn_take *take, sn_rate rate, double *factor, sn_error *err) {
     sn_ticks length;
     if (!sn_time_resolve(wanted, NULL, rate, &length, err)) return false;
-    if (length <= 0) return sn_fail(err, SN_ERR_USAGE, "--length must be more than 0");
+    if (length <= 0) return sn_fail(err, SN_ERR_USAGE, "--duration must be more than 0");
     if (take->stop <= take->start)
         return sn_fail(err, SN_ERR_INPUT, "take \"%s\" is one pose; `sinew trim --extend` holds it longer", take->name);
     *factor = (double)length / (double)(take->stop - take->start);
@@ -55,7 +55,7 @@ static bool retime(sn_step *step, sn_take *take, const void *given, json_t *find
     double frames = sn_shown_frame(scene->rate, take->stop - take->start);
     if (factor != 1 && frames != round(frames))
         sn_notes_add(step->notes, SN_NOTE_INFO,
-                     "take \"%s\" now ends between frames; --length, `sinew bake` or `sinew export` ends it on one",
+                     "take \"%s\" now ends between frames; --duration, `sinew bake` or `sinew export` ends it on one",
                      take->name);
     return true;
 }
@@ -73,7 +73,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     const options *o = given;
     int paces = !isnan(o->speed) + !isnan(o->as_fps) + (o->length.text != NULL);
     if (paces > 1 || (paces == 0 && !o->reverse))
-        return sn_fail(err, SN_ERR_USAGE, "give one of --speed, --length and --as-fps, or --reverse");
+        return sn_fail(err, SN_ERR_USAGE, "give one of --speed, --duration and --as-fps, or --reverse");
     if (!isnan(o->as_fps) && o->takes.count > 0)
         return sn_fail(err, SN_ERR_USAGE, "a file has one frame rate, so --as-fps cannot go with --take");
     if (!isnan(o->as_fps)) play_at_rate(step->document->scene, sn_rate_from_typed(o->as_fps));
@@ -86,7 +86,7 @@ const sn_op sn_retime_op = {
     .help = "Each take keeps its first frame's number. Keys, tangents, events and camera cuts stretch together, and "
             "nothing is baked, so keys may come to lie between frames.",
     .example = "sinew retime walk.fbx --speed 1.25 -o brisk.fbx\n"
-               "sinew retime sit.fbx --reverse --length 40 -o stand.fbx",
+               "sinew retime sit.fbx --reverse --duration 40 -o stand.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
     .options = option_list,

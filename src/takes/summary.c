@@ -31,8 +31,8 @@ static json_t *take_list(json_t *result, const sn_scene *scene) {
 
 json_t *sn_summarize_take(json_t *result, const sn_scene *scene, const sn_take *take) {
     sn_ticks length = take->stop - take->start;
-    json_t *entry = json_pack("{so so so sI so si sI si}", "name", sn_json_text(take->name), "first_frame",
-                              sn_json_number(sn_shown_frame(scene->rate, take->start)), "last_frame",
+    json_t *entry = json_pack("{so so so sI so si sI si}", "name", sn_json_text(take->name), "start_frame",
+                              sn_json_number(sn_shown_frame(scene->rate, take->start)), "end_frame",
                               sn_json_number(sn_shown_frame(scene->rate, take->stop)), "frames",
                               (json_int_t)llround(sn_ticks_to_frames(scene->rate, length)) + 1, "seconds",
                               sn_json_number(sn_ticks_to_seconds(length)), "layers", take->layers.count, "keys",
@@ -72,8 +72,8 @@ void sn_describe_take_columns(const json_t *result, const sn_take_column *column
 }
 
 void sn_describe_takes(const json_t *result, sn_buffer *out) {
-    static const sn_take_column columns[] = {{"first_frame", "first", FRAME_DECIMALS},
-                                             {"last_frame", "last", FRAME_DECIMALS},
+    static const sn_take_column columns[] = {{"start_frame", "first", FRAME_DECIMALS},
+                                             {"end_frame", "last", FRAME_DECIMALS},
                                              {"frames", "frames"},
                                              {"seconds", "seconds", FRAME_DECIMALS},
                                              {"layers", "layers"},

@@ -20,7 +20,7 @@ static const sn_option option_list[] = {
      .offset = offsetof(options, keep),
      .unit = "NAME",
      .help = "Keep only the takes with this name or pattern."},
-    {.name = "drop",
+    {.name = "remove",
      .type = SN_OPTION_TEXTS,
      .offset = offsetof(options, drop),
      .unit = "NAME",
@@ -104,7 +104,7 @@ const sn_op sn_takes_op = {
     .help = "Lists the takes that are left. All three options go by the names in the input, and take a name, a place "
             "such as #0, or a pattern with * and ?.",
     .example = "sinew takes shoot.fbx\n"
-               "sinew takes shoot.fbx --keep 'Run*' --drop '*_old' -o runs.fbx\n"
+               "sinew takes shoot.fbx --keep 'Run*' --remove '*_old' -o runs.fbx\n"
                "sinew takes blender.fbx --rename 'Armature|*=*' -o clean.fbx",
     .revision = 1,
     .output = SN_OUTPUT_OPTIONAL,

@@ -54,7 +54,7 @@ class AnimatingCase(ProgramTest):
                                                err_msg=f"{name} {frame}")
 
     def keys(self, path, node, channel, *arguments):
-        curves = self.result("key", "list", path, "--nodes", node, "--channel", channel,
+        curves = self.result("key", "list", path, "--node", node, "--channel", channel,
                              *arguments)["takes"][0]["curves"]
         return [(key["frame"], round(key["value"], 3)) for curve in curves for key in curve["keys"]]
 
@@ -71,10 +71,10 @@ class AnimatingCase(ProgramTest):
         for name, arguments in (("Spin", []), ("Hold", ["--mode", "override"]), ("Idea", [])):
             self.edit("layer add", path, "--name", name, *arguments)
         for frame, angle in ((0, 0), (20, 720)):
-            self.edit("key set", path, "--nodes", "Head", "--layer", "Spin", "--at", frame, "--interpolation", "flat",
+            self.edit("key set", path, "--node", "Head", "--layer", "Spin", "--at", frame, "--interpolation", "flat",
                       "--value", f"rotate={angle},10,0")
-        self.edit("key set", path, "--nodes", "Hips", "--layer", "Hold", "--at", 5, "--value", "rotate=20,30,40")
-        self.edit("key set", path, "--nodes", "Hips", "--layer", "Idea", "--at", 5, "--value", "scale=2")
+        self.edit("key set", path, "--node", "Hips", "--layer", "Hold", "--at", 5, "--value", "rotate=20,30,40")
+        self.edit("key set", path, "--node", "Hips", "--layer", "Idea", "--at", 5, "--value", "scale=2")
         self.edit("layer weight", path, "--layer", "Hold", "--weight", 0.5)
         self.edit("layer weight", path, "--layer", "Spin", "--weight", 1, "--at", 10)
         self.edit("layer weight", path, "--layer", "Spin", "--weight", 0.75, "--at", 20)
@@ -84,12 +84,12 @@ class AnimatingCase(ProgramTest):
 class LayerTest(AnimatingCase):
     def test_a_key_on_a_layer_is_the_difference_and_follows_its_weight(self):
         self.edit("layer add", "a.fbx", "--name", "Lift", "--weight", 0.5)
-        self.edit("key set", "a.fbx", "--nodes", "Hips", "--layer", "lift", "--at", 4, "--value", "translate.y=70")
+        self.edit("key set", "a.fbx", "--node", "Hips", "--layer", "lift", "--at", 4, "--value", "translate.y=70")
         self.assertEqual(self.keys("a.fbx", "Hips", "translate", "--layer", "Lift"), [(4, 40)])
         for command, arguments, height in (
             ("layer weight", ["--weight", 1], 0.9),
             ("layer mute", [], 0.5),
-            ("layer mute", ["--off"], 0.9),
+            ("layer mute", ["--unmute"], 0.9),
             ("layer remove", [], 0.5),
         ):
             self.edit(command, "a.fbx", "--layer", "Lift", *arguments)
@@ -120,7 +120,7 @@ class LayerTest(AnimatingCase):
         self.assertEqual(self.result("rotation-order", "a.glb")["nodes"],
                          self.result("rotation-order", "a.fbx")["nodes"])
         for path in ("a.fbx", "a.glb"):
-            self.edit("layer mute", path, "--layer", "Idea", "--off")
+            self.edit("layer mute", path, "--layer", "Idea", "--unmute")
         self.assert_same(self.worlds("a.glb"), self.worlds("a.fbx"))
 
     def test_merged_curves_that_another_program_changed_win(self):
@@ -164,7 +164,7 @@ class KeyTest(AnimatingCase):
             path, lift = f"b.{kind}", 0.05 if kind == "glb" else 5
             self.sinew("convert", "a.fbx", "-o", path)
             want = self.worlds(path)
-            self.edit("key set", path, "--nodes", "Hips", "--range", "5..9", "--value", f"translate.y={lift}",
+            self.edit("key set", path, "--node", "Hips", "--range", "5..9", "--value", f"translate.y={lift}",
                       "--relative")
             for matrices in want.values():
                 matrices[5:10, 1, 3] += 0.05
@@ -173,15 +173,15 @@ class KeyTest(AnimatingCase):
     def test_hand_made_keys_stay_few_and_a_key_without_a_value_changes_nothing(self):
         self.sinew("convert", "a.fbx", "-o", "a.glb")
         for path in ("a.fbx", "a.glb"):
-            self.edit("key delete", path, "--nodes", "Head")
+            self.edit("key remove", path, "--node", "Head")
             for frame, angle in ((0, 0), (20, 720)):
-                self.edit("key set", path, "--nodes", "Head", "--at", frame, "--value", f"rotate.x={angle}",
+                self.edit("key set", path, "--node", "Head", "--at", frame, "--value", f"rotate.x={angle}",
                           "--interpolation", "flat")
             before = self.worlds(path)
-            self.edit("key set", path, "--nodes", "Head", "--channel", "rotate.x", "--at", 5)
+            self.edit("key set", path, "--node", "Head", "--channel", "rotate.x", "--at", 5)
             self.assert_same(self.worlds(path), before)
             self.assertEqual(self.keys(path, "Head", "rotate"), [(0, 0), (5, 720 * (3 / 16 - 2 / 64)), (20, 720)])
-            self.edit("key delete", path, "--nodes", "Head", "--at", 5)
+            self.edit("key remove", path, "--node", "Head", "--at", 5)
             self.assert_same(self.worlds(path), before)
         self.assert_sdk_agrees("a.fbx")
 
@@ -200,7 +200,7 @@ class KeyTest(AnimatingCase):
         for path in ("face.glb", "face.fbx"):
             self.sinew("layer", "add", "face.gltf", "--name", "Act", "--mode", "override", "-o", path)
             for frame, values in ((0, ["lens=35", "smile_L=0", "lit=off"]), (10, ["lens=85", "smile_L=0.5", "lit=on"])):
-                self.edit("key set", path, "--nodes", "*", "--layer", "Act", "--at", frame, "--extend",
+                self.edit("key set", path, "--node", "*", "--layer", "Act", "--at", frame, "--extend",
                           *[f"--value={value}" for value in values])
             self.edit("pose mirror", path, "--channel", "smile_L", "--layer", "Act", "--at", 10)
             self.edit("layer merge", path)
@@ -211,13 +211,13 @@ class KeyTest(AnimatingCase):
     def test_the_sdk_plays_a_layer_of_whole_rotations_as_we_do(self):
         self.edit("rotation-order", "a.fbx", "--to", "xyz")
         self.edit("layer add", "a.fbx", "--name", "Lean", "--rotations", "quaternions", "--weight", 0.5)
-        self.edit("key set", "a.fbx", "--nodes", "Hips", "--layer", "Lean", "--at", 3, "--value", "rotate=20,10,30")
+        self.edit("key set", "a.fbx", "--node", "Hips", "--layer", "Lean", "--at", 3, "--value", "rotate=20,10,30")
         self.assert_sdk_agrees("a.fbx")
 
     def test_wrong_names_and_times_list_what_is_there(self):
         self.edit("layer add", "a.fbx", "--name", "Quiet")
         self.edit("layer mute", "a.fbx", "--layer", "Quiet")
-        key = ["key", "set", "a.fbx", "-o", "a.fbx", "--nodes"]
+        key = ["key", "set", "a.fbx", "-o", "a.fbx", "--node"]
         for arguments, status, *words in (
             ([*key, "Hed", "--at", 1], 1, "Head"),
             ([*key, "@arms", "--at", 1], 1, "no set named"),
@@ -229,7 +229,7 @@ class KeyTest(AnimatingCase):
             ([*key, "Head", "--at", 1, "--value", "lens=5"], 1, "translate, rotate, scale"),
             ([*key, "Head", "--at", 1, "--value", "rotate=5"], 2, "three numbers"),
             ([*key, "Head", "--at", 1, "--value", "rotate.x="], 2, "a number"),
-            (["key", "delete", "a.fbx", "--nodes", "Hips", "--at", 40, "-o", "a.fbx"], 1, "from frame 0 to 20"),
+            (["key", "remove", "a.fbx", "--node", "Hips", "--at", 40, "-o", "a.fbx"], 1, "from frame 0 to 20"),
             (["layer", "add", "a.fbx", "--name", "quiet", "-o", "a.fbx"], 1, "already"),
             (["layer", "remove", "a.fbx", "--layer", "#0", "-o", "a.fbx"], 1, "first layer"),
             (["layer", "merge", "a.fbx", "--layer", "Quiet", "-o", "a.fbx"], 1, "muted"),
@@ -239,10 +239,10 @@ class KeyTest(AnimatingCase):
 
 class RotationOrderTest(AnimatingCase):
     def test_the_figures_show_which_orders_lock(self):
-        (hips,) = self.result("rotation-order", "a.bvh", "--nodes", "Hips")["nodes"]
+        (hips,) = self.result("rotation-order", "a.bvh", "--node", "Hips")["nodes"]
         self.assertEqual({order for order, at in hips["orders"].items() if at["degrees_from_lock"] < 1}, {"xzy", "yzx"})
         self.assertEqual((hips["orders"]["xzy"]["frame"], hips["suggested"]), (10, hips["was"]))
-        (hips,) = self.result("rotation-order", "a.bvh", "--nodes", "Hips", "--range", "0..5")["nodes"]
+        (hips,) = self.result("rotation-order", "a.bvh", "--node", "Hips", "--range", "0..5")["nodes"]
         self.assertAlmostEqual(hips["orders"]["xzy"]["degrees_from_lock"], 45)
 
     def test_a_change_moves_nothing_in_any_format(self):
@@ -287,7 +287,7 @@ class PoseTest(AnimatingCase):
 
     def test_blends_lie_between_and_ease_in(self):
         for name, frame in (("low", 0), ("high", 8)):
-            self.sinew("pose", "save", "a.fbx", "--nodes", "Hips", "--at", frame, "-o", f"{name}.pose.json")
+            self.sinew("pose", "save", "a.fbx", "--node", "Hips", "--at", frame, "-o", f"{name}.pose.json")
         for arguments, frame, x in (
             (["--pose", "low", "--pose", "high", "--at", 12], 12, 4),
             (["--pose", "low", "--weights", 0.25, "--at", 12], 12, 9),
@@ -329,24 +329,24 @@ class SetTest(AnimatingCase):
         return {each["name"]: each["nodes"] for each in self.result("set", "list", path, *arguments)["sets"]}
 
     def test_sets_outlast_formats_and_namespaces(self):
-        self.edit("set add", "a.fbx", "--name", "верх", "--nodes", "H???")
-        self.edit("set add", "a.fbx", "--name", "top", "--nodes", "@верх")
-        self.edit("set remove", "a.fbx", "--name", "TOP", "--nodes", "Hips")
+        self.edit("set add", "a.fbx", "--name", "верх", "--node", "H???")
+        self.edit("set add", "a.fbx", "--name", "top", "--node", "@верх")
+        self.edit("set remove", "a.fbx", "--name", "TOP", "--node", "Hips")
         self.sinew("namespace", "a.fbx", "--add", "hero", "-o", "b.glb")
         self.sinew("convert", "b.glb", "-o", "b.fbx")
         self.assertEqual(self.sets("b.fbx"), {"верх": ["hero:Hips", "hero:Head"], "top": ["hero:Head"]})
         for name in ("top", "@top", "@hero:top"):
-            self.assertEqual([node["name"] for node in self.result("pickwalk", "b.fbx", "--nodes", name)["nodes"]],
+            self.assertEqual([node["name"] for node in self.result("pickwalk", "b.fbx", "--node", name)["nodes"]],
                              ["hero:Head"])
-        self.assertEqual(len(self.result("sample", "b.fbx", "--rest", "--joint", "@top")["nodes"]), 1)
-        self.assert_refused(["pickwalk", "b.fbx", "--nodes", "@villain:top"], 1, "none of this file's nodes")
+        self.assertEqual(len(self.result("sample", "b.fbx", "--rest", "--node", "@top")["nodes"]), 1)
+        self.assert_refused(["pickwalk", "b.fbx", "--node", "@villain:top"], 1, "none of this file's nodes")
         for path in ("b.fbx", "b.glb"):
             self.edit("set remove", path, "--name", "top")
             self.edit("set remove", path, "--name", "верх")
             self.assertEqual(self.sets(path), {})
 
     def test_a_shared_file_serves_any_scene(self):
-        self.edit("set add", "a.fbx", "--name", "top", "--nodes", "Head")
+        self.edit("set add", "a.fbx", "--name", "top", "--node", "Head")
         self.sinew("set", "export", "a.fbx", "-o", "team.json")
         self.assertEqual(json.loads(self.read("team.json")), {"version": 1, "sets": {"top": ["Head"]}})
         self.assertEqual(len(self.keys("a.bvh", "@top", "rotate.x", "--sets", "team.json", "--at", 0)), 1)
@@ -356,26 +356,26 @@ class SetTest(AnimatingCase):
 
     def test_the_motion_tools_take_sets(self):
         self.hero()
-        self.edit("set add", "hero.fbx", "--name", "bends", "--nodes", "lowerarm_?")
-        for command in ("hinge", "smooth"):
-            self.sinew(command, "hero.fbx", "--joint", "@bends", "-o", "set.fbx")
-            self.sinew(command, "hero.fbx", "--joint", "lowerarm_l", "--joint", "lowerarm_r", "-o", "names.fbx")
+        self.edit("set add", "hero.fbx", "--name", "bends", "--node", "lowerarm_?")
+        for command, flag in (("hinge", "--joint"), ("smooth", "--node")):
+            self.sinew(command, "hero.fbx", flag, "@bends", "-o", "set.fbx")
+            self.sinew(command, "hero.fbx", flag, "lowerarm_l", flag, "lowerarm_r", "-o", "names.fbx")
             self.assert_same(self.worlds("set.fbx"), self.worlds("names.fbx"))
 
     def test_pickwalking_follows_the_body_unless_told_otherwise(self):
         self.hero()
 
         def step(path, node, way):
-            return self.result("pickwalk", path, "--nodes", node, "--go", way)["selection"]
+            return self.result("pickwalk", path, "--node", node, "--go", way)["selection"]
 
         for node, way, want in (("hand_l", "up", "lowerarm_l"), ("hand_l", "right", "hand_r"),
                                 ("pelvis", "left", "thigh_l"),
                                 ("pelvis", "right", "thigh_r"), ("pelvis", "down", "spine_01")):
             self.assertEqual(step("hero.fbx", node, way), [want])
-        self.edit("pickwalk", "hero.fbx", "--nodes", "hand_l", "--set", "up=head")
+        self.edit("pickwalk", "hero.fbx", "--node", "hand_l", "--link", "up=head")
         self.sinew("namespace", "hero.fbx", "--add", "hero", "-o", "hero.glb")
         self.assertEqual(step("hero.glb", "hand_l", "up"), ["hero:head"])
-        self.edit("pickwalk", "hero.glb", "--nodes", "hand_l", "--set", "up=")
+        self.edit("pickwalk", "hero.glb", "--node", "hand_l", "--link", "up=")
         self.assertEqual(step("hero.glb", "hand_l", "up"), ["hero:lowerarm_l"])
 
 
@@ -389,9 +389,9 @@ class RiggedTest(AnimatingCase):
         self.sinew("convert", "kite.fbx", "-o", "kite.glb")
         for path, lift in (("kite.fbx", 50), ("kite.glb", 0.5)):
             self.edit("layer add", path, "--name", "Flap")
-            self.edit("key set", path, "--nodes", "wing_l", "--layer", "Flap", "--at", 0, "--value",
+            self.edit("key set", path, "--node", "wing_l", "--layer", "Flap", "--at", 0, "--value",
                       f"translate=0,{lift},{lift}")
-            self.edit("pose mirror", path, "--nodes", "wing_l", "--layer", "Flap")
+            self.edit("pose mirror", path, "--node", "wing_l", "--layer", "Flap")
             self.edit("layer weight", path, "--layer", "Flap", "--weight", 0.5)
             tips = self.worlds(path, [15])
             np.testing.assert_allclose([tips["tip_l"][0, :, 3], tips["tip_r"][0, :, 3]],
@@ -399,7 +399,7 @@ class RiggedTest(AnimatingCase):
         self.assert_sdk_agrees("kite.fbx")
 
     def test_a_group_of_settings_goes_through_the_library(self):
-        self.sinew("key", "set", "kite.fbx", "--nodes", "base", "--at", 0, "--value", "gust=7", "--value", "sag=2",
+        self.sinew("key", "set", "kite.fbx", "--node", "base", "--at", 0, "--value", "gust=7", "--value", "sag=2",
                    "--value", "mode=wild", "-o", "b.fbx")
         self.sinew("pose", "save", "b.fbx", "--attributes", "-o", "all.json")
         self.assertEqual(json.loads(self.read("all.json"))["nodes"],
@@ -408,10 +408,10 @@ class RiggedTest(AnimatingCase):
         self.assertEqual([self.keys("kite.fbx", "base", name) for name in ("gust", "sag")], [[(3, 7)], []])
 
     def test_the_rig_has_its_say(self):
-        (wing,) = self.result("pickwalk", "kite.fbx", "--nodes", "wing_l")["nodes"]
+        (wing,) = self.result("pickwalk", "kite.fbx", "--node", "wing_l")["nodes"]
         self.assertEqual([tuple(wing[way].values()) for way in ("up", "down", "left")],
                          [("base", "hierarchy"), ("base", "rig"), ("wing_r", "twin")])
-        key = ["key", "set", "kite.fbx", "--at", 0, "-o", "kite.fbx", "--nodes"]
+        key = ["key", "set", "kite.fbx", "--at", 0, "-o", "kite.fbx", "--node"]
         self.assert_refused([*key, "tip_l"], 1, "a rig drives", "wing_l")
         self.assert_refused([*key, "@wings", "--value", "scale=2"], 1, "translate, rotate")
         self.assert_refused([*key, "base", "--value", "gust=11"], 1, "0 to 10")

@@ -11,7 +11,7 @@ class Clip:
     def __init__(self, test, path):
         takes = test.result("takes", path)
         self.fps, take = takes["fps"], takes["takes"][0]
-        times = ",".join(str((take["first_frame"] + i) / self.fps) for i in range(take["frames"]))
+        times = ",".join(str((take["start_frame"] + i) / self.fps) for i in range(take["frames"]))
         found = test.result("sample", path, "--take-index", 0, f"--times={times}")
         self.names = [node["name"] for node in found["nodes"]]
         self.world = np.array([sample["world"] for sample in found["samples"]]).reshape(take["frames"], -1, 3, 4)
@@ -170,7 +170,7 @@ class CleanUpTest(MotionTest):
     def test_joined_clips_carry_on_with_their_feet_planted_and_their_events(self):
         self.sinew("footsteps", "mocap/turn.bvh", "-o", "turn.fbx")
         self.sinew("footsteps", WALK, "-o", "walk.glb")
-        found = self.result("join", "turn.fbx", "walk.glb", "--find-seam", "0.6s", "-o", "both.fbx")["takes"][0]
+        found = self.result("join", "turn.fbx", "walk.glb", "--seam-search", "0.6s", "-o", "both.fbx")["takes"][0]
         seam, turn, both = int(found["seams"][0]), self.clip("turn.fbx"), self.clip("both.fbx")
         self.assert_close(both["left_hand"][: seam - 10], turn["left_hand"][: seam - 10], 1e-4)
         steps = np.diff(both["hips"], axis=0)

@@ -137,7 +137,7 @@ class CollisionTest(ProgramTest):
 
     def picture(self, nodes, *flags):
         self.write("in.gltf", scene(*nodes))
-        self.sinew("preview", "in.gltf", "--size", 120, "-o", "out.png", *flags)
+        self.sinew("preview", "in.gltf", "--height", 120, "-o", "out.png", *flags)
         return self.read("out.png")
 
     def test_shapes_are_drawn_only_when_asked_for(self):

@@ -20,18 +20,18 @@ class CompressTest(ProgramTest):
     def test_it_reads_back(self):
         result = self.compress("slide.bvh", "slide.snclip")
         self.assertEqual((result["joints"], result["frames"], result["bytes"]), (3, 41, len(self.read("slide.snclip"))))
-        self.assertLessEqual(result["error"]["cm"], 0.01)
+        self.assertLessEqual(result["worst_error_mm"], 0.1)
         self.assertLess(math.dist(self.last_frame("slide.snclip")[:3], (400, 50, 0)), 0.01)
         self.assertIn(b"End Site", self.read("back.bvh"))
 
     def test_a_shared_skeleton_is_not_stored_and_must_lie_beside_it(self):
         self.write("fast.bvh", bvh(41, speed=20))
         self.compress("slide.bvh", "slide.snclip")
-        self.compress("fast.bvh", "fast.snclip", "--skeleton", "slide.snclip")
+        self.compress("fast.bvh", "fast.snclip", "--shared-skeleton", "slide.snclip")
         self.assertNotIn(b"Hips", self.read("fast.snclip"))
         self.assertLess(math.dist(self.last_frame("fast.snclip")[:3], (800, 50, 0)), 0.01)
         self.write("other.bvh", bvh().replace("Head", "Neck"))
-        call = ["compress", "other.bvh", "-o", "other.snclip", "--skeleton"]
+        call = ["compress", "other.bvh", "-o", "other.snclip", "--shared-skeleton"]
         self.assert_refused([*call, "slide.snclip"], 1, 'lacks "Head"')
         self.assert_refused([*call, "fast.snclip"], 1, "skeleton of its own")
         self.compress("other.bvh", "slide.snclip")

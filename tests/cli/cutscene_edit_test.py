@@ -20,7 +20,7 @@ class EditTest(DeliveryTest):
     def test_random_edits_keep_every_frame(self):
         chance, spans = random.Random(7), {shot: (0, LENGTH) for shot in SHOTS}
         order = list(SHOTS)
-        for command in ["trim", "reorder", "drop", "trim", "insert", "reorder", "trim"]:
+        for command in ["trim", "reorder", "remove", "trim", "insert", "reorder", "trim"]:
             shot, other = chance.sample(order, 2)
             if command == "trim":
                 skip, count = spans[shot]
@@ -30,9 +30,9 @@ class EditTest(DeliveryTest):
                 order.remove(shot)
                 order.insert(order.index(other) + 1, shot)
                 self.edit("reorder", "--shot", shot, "--after", other)
-            elif command == "drop":
+            elif command == "remove":
                 order.remove(dropped := shot)
-                self.assertEqual(self.edit("drop", "--shot", shot)["unused_cameras"], [f"cam_{shot}"])
+                self.assertEqual(self.edit("remove", "--shot", shot)["unused_cameras"], [f"cam_{shot}"])
             else:
                 order.insert(order.index(other), dropped)
                 spans[dropped] = 0, LENGTH
@@ -86,7 +86,7 @@ class EditTest(DeliveryTest):
         original = self.read("seq.fbx")
         self.edit("trim", "--shot", "1030", "--range", "42..47")
         self.edit("reorder", "--shot", "1045,1030")
-        self.edit("drop", "--shot", "1025")
+        self.edit("remove", "--shot", "1025")
         wanted = [("1045", 101, 1276, 12), ("1030", 113, 42, 6), ("1010", 119, 101, 12)]
         for name in ("cuts.otio", "cuts.edl"):
             self.sinew("cutscene", "cuts", "seq.fbx", "-o", name)
@@ -101,8 +101,8 @@ class EditTest(DeliveryTest):
 
     def test_wrong_edits_say_what_there_is(self):
         for call, status, words in [
-            ("drop --shot 1020", 1, "no shot 1020; it has 1010, 1025, 1030, 1045"),
-            ("drop --shot 1010,1025,1030,1045", 1, "no shot would be left"),
+            ("remove --shot 1020", 1, "no shot 1020; it has 1010, 1025, 1030, 1045"),
+            ("remove --shot 1010,1025,1030,1045", 1, "no shot would be left"),
             ("trim --shot 1030 --range 30..45", 1, "holds its frames 40 to 51"),
             ("reorder --shot 1010 --before 1010", 2, "next to itself"),
             (f"insert --from {SCENE} --shot 1010", 1, "already"),

@@ -35,7 +35,7 @@ class DiffTest(ProgramTest):
         for options, words in [
             (["--speed", 0.5], "at 0.5 times the speed, in frames 0-20"),
             (["--reverse"], "backwards, in frames 0-10"),
-            (["--reverse", "--length", 5], "backwards at 2 times the speed, in frames 0-5"),
+            (["--reverse", "--duration", 5], "backwards at 2 times the speed, in frames 0-5"),
         ]:
             self.sinew("retime", "a.fbx", *options, "-o", "new.fbx")
             self.assertEqual(self.visible("a.fbx", "new.fbx"), [f"Run plays {words} in place of frames 0-10"])

@@ -26,11 +26,11 @@ class EditingTest(EventsTest):
     def test_each_format_keeps_what_is_added_moved_and_deleted(self):
         for clip in ("b.fbx", "c.glb", "d.bvh"):
             self.sinew("convert", "a.bvh", "-o", clip)
-            self.edit(clip, "--add", "Bang", "--at", "0.2s", "--joint", "head", "--length", "0.3s")
+            self.edit(clip, "--add", "Bang", "--at", "0.2s", "--joint", "head", "--duration", "0.3s")
             for time in ("start", "end", "end"):
                 self.edit(clip, "--add", "Tick", "--at", time)
             self.edit(clip, "--move", "B*", "--by=-0.1s")
-            self.edit(clip, "--delete", "tick", "--range", "..0.5s")
+            self.edit(clip, "--remove", "tick", "--range", "..0.5s")
             found = [(e["name"], e["joint"], e["time"], e.get("duration"), e["manual"]) for e in self.events(clip)]
             self.assertEqual(found, [("Bang", "Head", 0.1, 0.3, True), ("Tick", None, 1, None, True)])
         self.assertEqual(self.read("d.bvh"), self.read("a.bvh"))
@@ -81,16 +81,16 @@ class EditingTest(EventsTest):
         self.edit("a.bvh", "--add", "Tick", "--at", 3)
         self.edit("a.bvh", "--add", "Tick", "--at", 8)
         for arguments, status, words in (
-            (["--delete", "Tock"], 1, 'did you mean "Tick"'),
-            (["--delete", "Tick", "--at", 5], 1, "they are on frames 3, 8"),
+            (["--remove", "Tock"], 1, 'did you mean "Tick"'),
+            (["--remove", "Tick", "--at", 5], 1, "they are on frames 3, 8"),
             (["--move", "Tick", "--to", 5], 1, "choose one with --at"),
             (["--move", "Tick", "--by", 5], 1, "frame 13 lies outside"),
-            (["--add", "X", "--at", 9, "--length", 2], 1, "frame 11 lies outside"),
+            (["--add", "X", "--at", 9, "--duration", 2], 1, "frame 11 lies outside"),
             (["--add", "X", "--at", 1, "--joint", "Haed"], 1, 'did you mean "Head"'),
-            (["--restore", "Tick"], 1, "no deleted event"),
+            (["--restore", "Tick"], 1, "no removed event"),
             (["--add", "X"], 2, "--at"),
             (["--move", "Tick"], 2, "--to or --by"),
-            (["--add", "X", "--delete", "Y"], 2, "one of"),
+            (["--add", "X", "--remove", "Y"], 2, "one of"),
         ):
             self.assert_refused(["events", "a.bvh", *arguments, "-o", "a.bvh"], status, words)
 
@@ -119,7 +119,7 @@ class CorrectionsTest(EventsTest):
         self.moved = moments(self.detected, "LeftFootstep")[0][1]
         self.deleted = moments(self.detected, "RightFootstep")[1][1]
         self.edit(self.CLIP, "--move", "LeftFootstep", "--at", self.moved, "--to", self.moved + 2)
-        self.edit(self.CLIP, "--delete", "RightFootstep", "--at", self.deleted)
+        self.edit(self.CLIP, "--remove", "RightFootstep", "--at", self.deleted)
         self.edit(self.CLIP, "--add", "LeftFootstep", "--at", self.moved + 15)
 
     def assert_corrected(self, clip, frame_of=lambda frame: frame, left="Left", right="Right"):

@@ -38,7 +38,7 @@ class SceneTest(ProgramTest):
         self.write("a.bvh", bvh())
 
     def head_at(self, name, time):
-        return self.result("sample", name, "--joint", "Head", "--times", time)["samples"][0]["world"][0]
+        return self.result("sample", name, "--node", "Head", "--times", time)["samples"][0]["world"][0]
 
     def assert_near(self, got, want):
         self.assertEqual(len(got), len(want))
@@ -52,7 +52,7 @@ class SceneTest(ProgramTest):
 
     def test_sample_names_what_is_not_there(self):
         self.write("still.gltf", {"asset": {"version": "2.0"}, "nodes": [{}]})
-        self.assert_refused(["sample", "a.bvh", "--joint", "Haed"], 1, "a.bvh", 'did you mean "Head"?')
+        self.assert_refused(["sample", "a.bvh", "--node", "Haed"], 1, "a.bvh", 'did you mean "Head"?')
         self.assert_refused(["sample", "a.bvh", "--take-index", 1], 1, "no take 1")
         self.assert_refused(["sample", "a.bvh", "--take", "Run"], 1, "Run")
         self.assert_refused(["sample", "still.gltf", "--times", 1], 1, "no takes")
@@ -60,7 +60,7 @@ class SceneTest(ProgramTest):
     def test_info(self):
         info = self.result("info", "a.bvh", *CENTIMETRES)
         self.assertEqual([info[key] for key in ("format", "metres_per_unit", "up", "fps")], ["BVH", 0.01, "+Y", 10])
-        self.assertEqual([info["takes"][0][key] for key in ("stop", "first_frame", "last_frame")], [1, 0, 10])
+        self.assertEqual([info["takes"][0][key] for key in ("stop", "start_frame", "end_frame")], [1, 0, 10])
         text = self.sinew("info", "a.bvh", *CENTIMETRES).stdout
         for part in ("centimetres", "\n  Hips\n    Head\n", "a: frames 0 to 10, 0 to 1 s"):
             self.assertIn(part, text)

@@ -58,7 +58,7 @@ class FreezeTest(ProgramTest):
         joints = Glb(self.folder / "out.glb").positions(0.3)
         for name in ("Hips", "Head", "LeftFoot", "RightHandIndex3"):
             self.assertLess(np.linalg.norm(points - joints[name], axis=1).min(), 1e-5)
-        [(arm, _)] = self.frozen("mocap/run.bvh", "--at", 9, "--character", "LeftArm").values()
+        [(arm, _)] = self.frozen("mocap/run.bvh", "--at", 9, "--under", "LeftArm").values()
         self.assertLess(np.linalg.norm(arm - joints["LeftArm"], axis=1).max(), 0.8)
 
     def test_refuses_wrong_calls(self):
@@ -69,5 +69,5 @@ class FreezeTest(ProgramTest):
         self.assert_refused([*freeze, "--every", 0], 2, "no interval")
         self.assert_refused([*freeze, "--every", 0.001], 2, "1000 poses")
         self.assert_refused([*freeze, "--at", 1, "--color", "red", "--color", "#12"], 2, "#12", "green")
-        self.assert_refused([*freeze, "--at", 1, "--character", "nobody"], 1, "nobody")
+        self.assert_refused([*freeze, "--at", 1, "--under", "nobody"], 1, "nobody")
         self.assert_refused(["freeze", "mannequin.fbx", "--at", 0, "-o", "out.fbx"], 1, "no animation")

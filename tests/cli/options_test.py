@@ -11,7 +11,7 @@ def degrees_apart(a, b):
 
 class TakeOptionsTest(TakesCase):
     def test_angle_tolerance(self):
-        self.sinew("key", "set", "a.fbx", "--nodes", "Head", "--range", "0..", "--value", "rotate.y=2", "-o", "b.fbx")
+        self.sinew("key", "set", "a.fbx", "--node", "Head", "--range", "0..", "--value", "rotate.y=2", "-o", "b.fbx")
         self.sinew("diff", "a.fbx", "b.fbx", "--check", "--angle-tolerance", 3)
         self.sinew("diff", "a.fbx", "b.fbx", "--check", "--angle-tolerance", 1, status=1)
 
@@ -25,16 +25,16 @@ class TakeOptionsTest(TakesCase):
         self.sinew("shift", "a.fbx", "--by", 7, "-o", "a.fbx")
         for options, first in (([], 0), (["--keep-start"], 7)):
             self.sinew("export", "a.fbx", *options, "-o", "out.fbx")
-            self.assertEqual(self.takes("out.fbx", "first_frame"), [first])
+            self.assertEqual(self.takes("out.fbx", "start_frame"), [first])
 
     def keyed_head(self, *degrees):
         """Keys on the first and last frames alone."""
-        self.sinew("key", "delete", "a.fbx", "--nodes", "Head", "--range", "0..", "-o", "a.fbx")
+        self.sinew("key", "remove", "a.fbx", "--node", "Head", "--range", "0..", "-o", "a.fbx")
         for frame, value in zip((0, 20), degrees):
-            self.sinew("key", "set", "a.fbx", "--nodes", "Head", "--at", frame, "--value", value, "-o", "a.fbx")
+            self.sinew("key", "set", "a.fbx", "--node", "Head", "--at", frame, "--value", value, "-o", "a.fbx")
 
     def head_keys(self, path):
-        listed = self.result("key", "list", path, "--nodes", "Head", "--channel", "rotate.y")
+        listed = self.result("key", "list", path, "--node", "Head", "--channel", "rotate.y")
         return [key["value"] for key in listed["takes"][0]["curves"][0]["keys"]]
 
     def test_all_keys(self):
@@ -45,8 +45,8 @@ class TakeOptionsTest(TakesCase):
 
     def test_only_keys(self):
         self.keyed_head("rotate=0,0,0", "rotate=40,30,20")
-        for options, count in (([], 21), (["--only-keys"], 2)):
-            self.sinew("rotation-order", "a.fbx", "--nodes", "Head", "--to", "xzy", *options, "-o", "out.fbx")
+        for options, count in (([], 21), (["--keys-only"], 2)):
+            self.sinew("rotation-order", "a.fbx", "--node", "Head", "--to", "xzy", *options, "-o", "out.fbx")
             self.assertEqual(len(self.head_keys("out.fbx")), count)
 
     def test_a_layer_above_another(self):
@@ -56,7 +56,7 @@ class TakeOptionsTest(TakesCase):
         self.assertEqual([layer["name"] for layer in layers[1:]], ["Middle", "Top"])
 
     def test_max_flips(self):
-        wrap = ["--nodes", "Head", "--range", "10..end", "--value", "rotate.y=360"]
+        wrap = ["--node", "Head", "--range", "10..end", "--value", "rotate.y=360"]
         self.sinew("key", "set", "a.fbx", *wrap, "-o", "spin.fbx")
         self.sinew("quality", "spin.fbx", "--max-flips", 1)
         self.sinew("quality", "spin.fbx", "--max-flips", 0, status=1)

@@ -21,7 +21,7 @@ class OutsideReadersTest(ProgramTest):
         ours = self.result("sample", path, "--take-index", 0, "--times=" + ",".join(map(str, SECONDS)))
         joints = {node["name"] for node in info["nodes"] if node["kind"] == "joint"}
         self.assertGreater(len(joints), 20)
-        self.assertEqual(seen.key_count(), self.result("info", "mocap/run.bvh")["takes"][0]["last_frame"] + 1)
+        self.assertEqual(seen.key_count(), self.result("info", "mocap/run.bvh")["takes"][0]["end_frame"] + 1)
         for sample in ours["samples"]:
             theirs = seen.positions(sample["time"])
             for node, matrix in zip(ours["nodes"], sample["world"]):

@@ -23,7 +23,7 @@ class PropsTest(ProgramTest):
     def blow(self, prop, source, output, *more):
         values = [f"--value={value}" for value in (*WINDS[prop], *more)]
         frames = f"0..{FRAMES - 1}"
-        self.sinew("key", "set", source, "--nodes", f"{prop}:root", *values, "--range", frames, "-o", output)
+        self.sinew("key", "set", source, "--node", f"{prop}:root", *values, "--range", frames, "-o", output)
 
     def make_windy(self, prop):
         self.sinew("rig", "attach", "walk.fbx", "--prop", prop, "-o", "calm.fbx")
@@ -104,7 +104,7 @@ class PropsTest(ProgramTest):
         self.write("rope.obj", corners + "f 1 3 4 2\nf 3 5 6 4\n")
         self.sinew("convert", "rope.obj", "--units", 1, "-o", "rope.glb")
         take = ("--take", "range-of-motion")
-        self.sinew("rig", "bake", "grapple", "--mesh", "rope.glb", "--set=joints=5", *take, "-o", "out.glb")
+        self.sinew("rig", "bake", "grapple", "--mesh", "rope.glb", "--param=joints=5", *take, "-o", "out.glb")
         self.assertEqual(validator_errors(self.folder / "out.glb"), [])
         out = Glb(self.folder / "out.glb")
         for seconds in (2.7, 4, 13):

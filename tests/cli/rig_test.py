@@ -51,8 +51,8 @@ class RigTest(ProgramTest):
         self.assert_refused(["rig", "info", "bad.rig"], 1, "bad.rig: line 2, column 17")
         self.write("tail.rig", snippets("rig")[1])
         self.assert_refused(["rig", "bake", "tail.rig", "--take", "wig", "-o", "x.glb"], 1, "it has wag")
-        self.assert_refused(["rig", "info", "tail.rig", "--set", "count=1"], 1, "from 2 to 64")
-        self.assert_refused(["rig", "info", "tail.rig", "--set", "count"], 2, "NAME=VALUE")
+        self.assert_refused(["rig", "info", "tail.rig", "--param", "count=1"], 1, "from 2 to 64")
+        self.assert_refused(["rig", "info", "tail.rig", "--param", "count"], 2, "NAME=VALUE")
 
     def test_a_rig_uses_only_files_in_its_folder(self):
         self.write("outside.rig", "joint a\n")
@@ -71,7 +71,7 @@ class RigTest(ProgramTest):
 
         # The file remembers the parameter and the attribute's keys.
         self.write("tail.rig", tail)
-        self.sinew("rig", "bake", "tail.rig", "--take", "wag", "--set", "count=3", "--keep-controls", "-o", "keyed.fbx")
+        self.sinew("rig", "bake", "tail.rig", "--take", "wag", "--param=count=3", "--keep-controls", "-o", "keyed.fbx")
         self.sinew("rig", "bake", "keyed.fbx", "-o", "tail.glb")
         at, angle = self.seen("tail.glb").positions(1), np.radians(20 * np.sin(-0.5))
         self.assertEqual(sorted(at), ["tail_1", "tail_2", "tail_3"])
@@ -118,10 +118,10 @@ class RigTest(ProgramTest):
         rows[2:] = [f"{row} {row}" for row in rows[2:]]
         self.write("two.bvh", "\n".join([f"HIERARCHY\n{both}MOTION", *rows, ""]))
         self.sinew("convert", "two.bvh", "-o", "two.glb")
-        self.sinew("rig", "build", "two.glb", "--namespace", "b", "-o", "actor.rig")
+        self.sinew("rig", "build", "two.glb", "--character", "b", "-o", "actor.rig")
         self.assert_refused(["rig", "apply", "two.glb", "--rig", "actor.rig", "-o", "x.glb"], 1, "from a:, b:")
-        self.sinew("rig", "apply", "two.glb", "--rig", "actor.rig", "--namespace", "a", "-o", "x.glb")
-        self.sinew("rig", "apply", "x.glb", "--rig", "actor.rig", "--namespace", "b", "-o", "x.glb")
+        self.sinew("rig", "apply", "two.glb", "--rig", "actor.rig", "--character", "a", "-o", "x.glb")
+        self.sinew("rig", "apply", "x.glb", "--rig", "actor.rig", "--character", "b", "-o", "x.glb")
         keyed = self.result("rig", "space", "x.glb", "--control", "b:cog", "--to", "driver_root", "-o", "x.glb")
         self.assertEqual(keyed["takes"][0]["keyed"], ["b:cog"])
         self.sinew("rig", "bake", "x.glb", "-o", "baked.glb")

@@ -57,7 +57,7 @@ class SecondaryTest(ProgramTest):
 
     def test_it_starts_settled_under_gravity_and_at_full_speed(self):
         self.clip(lambda t: (90 * t, 1, 0), 1)
-        report = self.bake("--bounce", "Pouch", "--stiffness", 3, "--gravity", 1)
+        report = self.bake("--bounce", "Pouch", "--stiffness", 3, "--gravity-scale", 1)
         sag = GRAVITY / (2 * math.pi * 3) ** 2
         np.testing.assert_allclose(self.places("Pouch", [0, 0.1, 0.5, 1]), [[0.2, -sag, 0]] * 4, atol=1e-4)
         self.assertEqual(report["restarts"], 0)

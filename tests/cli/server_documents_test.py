@@ -40,7 +40,7 @@ class HistoryTest(ServerTest):
         saved = self.save(document, "a/short.fbx", **{"fbx-version": 2020})
         self.sinew("trim", "project/slide.fbx", "--range", "0..5", "--fbx-version", 2020, "-o", "short.fbx")
         self.assertEqual(self.read("project/a/short.fbx"), self.read("short.fbx"))
-        self.assertEqual((saved["path"], saved["fbx_year"], saved["is_modified"]), ("a/short.fbx", 2020, False))
+        self.assertEqual((saved["path"], saved["fbx_version"], saved["is_modified"]), ("a/short.fbx", 2020, False))
         self.save(document, "a/short.fbx")
         self.assertEqual(self.read("project/a/short.fbx"), self.read("short.fbx"))
 
@@ -79,7 +79,7 @@ class HistoryTest(ServerTest):
 
     @unittest.skipIf(SANITIZED, "the sanitizers need all of the address space")
     def test_so_does_running_out_of_memory(self):
-        edited = self.apply(self.document, {"op": "retime", "length": "4000s"})
+        edited = self.apply(self.document, {"op": "retime", "duration": "4000s"})
         with open(f"/proc/{self.server.pid}/statm") as sizes:
             limit = int(sizes.read().split()[0]) * resource.getpagesize() + (100 << 20)
         resource.prlimit(self.server.pid, resource.RLIMIT_AS, (limit, limit))

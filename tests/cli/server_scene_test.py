@@ -125,7 +125,7 @@ class SceneTest(ServerTest):
 
         self.load(self.apply(document, {"op": "rig apply", "rig": "rigs/hero.rig"})["state"])
         label = self.scene["nodes"][self.scene["controls"][0]["node"]]["label"]
-        self.load(self.apply(document, {"op": "key set", "nodes": label, "at": 2, "channel": "rotate"})["state"])
+        self.load(self.apply(document, {"op": "key set", "node": label, "at": 2, "channel": "rotate"})["state"])
         floats, world = self.frame(2)
         np.testing.assert_allclose(world[joints], before, atol=1e-3)
         shown = {floats[12 * len(self.names) + control["node"]] for control in self.scene["controls"]}

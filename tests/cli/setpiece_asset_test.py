@@ -210,13 +210,13 @@ class LevelTest(BlockoutTest):
             farthest_from(self.rigid_corners(self.glb("Tower.fbx")), box_corners([4, 10, 2], [0, 5, 0])), 1e-4
         )
         self.sinew("setpiece", "export", "Tower.fbx", "-o", "out")
-        self.sinew("setpiece", "slot", "level.gltf", "--asset", "out/Tower_A.fbx", "-o", "slotted.glb")
+        self.sinew("setpiece", "slot", "level.gltf", "--model", "out/Tower_A.fbx", "-o", "slotted.glb")
         seen = self.glb("slotted.glb")
         self.assertEqual(len(self.rigid_corners(seen)), 3 * 36)
         self.assertLess(
             farthest_from(np.concatenate([self.rigid_corners(seen), seen.skin_corners()]), self.level), 1e-4
         )
-        self.assert_refused(["setpiece", "slot", "slotted.glb", "--asset", "Tower.fbx", "-o", "x.glb"], 1, "already")
+        self.assert_refused(["setpiece", "slot", "slotted.glb", "--model", "Tower.fbx", "-o", "x.glb"], 1, "already")
 
     def test_a_mesh_that_is_cut_loses_its_blend_shapes_with_their_curves(self):
         level = Blockout()
@@ -227,18 +227,18 @@ class LevelTest(BlockoutTest):
         self.write("walls.gltf", level.gltf())
         self.sinew("setpiece", "extract", "walls.gltf", "--box=-1,-1,-1,1,1,1", "-o", "wall.fbx")
         for name in ("rest.fbx", "rest.glb"):
-            done = self.sinew("setpiece", "slot", "walls.gltf", "--asset", "wall.fbx", "--empty", "-o", name)
+            done = self.sinew("setpiece", "slot", "walls.gltf", "--model", "wall.fbx", "--empty", "-o", name)
             self.assertIn('blend shapes of "Walls"', done.stderr)
             self.assertLess(farthest_from(self.rigid_corners(self.glb(name)), points[36:]), 1e-5)
 
     def test_a_box_takes_the_faces_inside_it(self):
         self.sinew("setpiece", "extract", "level.gltf", "--box", "13,2,1,11,0,-1", "-o", "kiosk.glb")
         self.assertLess(farthest_from(self.rigid_corners(self.glb("kiosk.glb")), box_corners(1, [0, 0.5, 0])), 1e-5)
-        self.sinew("setpiece", "slot", "level.gltf", "--asset", "kiosk.glb", "-o", "whole.fbx")
+        self.sinew("setpiece", "slot", "level.gltf", "--model", "kiosk.glb", "-o", "whole.fbx")
         whole = self.rigid_corners(self.glb("whole.fbx"))
         self.assertEqual(len(whole), len(self.level))
         self.assertLess(farthest_from(whole, self.level), 1e-4)
-        self.sinew("setpiece", "slot", "level.gltf", "--asset", "kiosk.glb", "--empty", "-o", "gap.glb")
+        self.sinew("setpiece", "slot", "level.gltf", "--model", "kiosk.glb", "--empty", "-o", "gap.glb")
         self.assertAlmostEqual(volume(self.rigid_corners(self.glb("gap.glb"))), 80 + 2, 2)
         self.assert_refused(["setpiece", "extract", "level.gltf", "--box", "0,0,0,1,1,1", "-o", "x.glb"], 1, "no face")
-        self.assert_refused(["setpiece", "slot", "level.gltf", "--asset", "gap.glb", "-o", "x.glb"], 1, "gap.glb")
+        self.assert_refused(["setpiece", "slot", "level.gltf", "--model", "gap.glb", "-o", "x.glb"], 1, "gap.glb")

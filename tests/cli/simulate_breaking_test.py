@@ -47,15 +47,15 @@ class BondsTest(SimulationTest):
         for strength, broken in ((14.7 * 1.2, 0), (14.7 * 0.8, 1)):
             result = self.simulate(
                 duration="0.4s", joints=[{"type": "rope", "piece": "Load", "to": "Beam3", "to-at": [2, 5, 0]}],
-                rules=[{"nodes": "Beam*", "strength": strength, "density": 100}, {"nodes": "Load", "mass": 1000}])
+                rules=[{"node": "Beam*", "strength": strength, "density": 100}, {"node": "Load", "mass": 1000}])
             self.assertEqual((result["bonds"], min(result["broken"], 1)), (4, broken))
             self.assertEqual(self.path("Beam0")[-1, 1] < 4.9, bool(broken))
 
     def test_a_chunk_falls_as_one_and_shatters_only_if_it_lands_hard(self):
         self.box("Block", (0, 0.5, 0))
         source = self.fracture("Block", 12)
-        self.assertEqual(self.simulate("--ground-height", -0.1, source=source)["broken"], 0)
-        result = self.simulate("--ground-height", -20, "--strength", 0.2, "--duration", "3s", source=source)
+        self.assertEqual(self.simulate("--floor", -0.1, source=source)["broken"], 0)
+        result = self.simulate("--floor", -20, "--strength", 0.2, "--duration", "3s", source=source)
         self.assertAlmostEqual(self.events(result, "Break")[0]["time"], (40 / G) ** 0.5, delta=0.03)
         for name in self.pieces("Block"):
             self.assert_near(self.path(name)[55] - self.path(name)[0], [0, -G / 2 * (55 / 30) ** 2, 0], 0.06)
@@ -65,15 +65,15 @@ class BondsTest(SimulationTest):
         source = self.wall()
         for mass in (5, 20000):
             result = self.simulate(source=source, duration="0.6s",
-                                   rules=[{"nodes": "Ram", "mass": mass, "velocity": [12, 0, 0]}])
+                                   rules=[{"node": "Ram", "mass": mass, "velocity": [12, 0, 0]}])
             self.assertEqual(result["broken"] > 0, mass > 5)
             self.assertEqual(self.path("Ram")[-1, 0] > 3, mass > 5)
 
     def test_breaking_keeps_momentum(self):
         self.box("Ram", (-2, 1.8, 0.3), 0.8)
         source = self.wall(8)
-        result = self.simulate(source=source, duration="1s", gravity=0, ground=False, strength=0.05,
-                               rules=[{"nodes": "Ram", "mass": 3000, "velocity": [10, 0, 0]}])
+        result = self.simulate("--no-solid-floor", source=source, duration="1s", gravity=0, strength=0.05,
+                               rules=[{"node": "Ram", "mass": 3000, "velocity": [10, 0, 0]}])
         self.assertGreater(result["broken"], 3)
         masses = {"Ram": 3000}
         for node in self.seen.nodes:
@@ -164,8 +164,8 @@ class FilesTest(SimulationTest):
             self.assert_refused(call + flags, status, words)
         rope = {"type": "rope", "piece": "Box", "to-at": [0, 5, 0]}
         for setup, words in (({"blsts": []}, '"blasts"'), ({"version": 2}, "version"), ({"rules": {}}, "a list"),
-                             ({"rules": [{"nodes": "Box", "mass": 1, "density": 1}]}, "rule 1"),
-                             ({"piece": "Box", "rules": [{"nodes": "Empty"}]}, "no piece"),
+                             ({"rules": [{"node": "Box", "mass": 1, "density": 1}]}, "rule 1"),
+                             ({"piece": "Box", "rules": [{"node": "Empty"}]}, "no piece"),
                              ({"joints": [rope, rope | {"length": 1}]}, "joint 2: the rope is shorter"),
                              ({"joints": [rope | {"to": "Box"}]}, "one piece"),
                              ({"joints": [rope | {"to": "Empty"}]}, "no mesh"),

@@ -68,14 +68,14 @@ class BodiesTest(SimulationTest):
 
     def test_a_throw_under_other_gravity_with_no_ground(self):
         self.box("Box", (0, 0.5, 0))
-        self.simulate("--gravity", 1.62, "--velocity", "3,1,-2", "--no-ground", "--duration", "2s", "--steps", 600)
+        self.simulate("--gravity", 1.62, "--velocity", "3,1,-2", "--no-solid-floor", "--duration", "2s", "--steps", 600)
         t = self.times[:, None]
         self.assert_near(self.path("Box"), [0, 0.5, 0] + t * [3, 1, -2] - t * t * [0, 0.81, 0], 0.004)
 
     def test_a_slide_ends_where_friction_says(self):
         self.box("Box", (0, 2.1, 0), (1, 0.2, 1))
         for friction in (0.25, 0.5):
-            self.simulate("--velocity", "3,0,4", "--friction", friction, "--ground-height", 2)
+            self.simulate("--velocity", "3,0,4", "--friction", friction, "--floor", 2)
             distance = 5 ** 2 / (2 * friction * G)
             self.assert_near(self.path("Box")[-1], [0.6 * distance, 2.1, 0.8 * distance], 0.05)
 
@@ -97,15 +97,15 @@ class BodiesTest(SimulationTest):
     def test_a_collision_keeps_momentum(self):
         self.box("Light", (0, 0, 0))
         self.box("Heavy", (2, 0, 0))
-        rules = [{"nodes": "Light", "mass": 10, "velocity": [4, 0, 0]}, {"nodes": "Heavy", "density": 30}]
+        rules = [{"node": "Light", "mass": 10, "velocity": [4, 0, 0]}, {"node": "Heavy", "density": 30}]
         for bounce, speeds in ((0, (1, 1)), (1, (-2, 2))):
-            self.simulate(gravity=0, ground=False, duration="1s", bounce=bounce, rules=rules)
+            self.simulate("--no-solid-floor", gravity=0, duration="1s", bounce=bounce, rules=rules)
             found = [(self.path(name)[-1, 0] - self.path(name)[-11, 0]) * 3 for name in ("Light", "Heavy")]
             self.assert_near(found, speeds, 0.03)
 
     def test_spin_is_in_degrees_a_second(self):
         self.box("Box", (0, 3, 0))
-        self.simulate(gravity=0, duration="1s", rules=[{"nodes": "Box", "spin": [0, 90, 0]}])
+        self.simulate(gravity=0, duration="1s", rules=[{"node": "Box", "spin": [0, 90, 0]}])
         self.assert_near(self.motion["Box"][-1, 0], [0, 0, -1], 0.002)
 
     def test_a_stack_stays(self):
@@ -120,7 +120,7 @@ class BodiesTest(SimulationTest):
         self.scene.mesh("Sheet", (CORNERS * [0, 9, 9] + [5.03, 4.5, 0])[TRIANGLES[:6]])
         self.simulate("--velocity", "200,0,0", "--duration", "0.3s")
         self.assertLess(self.path("Shot")[:, 0].max(), 5.03)
-        self.simulate("--velocity", "200,0,0", "--duration", "0.3s", "--ignore", "Sheet")
+        self.simulate("--velocity", "200,0,0", "--duration", "0.3s", "--skip", "Sheet")
         self.assertGreater(self.path("Shot")[-1, 0], 50)
 
     def test_a_piece_falls_into_a_concave_obstacle(self):
@@ -140,7 +140,7 @@ class BodiesTest(SimulationTest):
         self.box("Top", (0, 1.1, 0), (3, 0.2, 1), parent=table)
         for x in (-1, 1):
             self.box(f"Leg{x}", (x, 0.5, 0), (0.2, 1, 1), parent=table)
-        result = self.simulate(rules=[{"nodes": "Table", "whole": True, "density": 500}])
+        result = self.simulate(rules=[{"node": "Table", "whole": True, "density": 500}])
         self.assertEqual((result["pieces"], result["kilograms"]), (1, 500))
         self.assert_near(self.path("Top")[-1], [0, 1.1, 0], 0.005)
 
@@ -154,7 +154,7 @@ class BodiesTest(SimulationTest):
 
     def test_a_piece_follows_its_keys_and_flies_on(self):
         self.scene.take("Throw", (self.box("Box", (0, 9, 0)), "translation", [[0, 9, 0], [4, 9, 0]]))
-        self.simulate(duration="1.5s", rules=[{"nodes": "Box", "hold": "0.5s"}])
+        self.simulate(duration="1.5s", rules=[{"node": "Box", "hold": "0.5s"}])
         fall = G / 2 * np.maximum(self.times - 0.5, 0) ** 2
         self.assert_near(self.path("Box")[:, :2], np.column_stack([4 * self.times, 9 - fall]), 0.03)
 
@@ -198,7 +198,7 @@ class JointsTest(SimulationTest):
     def test_a_rope_breaks_under_its_load(self):
         self.box("Load", (0, 3, 0))
         for newtons, height in ((100 * G * 1.03, 3), (100 * G * 0.97, 0.5)):
-            result = self.simulate(rules=[{"nodes": "Load", "mass": 100}],
+            result = self.simulate(rules=[{"node": "Load", "mass": 100}],
                                    joints=[{"type": "rope", "piece": "Load", "to-at": [0, 6, 0], "breaks-at": newtons}])
             self.assertAlmostEqual(self.path("Load")[-1, 1], height, delta=0.005)
             self.assertEqual([event["node"] for event in self.events(result, "Snap")], ["Load"] * (height < 3))

@@ -26,7 +26,7 @@ class ClipsTest(StockTest):
 
     def test_animation_export(self):
         self.sinew("trim", "mocap/walk.bvh", "--range", "30..end", "-o", "animations/hero/walk.fbx")
-        self.sinew("batch", "animation-export", "--debug", "--changelist", "Walks")
+        self.sinew("batch", "animation-export", "--debug-copy", "--changelist", "Walks")
         out = "export/animations/hero/A_walk"
         self.assertEqual(sorted(self.files("export/animations")), ["hero/A_walk.debug.fbx", "hero/A_walk.fbx"])
         self.assertEqual(self.result("info", f"{out}.fbx")["metres_per_unit"], 1)
@@ -36,7 +36,7 @@ class ClipsTest(StockTest):
         self.assertLess(np.hypot(*reset["Hips"][::2, 3]), 0.1)
 
         self.sinew("batch", "animation-export", "--no-reset-origin", "--into", "right")
-        self.sinew("batch", "animation-export", "--no-reset-origin", "--into", "left", "--inverse-rotations")
+        self.sinew("batch", "animation-export", "--no-reset-origin", "--into", "left", "--left-handed")
         right, left = self.world("right/hero/A_walk.fbx", 0.1), self.world("left/hero/A_walk.fbx", 0.1)
         self.assertGreater(np.hypot(*right["Hips"][::2, 3]), 0.3)
         for name, matrix in right.items():
@@ -44,7 +44,7 @@ class ClipsTest(StockTest):
 
     def test_takes_to_game(self):
         self.sinew("merge", "mocap", "-o", "takes/day1.fbx")
-        self.sinew("batch", "takes-to-game", "--to", "hero", "--takes", "*r*n", "--format", "glb")
+        self.sinew("batch", "takes-to-game", "--to", "hero", "--take", "*r*n", "--format", "glb")
         self.assertEqual(self.scenes("export/takes"), ["day1_run.glb", "day1_turn.glb"])
         self.assertIn("pelvis", self.world("export/takes/day1_run.glb"))
         events = json.loads(self.read("export/takes/day1_run.events.json"))["takes"][0]["events"]

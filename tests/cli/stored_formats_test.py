@@ -39,7 +39,7 @@ class VersionOneTest(ProgramTest):
     def test_sets_and_pickwalking_in_a_scene(self):
         for scene in SCENES:
             self.assertIn({"name": "ends", "from": "scene", "nodes": ["base", "tip"]}, self.sets(scene))
-            walk = self.result("pickwalk", scene, "--nodes", "handle")["nodes"][0]
+            walk = self.result("pickwalk", scene, "--node", "handle")["nodes"][0]
             self.assertEqual(walk["down"], {"node": "tip", "from": "user"})
 
     def test_layers_and_the_rig_in_a_scene(self):
@@ -70,7 +70,7 @@ class VersionOneTest(ProgramTest):
 
     def test_secondary_settings(self):
         settings = self.result("secondary-settings", "arm.fbx")
-        part = {"chain": "middle", "stiffness": 3, "damping": 0.35, "gravity": 0, "limit": 45, "thickness": 0.01}
+        part = {"chain": "middle", "stiffness": 3, "damping": 0.35, "gravity-scale": 0, "limit": 45, "thickness": 0.01}
         self.assertEqual((settings["parts"], settings["collider"]), ([part], ["base=0.1"]))
 
     def test_character_file(self):

@@ -27,7 +27,7 @@ class TakesCase(ProgramTest):
     def hips(self, path, *seconds, take="#0"):
         """Centimetres along X."""
         times = "--times=" + ",".join(map(str, seconds))
-        samples = self.result("sample", path, "--take", take, "--joint", "Hips", times)["samples"]
+        samples = self.result("sample", path, "--take", take, "--node", "Hips", times)["samples"]
         return [round(sample["world"][0][3] * (100 if path.endswith("glb") else 1), 3) for sample in samples]
 
     def shoot(self, *names):
@@ -45,7 +45,7 @@ class TimeTest(TakesCase):
                 (["trim", "--range", "5..1.2s"], (first, first + 7), first / 10, 50),
                 (["shift", "--to", "5"], (first, first + 20), first / 10 + 1, 100),
                 (["retime", "--speed", 2], (0, 10), 0.5, 100),
-                (["retime", "--length", "4s", "--reverse"], (0, 40), 1, 150),
+                (["retime", "--duration", "4s", "--reverse"], (0, 40), 1, 150),
                 (["retime", "--as-fps", 20], (0, 20), 0.5, 100),
                 (["resample", "--fps", 25], (0, 50), 1.04, 104),
                 (["bake"], (0, 20), 1, 100),
@@ -54,7 +54,7 @@ class TimeTest(TakesCase):
             ):
                 with self.subTest(kind=kind, arguments=arguments):
                     self.sinew(arguments[0], source, *arguments[1:], "-o", out)
-                    self.assertEqual(self.takes(out, "first_frame", "last_frame"), [frames])
+                    self.assertEqual(self.takes(out, "start_frame", "end_frame"), [frames])
                     self.assertEqual(self.hips(out, seconds), [want])
 
     def test_ntsc_is_exact_and_both_timecodes_name_one_frame(self):
@@ -63,7 +63,7 @@ class TimeTest(TakesCase):
             self.sinew("shift", "ntsc.bvh", "--to", "01:00:02;05", "-o", f"late.{kind}")
             self.sinew("trim", f"late.{kind}", "--range", "00:59:58:17..01:00:02;09", "-o", f"cut.{kind}")
             self.assertEqual(self.result("takes", f"cut.{kind}")["fps"], 30000 / 1001)
-            self.assertEqual(self.takes(f"cut.{kind}", "first_frame", "last_frame"), [(107957, 107961)])
+            self.assertEqual(self.takes(f"cut.{kind}", "start_frame", "end_frame"), [(107957, 107961)])
 
     def test_a_take_that_states_no_range_is_cut_by_its_keys(self):
         self.sinew("convert", "a.fbx", "--encoding", "ascii", "-o", "text.fbx")
@@ -72,7 +72,7 @@ class TimeTest(TakesCase):
         self.assertGreaterEqual(count, 4)
         self.write("text.fbx", text)
         self.sinew("trim", "text.fbx", "--range", "start+1..end-1", "-o", "cut.fbx")
-        self.assertEqual(self.takes("cut.fbx", "first_frame", "last_frame"), [(1, 19)])
+        self.assertEqual(self.takes("cut.fbx", "start_frame", "end_frame"), [(1, 19)])
 
     def test_a_curve_that_sinew_only_keeps_moves_along(self):
         self.sinew("convert", "a.fbx", "--encoding", "ascii", "-o", "text.fbx")
@@ -91,8 +91,8 @@ class TimeTest(TakesCase):
             (["shift"], 2, "one of --by and --to"),
             (["shift", "--by", "end"], 2, "no length of time"),
             (["shift", "--to", "00:00:01;00"], 1, "drop-frame"),
-            (["retime", "--speed", 2, "--length", 5], 2, "one of --speed"),
-            (["retime", "--length", 0], 2, "more than 0"),
+            (["retime", "--speed", 2, "--duration", 5], 2, "one of --speed"),
+            (["retime", "--duration", 0], 2, "more than 0"),
         ):
             self.assert_refused([arguments[0], "a.fbx", *arguments[1:], "-o", "out.fbx"], status, words)
 
@@ -100,7 +100,7 @@ class TimeTest(TakesCase):
 class PickAndMergeTest(TakesCase):
     def test_keep_drop_and_rename_go_by_the_old_names(self):
         self.shoot("rig|Run", "rig|Run_old", "rig|Idle", "Pose")
-        self.sinew("takes", "shoot.fbx", "--keep", "RIG*", "--drop", "*_old", "--rename", "rig|*=*", "-o", "few.fbx")
+        self.sinew("takes", "shoot.fbx", "--keep", "RIG*", "--remove", "*_old", "--rename", "rig|*=*", "-o", "few.fbx")
         self.assertEqual(self.takes("few.fbx", "name"), ["Run", "Idle"])
         self.assertEqual(self.hips("few.fbx", 1, take="Idle"), [200])
         self.assert_refused(["takes", "few.fbx", "--rename", "Run=Idle", "-o", "few.fbx"], 1, "both be named")
@@ -199,11 +199,11 @@ class ExportTest(TakesCase):
         self.assertEqual(self.takes("second.bvh", "frames"), [10])
 
     def test_a_take_that_ends_between_frames_is_exported_whole(self):
-        self.sinew("retime", "a.fbx", "--length", 88.792, "-o", "odd.fbx")
-        self.assertEqual(self.takes("odd.fbx", "last_frame"), [88.792])
+        self.sinew("retime", "a.fbx", "--duration", 88.792, "-o", "odd.fbx")
+        self.assertEqual(self.takes("odd.fbx", "end_frame"), [88.792])
         for kind in FORMATS:
             self.sinew("export", "odd.fbx", "-o", f"whole.{kind}")
-            self.assertEqual(self.takes(f"whole.{kind}", "first_frame", "last_frame"), [(0, 89)])
+            self.assertEqual(self.takes(f"whole.{kind}", "start_frame", "end_frame"), [(0, 89)])
 
     def test_a_batch_keeps_each_take_up_to_date(self):
         self.shoot("one", "two")
@@ -270,7 +270,7 @@ class CharacterTest(ProgramTest):
     def test_a_reduced_file_is_smaller_and_within_its_error(self):
         source = self.sdk("walk.fbx")
         for name in ("thin.fbx", "thin.glb"):
-            (take,) = self.result("reduce", "walk.fbx", "--error", 5, "-o", name)["takes"]
+            (take,) = self.result("reduce", "walk.fbx", "--tolerance", 5, "-o", name)["takes"]
             self.assertLess(take["keys"], 0.6 * take["keys_before"])
             self.assertTrue(1 < take["worst_error_mm"] <= 5)
             self.assertEqual(self.result("takes", name)["takes"][0]["keys"], take["keys"])

@@ -10,7 +10,7 @@ static const char *const TEXTS[] = {
     "{\"version\": 1, \"events\": [{\"name\": \"Step\", \"joint\": \"LeftFoot\", \"time\": 0.5, \"frame\": 15}]}",
     "{\"events\": [{\"name\": \"\\u00e9\", \"joint\": null, \"time\": 0}, {\"name\": \"\", \"time\": 2}]}",
     "{\"events\": [{\"name\": \"Hit\", \"time\": 0, \"duration\": 1, \"manual\": true}]}",
-    "{\"events\": [], \"deleted\": [{\"name\": \"Step\", \"time\": 1}]}",
+    "{\"events\": [], \"removed\": [{\"name\": \"Step\", \"time\": 1}]}",
     "{\"nodes\": {\"Hips\": {\"translate\": [0, 1, 0], \"rotate\": [0, 90, 0], \"attributes\": {\"a\": \"on\"}}}}",
     "maps/../a.png",
     "C:\\maps\\a.png",

@@ -6,7 +6,7 @@
 #include "scene/convert.h"
 #include "support/pictures.h"
 
-#define SMALL "{\"frames\": 2, \"size\": 120}"
+#define SMALL "{\"frames\": 2, \"height\": 120}"
 
 static bool go_on(void *self, double done, sn_error *err) {
     const double *cancel_at = self;
@@ -70,21 +70,21 @@ static int pixels_that_differ(const sn_image *a, const sn_image *b, int rows) {
 
 static void frames_are_evenly_spaced_within_the_range(void **state) {
     sn_scene *scene = walk(*state);
-    assert_shows(scene, "{\"size\": 120, \"frames\": 4}", "[0,10,20,30]");
-    assert_shows(scene, "{\"size\": 120, \"start\": 28, \"end\": 99}", "[28,29,30]");
-    assert_shows(scene, "{\"size\": 120, \"frames\": 1, \"start\": 7}", "[7]");
+    assert_shows(scene, "{\"height\": 120, \"frames\": 4}", "[0,10,20,30]");
+    assert_shows(scene, "{\"height\": 120, \"range\": \"28..\"}", "[28,29,30]");
+    assert_shows(scene, "{\"height\": 120, \"frames\": 1, \"range\": \"7..\"}", "[7]");
     sn_scene_add_take(scene, "early", -SN_TICKS_PER_SECOND, 0);
-    assert_shows(scene, "{\"size\": 120, \"frames\": 3, \"take\": \"early\", \"end\": -1}", "[-30,-15,-1]");
-    assert_shows(sample_mannequin(*state), "{\"size\": 120}", "[0]");
+    assert_shows(scene, "{\"height\": 120, \"frames\": 3, \"take\": \"early\", \"range\": \"..-1\"}", "[-30,-15,-1]");
+    assert_shows(sample_mannequin(*state), "{\"height\": 120}", "[0]");
 }
 
 static void wrong_requests_say_what_is_wrong(void **state) {
     sn_scene *scene = walk(*state);
-    assert_refused(scene, "{\"start\": 31}", "from 0 to 30");
-    assert_refused(scene, "{\"start\": 9, \"end\": 8}", "comes after");
+    assert_refused(scene, "{\"range\": \"31..32\"}", "frames 0 to 30");
+    assert_refused(scene, "{\"range\": \"9..8\"}", "backwards");
     assert_refused(scene, "{\"take\": \"wlak\"}", "walk");
     assert_refused(scene, "{\"focus\": \"LeftFot\"}", "LeftFoot");
-    assert_refused(scene, "{\"frames\": 31, \"size\": 2160}", "fewer or smaller");
+    assert_refused(scene, "{\"frames\": 31, \"height\": 2160}", "fewer or smaller");
     assert_int_equal(preview_until(scene, SMALL, 0.5).err.status, SN_ERR_CANCELLED);
 }
 
@@ -95,8 +95,8 @@ static void the_same_scene_gives_the_same_picture_in_any_space(void **state) {
     sn_space inches = sn_space_z_up(0.0254);
     sn_scene_convert_space(scene, &inches);
     assert_in_range(pixels_that_differ(first, preview(scene, SMALL).picture, first->height), 0, 5);
-    assert_true(
-        pixels_that_differ(first, preview(scene, "{\"size\": 120, \"skeleton\": true}").picture, first->height) > 300);
+    assert_true(pixels_that_differ(first, preview(scene, "{\"height\": 120, \"skeleton\": true}").picture,
+                                   first->height) > 300);
 }
 
 /* Only the grid may differ, and it is faint. */
@@ -111,7 +111,7 @@ static void wrong_units_do_not_change_the_framing(void **state) {
 }
 
 static void a_footstep_leaves_a_print_in_its_sides_colour(void **state) {
-    const char *options = "{\"frames\": 1, \"size\": 200, \"start\": 30, \"view\": \"side\"}";
+    const char *options = "{\"frames\": 1, \"height\": 200, \"range\": \"30..\", \"view\": \"side\"}";
     sample_clip clip = sample_actor(*state, SAMPLE_WALK, 30, 31);
     const sn_image *plain = preview(clip.scene, options).picture;
     sn_event step = {"LeftFootstep", SN_NONE, sn_seconds_to_ticks(clip.steps.items[0].touch)};
@@ -148,7 +148,7 @@ static void extreme_transforms_do_no_harm(void **state) {
         transform->scale = sn_v3(extreme, round % 2 ? extreme : 1, extreme);
         transform->translation = sn_v3_scale(random_vector(&seed, 1), extreme);
         assert_true(
-            ink_of(preview(scene, round % 4 ? SMALL : "{\"size\": 120, \"frames\": 2, \"focus\": \"#3\"}").picture) >
+            ink_of(preview(scene, round % 4 ? SMALL : "{\"height\": 120, \"frames\": 2, \"focus\": \"#3\"}").picture) >
             0);
         sn_arena_free(scratch);
     }

@@ -268,7 +268,7 @@ static void twists_and_correctives_are_driven(void **state) {
                                "%s\njoint bulge(parent: LeftForeArm)\n"
                                "bulge.offset = translate(0, keys(bend(LeftHand, LeftForeArm), [0, 100], [0, 0.05]), 0)",
                                bench.rig);
-    run_rig_step(&bench, "rig apply", "'except': 'twists'");
+    run_rig_step(&bench, "rig apply", "'skip': 'twists'");
     const sn_scene *result = baked(&bench);
     sn_affine turned = place_of(result, clip->nodes.items[twist].name, FRAMES - 1);
     assert_q_near(sn_affine_to_trs(&turned).rotation, sn_q_axis_angle(sn_v3(1, 0, 0), 40 * SN_RADIANS), 1e-5);

@@ -38,7 +38,7 @@ async function select(name) {
 }
 
 function channel(file, node, name, frame, ...more) {
-    const [take] = studio.result("key", "show", file, "--nodes", node, "--at", frame, ...more).takes;
+    const [take] = studio.result("key", "show", file, "--node", node, "--at", frame, ...more).takes;
     return take.nodes[0].channels.find((each) => each.name === name);
 }
 
@@ -124,7 +124,7 @@ test("pickwalking, matching, a space, a rotation order and a set leave the pose 
     assert.deepEqual(ik, [0, 1, 1]);
     const space = channel("matched.fbx", "right_hand_ik", "space", 20);
     assert.equal(space.attribute.choices[space.value[0]], "chest");
-    assert.equal(studio.result("rotation-order", "matched.fbx", "--nodes", "right_hand_ik").nodes[0].order, "zyx");
+    assert.equal(studio.result("rotation-order", "matched.fbx", "--node", "right_hand_ik").nodes[0].order, "zyx");
     assertNear(position("matched.fbx", "hand_r", 20), position("walk.fbx", "hand_r", 20), 0.01);
 });
 
@@ -177,7 +177,7 @@ test("a prop is attached, its wind is set for all frames during playback, and it
     assert.ok(wave > 0);
     const waves = [0, 29].map((frame) => channel("wired.fbx", "grapple:root", "wave", frame).value[0]);
     assertNear(waves, [wave, wave], 1e-5);
-    const holds = (frame) => studio.result("key", "show", "wired.fbx", "--nodes", "grapple:root", "--at", frame);
+    const holds = (frame) => studio.result("key", "show", "wired.fbx", "--node", "grapple:root", "--at", frame);
     assert.deepEqual(
         [11, 12, 19, 20].map((frame) => holds(frame).takes[0].nodes[0].prop.attached),
         [true, false, false, true],

@@ -152,7 +152,7 @@ export interface Document {
     id: number;
     path: string;
     format: string;
-    fbx_year: number | null;
+    fbx_version: number | null;
     /** The operations that undo would take back, oldest first, and those that redo would bring back, next first. */
     done: string[];
     undone: string[];

@@ -59,7 +59,7 @@ static bool check_one_character(const sn_desk *desk, sn_pose pose, const char *p
         const char *name = sn_name_without_namespace(nodes[node].name);
         int other = sn_map_get_text(&by_name, name);
         if (other != SN_NONE && !sn_text_equal(nodes[other].name, nodes[node].name))
-            return sn_fail(err, SN_ERR_INPUT, "%s fits both %s and %s; choose with --nodes '%s*'", path,
+            return sn_fail(err, SN_ERR_INPUT, "%s fits both %s and %s; choose with --node '%s*'", path,
                            nodes[other].name, nodes[node].name,
                            sn_name_prefix(desk->step->arena, nodes[nodes[node].name == name ? other : node].name));
         sn_map_put_text(desk->step->arena, &by_name, name, node);
@@ -244,7 +244,7 @@ const sn_op sn_pose_apply_op = {
     .name = "pose apply",
     .summary = "Key a pose from the library, or a blend of several",
     .help =
-        "A pose fits nodes by name, under any namespace and in any format, units and up axis. --nodes and --channel "
+        "A pose fits nodes by name, under any namespace and in any format, units and up axis. --node and --channel "
         "choose what receives it. Poses that share a channel are averaged there, and a switch takes the heaviest one's "
         "value.",
     .example =
@@ -266,7 +266,7 @@ const sn_op sn_pose_mirror_op = {
     .help =
         "Each chosen node gives its twin its mirror image, whatever their axes. So choosing one arm copies it to the "
         "other, and choosing both swaps them. A node in the middle is flipped.",
-    .example = "sinew pose mirror shot.fbx --at 12 -o shot.fbx\nsinew pose mirror shot.fbx --nodes 'LeftHand*' --range "
+    .example = "sinew pose mirror shot.fbx --at 12 -o shot.fbx\nsinew pose mirror shot.fbx --node 'LeftHand*' --range "
                "10..40 -o shot.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,

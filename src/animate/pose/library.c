@@ -238,10 +238,10 @@ const sn_op sn_pose_save_op = {
     .summary = "Save a pose or attribute settings to a library, with a thumbnail",
     .help = "A library is any folder. The pose is a JSON file with a line for each channel, and its picture goes "
             "beside it as "
-            "a PNG. Without --nodes it holds all controls, or in a file without a rig all joints. A joint's "
+            "a PNG. Without --node it holds all controls, or in a file without a rig all joints. A joint's "
             "translation and "
             "scale are saved only if a take changes them, so that the pose fits other proportions.",
-    .example = "sinew pose save shot.fbx --nodes 'LeftHand*' --at 12 -o poses/fist.json\n"
+    .example = "sinew pose save shot.fbx --node 'LeftHand*' --at 12 -o poses/fist.json\n"
                "sinew pose save chute.fbx --group wind -o poses/gale.json",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,

@@ -79,7 +79,7 @@ json_t *sn_pose_to_json(const sn_desk *desk, sn_pose pose, const char *note, sn_
         if (json_object_get(section, key) && !section_of(knob)) {
             sn_error_set(err, SN_ERR_INPUT,
                          "two of the nodes are called \"%s\" without their namespaces; choose one character, "
-                         "as in --nodes 'hero:*'",
+                         "as in --node 'hero:*'",
                          name);
             return NULL;
         }

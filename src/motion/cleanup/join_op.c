@@ -31,7 +31,7 @@ static const sn_option option_list[] = {
      .unit = "NAME",
      .help = "The input's own takes to join, in the order given. One may come twice. All if not given."},
     SN_BLEND_OPTION(options, blend, "0.25s", "How long two clips overlap."),
-    {.name = "find-seam",
+    {.name = "seam-search",
      .type = SN_OPTION_TIME,
      .offset = offsetof(options, search),
      .initial = "0",
@@ -85,11 +85,12 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     sn_int_list parts = {0};
     double blend, search;
     if (!sn_resolve_length(&o->blend, "blend", scene->rate, &blend, err) ||
-        !sn_resolve_length(&o->search, "find-seam", scene->rate, &search, err) ||
+        !sn_resolve_length(&o->search, "seam-search", scene->rate, &search, err) ||
         !sn_step_find_character(step, o->map, &joining.character, err) || !choose_parts(step, o, &parts, err))
         return false;
     if (search > LONGEST_SEARCH)
-        return sn_fail(err, SN_ERR_LIMIT, "--find-seam may be at most %d frames; trim the clips first", LONGEST_SEARCH);
+        return sn_fail(err, SN_ERR_LIMIT, "--seam-search may be at most %d frames; trim the clips first",
+                       LONGEST_SEARCH);
     joining.overlap = (int)fmin(round(blend), SN_MAX_FRAMES);
     joining.search = (int)round(search);
     if (!joining.character && joining.aligns)
@@ -100,7 +101,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     replace_parts(step->arena, scene, parts, joined);
     if (joining.shortfall > NOTICED_SHORTFALL)
         sn_notes_add(step->notes, SN_NOTE_WARNING,
-                     "the clips are out of step, and a planted foot slides by up to %.0f mm; try --find-seam 0.5s",
+                     "the clips are out of step, and a planted foot slides by up to %.0f mm; try --seam-search 0.5s",
                      joining.shortfall * 1000);
     json_t *entry = sn_summarize_take(step->result, scene, &joined), *seams = json_array();
     json_object_set_new(entry, "seams", seams);
@@ -117,7 +118,7 @@ const sn_op sn_join_op = {
     .help = "Each clip is turned and moved to where the one before leaves off, and the two overlap in a blend in which "
             "planted feet do not slide. Events, camera cuts, blend shapes and custom properties follow.\n"
             "The joined take replaces the takes that it was made from.",
-    .example = "sinew join walk.fbx stop.fbx --find-seam 0.5s -o walk_stop.fbx\n"
+    .example = "sinew join walk.fbx stop.fbx --seam-search 0.5s -o walk_stop.fbx\n"
                "sinew join moves.fbx --take Draw --take Fire --name DrawFire -o moves.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,

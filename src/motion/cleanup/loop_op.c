@@ -107,8 +107,8 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
 }
 
 static void describe(const json_t *result, sn_buffer *out) {
-    static const sn_take_column columns[] = {{"first_frame", "first", 3},
-                                             {"last_frame", "last", 3},
+    static const sn_take_column columns[] = {{"start_frame", "first", 3},
+                                             {"end_frame", "last", 3},
                                              {"gap_mm", "gap mm", 1},
                                              {"travel_m", "metres", 3},
                                              {"turn_degrees", "turn", 1}};

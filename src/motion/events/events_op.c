@@ -33,14 +33,14 @@ static const sn_option option_list[] = {
     OPTION("name", SN_OPTION_TEXT, name, "NAME", "List only the events with this name or pattern."),
     OPTION("add", SN_OPTION_TEXT, add, "NAME", "Add an event of this name, --at a time."),
     OPTION("move", SN_OPTION_TEXT, move, "NAME", "Move the events with this name or pattern, --to a time or --by one."),
-    OPTION("delete", SN_OPTION_TEXT, remove, "NAME", "Delete the events with this name or pattern."),
-    OPTION("restore", SN_OPTION_TEXT, restore, "NAME", "Bring back detected events that were deleted or moved."),
+    OPTION("remove", SN_OPTION_TEXT, remove, "NAME", "Remove the events with this name or pattern."),
+    OPTION("restore", SN_OPTION_TEXT, restore, "NAME", "Bring back detected events that were removed or moved."),
     OPTION("at", SN_OPTION_TIME, at, NULL, "Where to add; otherwise, only the events on this frame."),
     OPTION("range", SN_OPTION_RANGE, range, NULL, "Only the events on these frames."),
     OPTION("to", SN_OPTION_TIME, to, NULL, "The new time of one event."),
     OPTION("by", SN_OPTION_TIME, by, NULL, "How far to move; negative is earlier."),
     OPTION("joint", SN_OPTION_TEXT, joint, "NAME", "The joint of an added event; otherwise, only the events on it."),
-    OPTION("length", SN_OPTION_TIME, length, NULL, "How long an added event lasts, which makes it a span."),
+    OPTION("duration", SN_OPTION_TIME, length, NULL, "How long an added event lasts, which makes it a span."),
 };
 
 typedef struct editor {
@@ -53,10 +53,10 @@ typedef struct editor {
 
 static bool check_options(const options *o, sn_error *err) {
     if (!!o->name + !!o->add + !!o->move + !!o->remove + !!o->restore > 1)
-        return sn_fail(err, SN_ERR_USAGE, "give one of --name, --add, --move, --delete and --restore at a time");
+        return sn_fail(err, SN_ERR_USAGE, "give one of --name, --add, --move, --remove and --restore at a time");
     if (o->at.text && o->range.text) return sn_fail(err, SN_ERR_USAGE, "give --at or --range, not both");
     if (o->add && (!*o->add || !o->at.text)) return sn_fail(err, SN_ERR_USAGE, "--add needs a name, and --at");
-    if (o->length.text && !o->add) return sn_fail(err, SN_ERR_USAGE, "--length goes with --add");
+    if (o->length.text && !o->add) return sn_fail(err, SN_ERR_USAGE, "--duration goes with --add");
     if (!!o->to.text + !!o->by.text != !!o->move)
         return sn_fail(err, SN_ERR_USAGE, "--move goes with either --to or --by");
     return true;
@@ -135,7 +135,7 @@ static bool add_event(const editor *e, sn_take *take, sn_error *err) {
     if (!sn_time_resolve(&e->o->at, take, rate, &event.time, err) || !check_within(e, take, event.time, err) ||
         (e->o->length.text && !sn_time_resolve(&e->o->length, NULL, rate, &event.duration, err)))
         return false;
-    if (event.duration < 0) return sn_fail(err, SN_ERR_USAGE, "--length cannot be negative");
+    if (event.duration < 0) return sn_fail(err, SN_ERR_USAGE, "--duration cannot be negative");
     SN_PUSH(e->scene->arena, take->events, event);
     return check_within(e, take, event.time + event.duration, err);
 }
@@ -178,7 +178,7 @@ static bool explain_no_match(const editor *e, const sn_int_list *takes, sn_error
             sn_map_put_text(e->arena, &seen, event->name, 0);
         }
     }
-    const char *kind = e->o->restore ? "deleted event" : "event";
+    const char *kind = e->o->restore ? "removed event" : "event";
     if (names.count == 0) return sn_fail(err, SN_ERR_INPUT, "it has no %s", kind);
     if (frames.count > 0)
         return sn_fail(err, SN_ERR_INPUT, "no %s \"%s\" lies there; they are on frames %s", kind, e->pattern,
@@ -245,15 +245,15 @@ static void describe(const json_t *result, sn_buffer *out) {
 
 const sn_op sn_events_op = {
     .name = "events",
-    .summary = "List, add, move and delete the events of a clip",
+    .summary = "List, add, move and remove the events of a clip",
     .help = "Without an edit it lists the events. Names may be patterns with * and ?.\n"
-            "What you add, move or delete is remembered, and `footsteps` leaves it so. FBX and glTF files hold their "
+            "What you add, move or remove is remembered, and `footsteps` leaves it so. FBX and glTF files hold their "
             "events; those of a BVH file are in the " SN_EVENTS_SUFFIX " file beside it. To keep a correction when a "
             "batch makes a clip anew, make it on the clip's source.",
     .example = "sinew events walk.fbx\n"
                "sinew events walk.fbx --add Whoosh --at 12 --joint RightHand -o walk.fbx\n"
                "sinew events walk.bvh --move LeftFootstep --at 18 --to 20 -o walk.bvh\n"
-               "sinew events clips.glb --take Swim --delete '*' -o clips.glb",
+               "sinew events clips.glb --take Swim --remove '*' -o clips.glb",
     .revision = 1,
     .output = SN_OUTPUT_OPTIONAL,
     .tags_events = true,

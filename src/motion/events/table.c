@@ -28,12 +28,12 @@ static void describe_rows(const json_t *events, double start_frame, int width, b
         if (json_object_get(event, "duration"))
             sn_buffer_format(out, "  for %s s", seconds_field(out->arena, event, "duration"));
         bool is_manual = json_is_true(json_object_get(event, "manual"));
-        sn_buffer_add_text(out, are_deleted ? "  (deleted)\n" : is_manual ? "  (manual)\n" : "\n");
+        sn_buffer_add_text(out, are_deleted ? "  (removed)\n" : is_manual ? "  (manual)\n" : "\n");
     }
 }
 
 void sn_describe_events(const json_t *take, sn_buffer *out) {
-    const json_t *lists[] = {json_object_get(take, "events"), json_object_get(take, "deleted")};
+    const json_t *lists[] = {json_object_get(take, "events"), json_object_get(take, "removed")};
     if (json_array_size(lists[0]) + json_array_size(lists[1]) == 0) return;
     size_t width = strlen("event");
     for (int list = 0; list < SN_COUNT(lists); list++)

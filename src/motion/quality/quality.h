@@ -64,7 +64,7 @@ typedef struct sn_quality_options {
      .help = "Fail if a sole sinks further than this under the floor."}, \
     {SN_QUALITY_LIMIT("max-pop", SN_CHECK_POP, "mm"), \
      .help = "Fail if a joint jumps further than this between two frames."}, \
-    {SN_QUALITY_LIMIT("max-flips", SN_CHECK_FLIPS, "count"), \
+    {SN_QUALITY_LIMIT("max-flips", SN_CHECK_FLIPS, NULL), \
      .help = "Fail if a take's Euler curves flip more often than this."}, \
     {SN_QUALITY_LIMIT("max-seam", SN_CHECK_SEAM, "mm"), \
      .help = "Fail if a loop ends further than this from its first pose."}, \

@@ -16,24 +16,25 @@ enum { VERSION = 1, PART_OPTION_COUNT = 8 };
         .name = (option), .type = SN_OPTION_TEXTS, .offset = offsetof(sn_secondary_options, field), .unit = (value),   \
         .help = (words)                                                                                                \
     }
-#define FEEL(field, in, usual, low, high, words)                                                                       \
+#define FEEL(option, field, in, usual, low, high, words)                                                               \
     {                                                                                                                  \
-        .name = #field, .type = SN_OPTION_NUMBER, .offset = offsetof(sn_secondary_options, feel.field), .unit = (in),  \
-        .initial = (usual), .least = (low), .most = (high), .help = (words)                                            \
+        .name = (option), .type = SN_OPTION_NUMBER, .offset = offsetof(sn_secondary_options, feel.field),              \
+        .unit = (in), .initial = (usual), .least = (low), .most = (high), .help = (words)                              \
     }
 
 const sn_option sn_secondary_option_list[SN_SECONDARY_OPTION_COUNT] = {
     NAMES("chain", chains, "JOINT", "A joint, or a pattern, that swings with all the joints below it."),
     NAMES("bounce", bounces, "JOINT", "A joint, or a pattern, that bounces without turning."),
-    FEEL(stiffness, "Hz", "2.5", 0.1, 100, "How fast the end of a chain, or a bouncing joint, swings to and fro."),
-    FEEL(damping, "ratio", "0.35", 0.01, 10, "At 1 or more it comes back without overshooting."),
-    FEEL(gravity, "g", "0", 0, 100, "How much it sags. At 0, what stands still keeps its pose."),
-    FEEL(limit, "degrees", "45", 0, 180, "The most that each joint of a chain bends away from its animation."),
-    FEEL(travel, "metres", "0.05", 0, 100, "The farthest that a joint bounces."),
-    FEEL(thickness, "metres", "0.01", 0, 100, "The room kept between the joints and the colliders."),
+    FEEL("stiffness", stiffness, "Hz", "2.5", 0.1, 100,
+         "How fast the end of a chain, or a bouncing joint, swings to and fro."),
+    FEEL("damping", damping, "ratio", "0.35", 0.01, 10, "At 1 or more it comes back without overshooting."),
+    FEEL("gravity-scale", gravity, "factor", "0", 0, 100, "How much it sags. At 0, what stands still keeps its pose."),
+    FEEL("limit", limit, "degrees", "45", 0, 180, "The most that each joint of a chain bends away from its animation."),
+    FEEL("travel", travel, "metres", "0.05", 0, 100, "The farthest that a joint bounces."),
+    FEEL("thickness", thickness, "metres", "0.01", 0, 100, "The room kept between the joints and the colliders."),
     NAMES("collider", colliders, "JOINT[,JOINT]=METRES",
           "A ball at a joint, or a capsule between two, and its radius."),
-    {.name = "namespace",
+    {.name = "character",
      .type = SN_OPTION_TEXT,
      .offset = offsetof(sn_secondary_options, space),
      .unit = "PATTERN",
@@ -107,7 +108,7 @@ static bool names_joint(const json_t *value) {
 }
 
 static bool lay_file(sn_arena *arena, sn_bytes text, sn_secondary_settings *out, sn_error *err) {
-    static const char *const file_keys[] = {"version", "parts", "collider", "namespace"};
+    static const char *const file_keys[] = {"version", "parts", "collider", "character"};
     const char *part_keys[PART_OPTION_COUNT];
     for (int i = 0; i < PART_OPTION_COUNT; i++)
         part_keys[i] = sn_secondary_option_list[i].name;
@@ -144,7 +145,7 @@ void sn_secondary_to_json(sn_arena *arena, const sn_secondary_settings *settings
         const sn_feel *feel = &part->feel;
         json_array_append_new(parts,
                               json_pack("{sosfsfsfsfsf}", part->bounces ? "bounce" : "chain", sn_json_text(part->joint),
-                                        "stiffness", feel->stiffness, "damping", feel->damping, "gravity",
+                                        "stiffness", feel->stiffness, "damping", feel->damping, "gravity-scale",
                                         feel->gravity, part->bounces ? "travel" : "limit",
                                         part->bounces ? feel->travel : feel->limit, "thickness", feel->thickness));
     }
@@ -158,7 +159,7 @@ void sn_secondary_to_json(sn_arena *arena, const sn_secondary_settings *settings
         json_array_append_new(colliders, sn_json_text(sn_buffer_text(&text)));
     }
     json_object_set_new(file, "version", json_integer(VERSION));
-    if (settings->space) json_object_set_new(file, "namespace", sn_json_text(settings->space));
+    if (settings->space) json_object_set_new(file, "character", sn_json_text(settings->space));
     json_object_set_new(file, "parts", parts);
     json_object_set_new(file, "collider", colliders);
 }

@@ -32,6 +32,7 @@ static const sn_option option_list[] = {
     {.name = "seconds",
      .type = SN_OPTION_NUMBER,
      .offset = offsetof(options, seconds),
+     .unit = "seconds",
      .least = 0.001,
      .most = LONGEST_SECONDS,
      .help = "How long to play, in place of until a second after all has come to rest."},

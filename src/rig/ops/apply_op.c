@@ -29,12 +29,12 @@ static const sn_option option_list[] = {
      .unit = "NAME",
      .help = "Start in IK the limbs with a control of this name, pattern or set."},
     {.name = "fk", .type = SN_OPTION_TEXTS, .offset = offsetof(options, fk), .unit = "NAME", .help = "Likewise in FK."},
-    {.name = "except",
+    {.name = "skip",
      .type = SN_OPTION_TEXTS,
      .offset = offsetof(options, left_out),
      .unit = "NAME",
      .help = "Leave these controls at rest: with `twists`, the rig drives the twist joints and the clip does not."},
-    {.name = "namespace",
+    {.name = "character",
      .type = SN_OPTION_TEXT,
      .offset = offsetof(options, namespace),
      .unit = "NAME",
@@ -142,7 +142,7 @@ const sn_op sn_rig_apply_op = {
         "Adds the controls to the clip's file as nodes with ordinary curves. IK and FK controls are both matched, so a "
         "switch moves nothing; a biped starts with its legs in IK and its arms in FK. `sinew rig bake` goes back.",
     .example = "sinew rig apply walk.fbx --rig hero.rig -o walk_controls.fbx\n"
-               "sinew rig apply walk.fbx --rig hero.rig --ik arms --except twists -o walk_controls.fbx",
+               "sinew rig apply walk.fbx --rig hero.rig --ik arms --skip twists -o walk_controls.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
     .options = option_list,

@@ -145,7 +145,7 @@ const sn_op sn_rig_bake_op = {
         "rigs, and all of them are baked.",
     .example = "sinew rig bake hero.rig --from controls.fbx -o walk.fbx\n"
                "sinew rig bake controls.fbx -o walk.fbx\n"
-               "sinew rig bake tail.rig --take wag --set count=12 -o tail.glb",
+               "sinew rig bake tail.rig --take wag --param count=12 -o tail.glb",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
     .input_may_be_rig = true,

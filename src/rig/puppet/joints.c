@@ -66,7 +66,7 @@ static bool find_joints(sn_arena *arena, sn_puppet *puppet, bool keeps_apart, sn
     const char **names = sn_binding_names(arena, puppet->scene);
     census found = take_census(arena, puppet->rig, names, count);
     if (!puppet->prefix && found.rivals.count > 1)
-        return sn_fail(err, SN_ERR_INPUT, "the rig fits more than one character; choose with --namespace from %s",
+        return sn_fail(err, SN_ERR_INPUT, "the rig fits more than one character; choose with --character from %s",
                        sn_text_join(arena, found.rivals.items, found.rivals.count, MOST_NAMES));
     if (!puppet->prefix)
         puppet->prefix =

@@ -6,7 +6,7 @@
 /* In the order in which to evaluate them: characters, then the props that hang on them. */
 typedef SN_LIST(sn_puppet) sn_troupe;
 
-/* The entries for `--rig`, a list of files, and `--set`, a list of texts, in a list of options. */
+/* The entries for `--rig`, a list of files, and `--param`, a list of texts, in a list of options. */
 #define SN_RIG_FILES_OPTION(options_type, field)                                                                       \
     {                                                                                                                  \
         .name = "rig", .type = SN_OPTION_FILES, .offset = offsetof(options_type, field), .unit = "RIG",                \
@@ -14,7 +14,7 @@ typedef SN_LIST(sn_puppet) sn_troupe;
     }
 #define SN_RIG_SET_OPTION(options_type, field)                                                                         \
     {                                                                                                                  \
-        .name = "set", .type = SN_OPTION_TEXTS, .offset = offsetof(options_type, field), .unit = "NAME=VALUE",         \
+        .name = "param", .type = SN_OPTION_TEXTS, .offset = offsetof(options_type, field), .unit = "NAME=VALUE",       \
         .help = "Build the rig with this value for a parameter."                                                       \
     }
 

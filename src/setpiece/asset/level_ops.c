@@ -283,7 +283,7 @@ const sn_op sn_setpiece_extract_op = {
 };
 
 static const sn_option slot_options[] = {
-    {.name = "asset",
+    {.name = "model",
      .type = SN_OPTION_FILE,
      .offset = offsetof(options, asset),
      .required = true,
@@ -298,7 +298,7 @@ const sn_op sn_setpiece_slot_op = {
     .name = "setpiece slot",
     .summary = "Put a finished set piece where its model was cut from the level",
     .help = "Takes the original part out of the level, and adds the asset in its place, with its takes.",
-    .example = "sinew setpiece slot downtown.fbx --asset assets/Tower_A.fbx -o downtown_tower.fbx",
+    .example = "sinew setpiece slot downtown.fbx --model assets/Tower_A.fbx -o downtown_tower.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
     .options = slot_options,

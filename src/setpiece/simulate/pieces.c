@@ -70,9 +70,8 @@ static void add_fitted_shapes(const shaping *s, const sn_shell *surface, sn_sim_
 static bool check_place(const sn_shell *surface, const char *name, sn_error *err) {
     for (int i = 0; i < surface->point_count; i++)
         if (!(sn_v3_length(surface->points[i]) <= FARTHEST))
-            return sn_fail(err, SN_ERR_LIMIT,
-                           "\"%s\" reaches more than %d km from the origin; see --units and --ignore", name,
-                           (int)(FARTHEST / 1000));
+            return sn_fail(err, SN_ERR_LIMIT, "\"%s\" reaches more than %d km from the origin; see --units and --skip",
+                           name, (int)(FARTHEST / 1000));
     return true;
 }
 
@@ -199,7 +198,7 @@ static void add_ground(const sn_sim_stage *stage, sn_sim_model *model) {
     }
     model->ground = sn_stated_or(stage->setup->general.ground_height, lowest);
     if (isnan(stage->setup->general.ground_height) && is_lowered)
-        sn_notes_add(stage->step->notes, SN_NOTE_INFO, "the ground is under the lowest mesh; see --ground-height");
+        sn_notes_add(stage->step->notes, SN_NOTE_INFO, "the ground is under the lowest mesh; see --floor");
     SN_PUSH(stage->step->arena, model->pieces,
             (sn_sim_piece){SN_NONE, .is_obstacle = true, .hold = HUGE_VAL, .release = HUGE_VAL});
 }
@@ -210,7 +209,7 @@ bool sn_sim_add_pieces(const sn_sim_stage *stage, sn_sim_model *model, double do
     for (int node = 0; node < count; node++)
         bodies += stage->roles[node] == SN_SIM_PIECE || stage->roles[node] == SN_SIM_OBSTACLE;
     if (bodies > SN_MAX_SIMULATED_PIECES)
-        return sn_fail(err, SN_ERR_LIMIT, "%d pieces and obstacles are more than the limit of %d; see --ignore", bodies,
+        return sn_fail(err, SN_ERR_LIMIT, "%d pieces and obstacles are more than the limit of %d; see --skip", bodies,
                        SN_MAX_SIMULATED_PIECES);
     shaping s = start_shaping(stage);
     for (int node = 0; node < count; node++) {

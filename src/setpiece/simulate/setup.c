@@ -29,7 +29,7 @@ const sn_option sn_simulate_option_list[SN_SIMULATE_OPTION_COUNT] = {
                    "has no keys."),
     OPTION("obstacle", TEXTS, obstacles, .unit = "NAME",
            .help = "What is no piece, but is in their way, as every other mesh is."),
-    OPTION("ignore", TEXTS, ignored, .unit = "NAME", .help = "What takes no part."),
+    OPTION("skip", TEXTS, ignored, .unit = "NAME", .help = "What takes no part."),
     OPTION("anchor", TEXTS, anchors, .unit = "NAME", .help = "Pieces that stay, and hold up those bonded to them."),
     OPTION("take", TEXT, take, .unit = "NAME",
            .help = "The take to bake into, whose keyed meshes push the pieces. It is made if need be. Otherwise it is "
@@ -45,14 +45,14 @@ const sn_option sn_simulate_option_list[SN_SIMULATE_OPTION_COUNT] = {
     OPTION("velocity", NUMBERS, all.velocity, .unit = "X,Y,Z", WITHIN(-FASTEST, FASTEST),
            .help = "That the pieces start with, in metres a second."),
     OPTION("gravity", NUMBER, gravity, .unit = "m/s2", WITHIN(0, 1000), .help = "Otherwise 9.81."),
-    OPTION("ground", FLAG, has_ground, .initial = "true", .help = "An endless, level ground."),
-    OPTION("ground-height", NUMBER, ground_height, .unit = "metres", PLACE,
-           .help = "Otherwise it is at 0, or under the lowest mesh if that is lower."),
+    OPTION("solid-floor", FLAG, has_ground, .initial = "true", .help = "Stop the pieces at an endless, level floor."),
+    OPTION("floor", NUMBER, ground_height, .unit = "metres", PLACE,
+           .help = "Its height. Otherwise it is at 0, or under the lowest mesh if that is lower."),
     OPTION("error", NUMBER, error, .unit = "cm", WITHIN(0.1, 1000),
            .help = "How far a piece's shapes may lie from its mesh, if it has no collision of its own. Otherwise "
                    "4% of its diagonal."),
-    OPTION("steps", INT, steps, .unit = "per second", WITHIN(120, 10000),
-           .help = "More are slower and stiffer. Otherwise 180, and more while pieces are fast."),
+    OPTION("steps", INT, steps, WITHIN(120, 10000),
+           .help = "In a second. More are slower and stiffer. Otherwise 180, and more while pieces are fast."),
     OPTION("blast", NUMBERS, blast.at, .unit = "X,Y,Z", PLACE, .help = "Where a blast goes off, in metres with Y up."),
     OPTION("blast-time", TIME, blast.time, .help = "When, if not at the start."),
     OPTION("blast-radius", NUMBER, blast.radius, .unit = "metres", WITHIN(0.001, FARTHEST),
@@ -67,7 +67,7 @@ const sn_option sn_simulate_option_list[SN_SIMULATE_OPTION_COUNT] = {
 
 #define OWNER sn_piece_rule
 static const sn_option PIECE_KEYS[] = {
-    OPTION("nodes", TEXTS, nodes, .required = true),
+    OPTION("node", TEXTS, nodes, .required = true),
     OPTION("whole", FLAG, is_whole, .initial = "false"),
     OPTION("density", NUMBER, density, DENSITIES),
     OPTION("mass", NUMBER, mass, WITHIN(0.001, 1e12)),

@@ -57,7 +57,7 @@ static void a_body_that_only_stands_is_left_as_it_is(void **state) {
                  {&sn_pin_op, "{'joint': 'hands=start..end', 'blend': '0'}"},
                  {&sn_smooth_op, "{}"},
                  {&sn_root_motion_op, "{'mode': 'remove'}"},
-                 {&sn_join_op, "{'take': ['#0', '#0'], 'blend': '0', 'find-seam': '3'}"}};
+                 {&sn_join_op, "{'take': ['#0', '#0'], 'blend': '0', 'seam-search': '3'}"}};
     for (int i = 0; i < 2 * SN_COUNT(steps); i++) {
         sn_scene *scene = make_humanoid(*state, adult_build());
         key_ramp(scene, "Head", SN_CHANNEL_EULER, sn_v3(0, 0, 0), sn_v3(0, 0, 0));

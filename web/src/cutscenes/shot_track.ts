@@ -140,7 +140,7 @@ function createShots(isShown: Signal<boolean>): HTMLElement {
 
 async function dropShot(): Promise<void> {
     const shot = shotAt(studio.frame.value);
-    if (shot) await edit({ op: "cutscene drop", shot: shot.shot });
+    if (shot) await edit({ op: "cutscene remove", shot: shot.shot });
 }
 
 addPanel({

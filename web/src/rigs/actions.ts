@@ -7,7 +7,7 @@ import { keyFrames } from "../view/lanes";
 import { inTake, layer, onLayer, selected, when } from "./editing";
 
 export async function editSelection(step: Step): Promise<void> {
-    if (selected().length) await studio.apply({ ...step, nodes: selected() });
+    if (selected().length) await studio.apply({ ...step, node: selected() });
     else studio.tell({ kind: "warning", text: "Select a control or a joint first." });
 }
 
@@ -24,7 +24,7 @@ async function addLayer(): Promise<void> {
 
 function muteLayer(): unknown {
     const off = !!studio.applied.value?.take?.layers[layer.value]?.muted;
-    return studio.apply({ op: "layer mute", layer: `#${layer.value}`, off, ...inTake() });
+    return studio.apply({ op: "layer mute", layer: `#${layer.value}`, unmute: off, ...inTake() });
 }
 
 async function listSets(): Promise<{ label: string; detail: string; nodes: string[] }[]> {
@@ -55,7 +55,7 @@ let walking: Promise<unknown> = Promise.resolve();
 function walk(go: string): void {
     const step = async (): Promise<void> => {
         if (!selected().length) return;
-        const { result } = await studio.ask({ op: "pickwalk", nodes: selected(), go });
+        const { result } = await studio.ask({ op: "pickwalk", node: selected(), go });
         studio.selection.value = result.selection as string[];
     };
     walking = walking.then(() => studio.attempt("Pickwalking", step));
@@ -71,7 +71,7 @@ const COMMANDS: [id: string, label: string, run: () => unknown, keys?: string][]
     [
         "unkey",
         "Delete the selection's keys here",
-        () => editSelection({ op: "key delete", ...when(), ...onLayer() }),
+        () => editSelection({ op: "key remove", ...when(), ...onLayer() }),
         "Shift+S",
     ],
     ["next-key", "Next key", () => goToKey(keyFrames.value.find((key) => key >= studio.frame.value + 0.5)), "]"],

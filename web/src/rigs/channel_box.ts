@@ -23,7 +23,7 @@ function keyStep(channel: Channel, part: number, value: number): Step {
     const relative = isVector && !!when().range;
     const name = isVector ? `${channel.name}.${"xyz"[part]}` : channel.name;
     const amount = relative ? value - channel.value[part] : value;
-    return { op: "key set", nodes: selected(), value: `${name}=${amount}`, relative, ...when(), ...onLayer() };
+    return { op: "key set", node: selected(), value: `${name}=${amount}`, relative, ...when(), ...onLayer() };
 }
 
 /** A space is switched without a jump. Any other choice is simply keyed. */
@@ -94,7 +94,7 @@ function createRow(channel: Channel): Row {
     const inner = choices.length ? createChoice(channel, choices) : createNumbers(channel);
     const toggleKey = (): unknown =>
         editSelection({
-            op: key.classList.contains("keyed") ? "key delete" : "key set",
+            op: key.classList.contains("keyed") ? "key remove" : "key set",
             channel: channel.name,
             at: String(studio.frame.value),
             ...onLayer(),

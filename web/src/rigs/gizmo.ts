@@ -69,7 +69,7 @@ function createGizmo(on: Stage): void {
     gizmo.addEventListener("objectChange", () =>
         edit.show({
             op: "key move",
-            nodes: selected(),
+            node: selected(),
             ...changeBetween(start, handle, gizmo.mode),
             ...when(),
             ...onLayer(),

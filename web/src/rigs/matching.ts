@@ -36,7 +36,9 @@ function holdProp(op: "rig attach" | "rig detach"): unknown {
 async function chooseOrder(): Promise<void> {
     const nodes = selected();
     if (!nodes.length) return studio.tell({ kind: "warning", text: "Select a control or a joint first." });
-    const outcome = await studio.attempt("Comparing the orders", () => studio.ask({ op: "rotation-order", nodes }));
+    const outcome = await studio.attempt("Comparing the orders", () =>
+        studio.ask({ op: "rotation-order", node: nodes }),
+    );
     const reports = outcome?.result.nodes as unknown as OrderReport[] | undefined;
     if (!reports?.length) return;
     const orders = Object.keys(reports[0].orders).map((to) => {
@@ -52,7 +54,7 @@ async function chooseOrder(): Promise<void> {
     const each = { to: "best", label: "The suggested order of each", detail: "", rank: Infinity };
     const choices = [...(reports.length > 1 ? [each] : []), ...orders.sort((a, b) => b.rank - a.rank)];
     const chosen = await choose("Rotation order", choices);
-    if (chosen) await studio.apply({ op: "rotation-order", nodes, to: chosen.to });
+    if (chosen) await studio.apply({ op: "rotation-order", node: nodes, to: chosen.to });
 }
 
 function pair(label: string, sides: string[], value: number, press: (side: number) => unknown): HTMLElement {

@@ -26,7 +26,7 @@ const onlySelected = new Signal(false);
 /** Counts the saves, since one that replaces a pose changes no file's name. */
 const saves = new Signal(0);
 
-const selectionIfAny = (): { nodes?: string[] } => (selected().length ? { nodes: selected() } : {});
+const selectionIfAny = (): { node?: string[] } => (selected().length ? { node: selected() } : {});
 
 function applyStep(pose: Pose, weight: number): Step {
     const part = onlySelected.value ? selectionIfAny() : {};

@@ -60,7 +60,7 @@ const read = coalesced(async () => {
     if (!clip || !nodes.length) return publish([], []);
     if (clip.scene.nodes.length !== studio.applied.value?.scene.nodes.length) return;
     try {
-        const steps = [{ op: "key show", nodes, at: String(clip.hold(studio.frame.value)), ...onLayer() }];
+        const steps = [{ op: "key show", node: nodes, at: String(clip.hold(studio.frame.value)), ...onLayer() }];
         const { result } = await call("ask", { state: clip.state, steps });
         const [take] = result.takes as unknown as { nodes: NodeReading[]; key_frames: number[] }[];
         publish(take.nodes, take.key_frames);

@@ -17,7 +17,7 @@ const BLANK_RANGE = "0..119";
 
 /** It adds nothing to what shows, so it sets no key. */
 function lengthenStep(range: string): Step {
-    return { op: "key set", nodes: "@controls", value: "visibility=0", relative: true, range, extend: true };
+    return { op: "key set", node: "@controls", value: "visibility=0", relative: true, range, extend: true };
 }
 
 const folderOf = (path: string): string => path.slice(0, -fileName(path).length);
@@ -42,7 +42,7 @@ function startAnimating(propPrefix: string | null): void {
 
 async function addControls(step: Step, propPrefix: string | null): Promise<void> {
     // `rig apply` wants a take to follow. One of a single frame leaves each control one key, which holds the rest pose.
-    const fromRest = [{ ...lengthenStep("0..0"), nodes: "#0" }, step, lengthenStep(BLANK_RANGE)];
+    const fromRest = [{ ...lengthenStep("0..0"), node: "#0" }, step, lengthenStep(BLANK_RANGE)];
     if (await studio.apply(...(studio.applied.value?.take ? [step] : fromRest))) startAnimating(propPrefix);
 }
 

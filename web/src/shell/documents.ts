@@ -34,7 +34,7 @@ async function save(): Promise<void> {
         );
     const describe = (): void => {
         const kept =
-            document.fbx_year && !options().for ? `${document.fbx_year}, as the source` : "in the usual version";
+            document.fbx_version && !options().for ? `${document.fbx_version}, as the source` : "in the usual version";
         const format = /\.fbx$/i.test(path.value)
             ? `FBX ${String(options()["fbx-version"] ?? kept)}`
             : path.value.replace(/^.*\./, "").toUpperCase();

@@ -99,5 +99,5 @@ addCommand({
     run: () =>
         chosen &&
         studio.applied.value &&
-        studio.apply({ ...stepOn(studio.applied.value, chosen), delete: chosen.name }),
+        studio.apply({ ...stepOn(studio.applied.value, chosen), remove: chosen.name }),
 });

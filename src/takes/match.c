@@ -97,7 +97,8 @@ static bool choose_space(matching *work, int space, const sn_map *names, bool *i
         best = other;
     }
     if (rival != SN_NONE)
-        return sn_fail(err, SN_ERR_INPUT, "its joints fit the namespaces \"%s\" and \"%s\" alike; choose with --into",
+        return sn_fail(err, SN_ERR_INPUT,
+                       "its joints fit the namespaces \"%s\" and \"%s\" alike; choose with --character",
                        target->spaces.items[rival], target->spaces.items[best]);
     work->space_of[space] = best;
     if (best != SN_NONE) is_taken[best] = true;

@@ -21,10 +21,10 @@ __all__ = [
     "secondary", "secondary_settings", "loop", "join", "events", "rig_info", "rig_build", "rig_apply", "rig_bake",
     "rig_match", "rig_space", "rig_place", "rig_attach", "rig_detach", "rig_bake_wind", "rig_export", "quality",
     "freeze", "layer_list", "layer_add", "layer_weight", "layer_mute", "layer_merge", "layer_remove", "key_list",
-    "key_show", "key_set", "key_move", "key_delete", "rotation_order", "pose_save", "pose_list", "pose_apply",
+    "key_show", "key_set", "key_move", "key_remove", "rotation_order", "pose_save", "pose_list", "pose_apply",
     "pose_mirror", "set_list", "set_add", "set_remove", "set_import", "set_export", "pickwalk", "cutscene_ingest",
     "cutscene_check", "cutscene_list", "cutscene_export", "cutscene_stitch", "cutscene_trim", "cutscene_reorder",
-    "cutscene_insert", "cutscene_drop", "cutscene_camera", "cutscene_offset", "cutscene_cuts", "cutscene_conform",
+    "cutscene_insert", "cutscene_remove", "cutscene_camera", "cutscene_offset", "cutscene_cuts", "cutscene_conform",
     "cutscene_split", "cutscene_rebuild", "fracture", "simulate", "setpiece_extract", "setpiece_slot",
     "setpiece_autorig", "setpiece_validate", "setpiece_export", "setpiece_import", "setpiece_check", "setpiece_report",
     "setpiece_build", "setpiece_play", "collision", "preview", "playblast",
@@ -47,7 +47,7 @@ def info(
 
 def sample(
     source: Source, *, rest: bool = False, take: str | None = None, take_index: int | None = None,
-    times: Sequence[float] | str | None = None, joint: str | None = None, units: float | None = None,
+    times: Sequence[float] | str | None = None, node: str | None = None, units: float | None = None,
     up: str | None = None, progress: Progress | None = None,
 ) -> Report:
     """Show where each node is, at rest or at moments of a take.
@@ -61,7 +61,7 @@ def sample(
     take: The take to sample, in place of the first.
     take_index: The take to sample, by its place in the file.
     times: When to sample, on the take's own clock, in place of its start. Unit: seconds.
-    joint: Report this node alone, or those of a pattern or a selection set.
+    node: Report this node alone, or those of a pattern or a selection set.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
     `sinew.convert` the options for reading and saving.
@@ -145,7 +145,7 @@ def conform(
 
 def takes(
     source: Source, output: PathName | None = None, *, keep: Sequence[str] | None = None,
-    drop: Sequence[str] | None = None, rename: Sequence[str] | None = None, units: float | None = None,
+    remove: Sequence[str] | None = None, rename: Sequence[str] | None = None, units: float | None = None,
     up: str | None = None, for_: str | None = None, to_units: float | None = None, to_up: str | None = None,
     left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
     progress: Progress | None = None,
@@ -156,7 +156,7 @@ def takes(
     or a pattern with * and ?.
 
     keep: Keep only the takes with this name or pattern.
-    drop: Remove the takes with this name or pattern.
+    remove: Remove the takes with this name or pattern.
     rename: Rename a take. Each * in NEW stands for what a * in OLD covers.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
@@ -167,7 +167,7 @@ def takes(
 
 def merge(
     source: Source, output: PathName | None = None, *, with_: Sequence[PathName] | PathName | None = None,
-    take: Sequence[str] | None = None, name_by_file: bool = False, into: str | None = None, partial: bool = False,
+    take: Sequence[str] | None = None, name_by_file: bool = False, character: str | None = None, partial: bool = False,
     units: float | None = None, up: str | None = None, for_: str | None = None, to_units: float | None = None,
     to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None,
     fbx_version: int | None = None, progress: Progress | None = None,
@@ -183,7 +183,7 @@ def merge(
     with_: The files whose takes to add. A folder stands for the files in it.
     take: Add only the takes with this name or pattern.
     name_by_file: Name every take after its file.
-    into: The character to animate, if the first file has several.
+    character: The character to animate, if the first file has several.
     partial: Leave out the motion of joints that the first file lacks, and do not refuse it.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
@@ -241,8 +241,8 @@ def export(
 
 
 def compress(
-    source: Source, output: PathName, *, take: str | None = None, error: float = 0.01, reach: float = 3,
-    skeleton: PathName | None = None, units: float | None = None, up: str | None = None,
+    source: Source, output: PathName, *, take: str | None = None, tolerance: float = 0.1, reach: float = 30,
+    shared_skeleton: PathName | None = None, units: float | None = None, up: str | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """Save a take as a small clip for the runtime.
@@ -254,9 +254,9 @@ def compress(
     file.
 
     take: The take, if the file has several.
-    error: How far a point near a joint may be from its place, at any frame. Unit: cm.
-    reach: How far from its joint such a point lies. Raise it for large rigid pieces. Unit: cm.
-    skeleton: Share the skeleton that this .snclip holds, and store none.
+    tolerance: How far a point near a joint may be from its place, at any frame. Unit: mm.
+    reach: How far from its joint such a point lies. Raise it for large rigid pieces. Unit: mm.
+    shared_skeleton: Share the skeleton that this .snclip holds, and store none.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
     `sinew.convert` the options for reading and saving.
@@ -306,7 +306,7 @@ def shift(
 
 
 def retime(
-    source: Source, output: PathName | None = None, *, speed: float | None = None, length: Time | None = None,
+    source: Source, output: PathName | None = None, *, speed: float | None = None, duration: Time | None = None,
     as_fps: float | None = None, reverse: bool = False, take: Sequence[str] | None = None, units: float | None = None,
     up: str | None = None, for_: str | None = None, to_units: float | None = None, to_up: str | None = None,
     left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
@@ -318,7 +318,7 @@ def retime(
     baked, so keys may come to lie between frames.
 
     speed: Play this many times as fast. Unit: factor.
-    length: The time from the first frame to the last: 30, or 1.5s.
+    duration: The time from the first frame to the last: 30, or 1.5s.
     as_fps: Play the same frames at this rate, for a file that states the wrong one. It holds for every take. Unit:
         rate.
     reverse: Play backwards.
@@ -390,7 +390,7 @@ def euler_filter(
 
 
 def reduce(
-    source: Source, output: PathName | None = None, *, error: float = 1, reach: float = 100,
+    source: Source, output: PathName | None = None, *, tolerance: float = 1, reach: float = 100,
     take: Sequence[str] | None = None, units: float | None = None, up: str | None = None, for_: str | None = None,
     to_units: float | None = None, to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False,
     encoding: str | None = None, fbx_version: int | None = None, progress: Progress | None = None,
@@ -400,7 +400,7 @@ def reduce(
     No node strays further than the error, on frames or between them, and nor do six points around it. The keys that
     stay keep their values and tangents. In a recipe it belongs after the steps that bake.
 
-    error: How far any node may stray in the world, in millimetres. Unit: mm.
+    tolerance: How far any node may stray in the world, in millimetres. Unit: mm.
     reach: Points this far from each node are held to the same error. They stand for its skin. Unit: mm.
     take: Only the takes with this name or pattern, and not all of them.
 
@@ -785,7 +785,7 @@ def pin(
 
 
 def smooth(
-    source: Source, output: PathName | None = None, *, cutoff: float = 6, joint: Sequence[str] | None = None,
+    source: Source, output: PathName | None = None, *, cutoff: float = 6, node: Sequence[str] | None = None,
     under: Sequence[str] | None = None, only: str | None = None, range: Sequence[str] | None = None,
     blend: Time = "0.2s", take: Sequence[str] | None = None, sets: PathName | None = None, units: float | None = None,
     up: str | None = None, for_: str | None = None, to_units: float | None = None, to_up: str | None = None,
@@ -798,7 +798,7 @@ def smooth(
     any frame rate. The first and last frames stay as they are.
 
     cutoff: Faster motion than this is taken out. Lower is smoother. Unit: Hz.
-    joint: Only the nodes with this name, pattern or set.
+    node: Only the nodes with this name, pattern or set.
     under: Likewise, with all that hangs from them.
     only: Leave the other as it is. One of rotation, position.
     range: Only these frames.
@@ -814,9 +814,9 @@ def smooth(
 
 def secondary(
     source: Source, output: PathName | None = None, *, chain: Sequence[str] | None = None,
-    bounce: Sequence[str] | None = None, stiffness: float = 2.5, damping: float = 0.35, gravity: float = 0,
+    bounce: Sequence[str] | None = None, stiffness: float = 2.5, damping: float = 0.35, gravity_scale: float = 0,
     limit: float = 45, travel: float = 0.05, thickness: float = 0.01, collider: Sequence[str] | None = None,
-    namespace: str | None = None, settings: Sequence[PathName] | PathName | None = None, layer: str = "Secondary",
+    character: str | None = None, settings: Sequence[PathName] | PathName | None = None, layer: str = "Secondary",
     take: Sequence[str] | None = None, units: float | None = None, up: str | None = None, for_: str | None = None,
     to_units: float | None = None, to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False,
     encoding: str | None = None, fbx_version: int | None = None, progress: Progress | None = None,
@@ -830,12 +830,12 @@ def secondary(
     bounce: A joint, or a pattern, that bounces without turning.
     stiffness: How fast the end of a chain, or a bouncing joint, swings to and fro. Unit: Hz.
     damping: At 1 or more it comes back without overshooting. Unit: ratio.
-    gravity: How much it sags. At 0, what stands still keeps its pose. Unit: g.
+    gravity_scale: How much it sags. At 0, what stands still keeps its pose. Unit: factor.
     limit: The most that each joint of a chain bends away from its animation. Unit: degrees.
     travel: The farthest that a joint bounces. Unit: metres.
     thickness: The room kept between the joints and the colliders. Unit: metres.
     collider: A ball at a joint, or a capsule between two, and its radius.
-    namespace: Only the characters in these namespaces.
+    character: Only the characters in these namespaces.
     settings: A rig's saved settings, in place of those beside the input. Give one for each rig.
     layer: The layer that gets the motion. One of that name is replaced.
     take: Only the takes with this name or pattern, and not all of them.
@@ -848,9 +848,9 @@ def secondary(
 
 def secondary_settings(
     source: Source, output: PathName | None = None, *, chain: Sequence[str] | None = None,
-    bounce: Sequence[str] | None = None, stiffness: float = 2.5, damping: float = 0.35, gravity: float = 0,
+    bounce: Sequence[str] | None = None, stiffness: float = 2.5, damping: float = 0.35, gravity_scale: float = 0,
     limit: float = 45, travel: float = 0.05, thickness: float = 0.01, collider: Sequence[str] | None = None,
-    namespace: str | None = None, units: float | None = None, up: str | None = None, progress: Progress | None = None,
+    character: str | None = None, units: float | None = None, up: str | None = None, progress: Progress | None = None,
 ) -> Report:
     """Show or save what swings and bounces on a rig.
 
@@ -861,12 +861,12 @@ def secondary_settings(
     bounce: A joint, or a pattern, that bounces without turning.
     stiffness: How fast the end of a chain, or a bouncing joint, swings to and fro. Unit: Hz.
     damping: At 1 or more it comes back without overshooting. Unit: ratio.
-    gravity: How much it sags. At 0, what stands still keeps its pose. Unit: g.
+    gravity_scale: How much it sags. At 0, what stands still keeps its pose. Unit: factor.
     limit: The most that each joint of a chain bends away from its animation. Unit: degrees.
     travel: The farthest that a joint bounces. Unit: metres.
     thickness: The room kept between the joints and the colliders. Unit: metres.
     collider: A ball at a joint, or a capsule between two, and its radius.
-    namespace: Only the characters in these namespaces.
+    character: Only the characters in these namespaces.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
     `sinew.convert` the options for reading and saving.
@@ -904,7 +904,7 @@ def loop(
 
 def join(
     source: Source, output: PathName | None = None, *, with_: Sequence[PathName] | PathName | None = None,
-    take: Sequence[str] | None = None, blend: Time = "0.25s", find_seam: Time = "0", keep_places: bool = False,
+    take: Sequence[str] | None = None, blend: Time = "0.25s", seam_search: Time = "0", keep_places: bool = False,
     name: str | None = None, map: PathName | None = None, units: float | None = None, up: str | None = None,
     for_: str | None = None, to_units: float | None = None, to_up: str | None = None, left_handed: bool = False,
     debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
@@ -920,7 +920,7 @@ def join(
     with_: Clips of the same skeleton to follow, in order.
     take: The input's own takes to join, in the order given. One may come twice. All if not given.
     blend: How long two clips overlap.
-    find_seam: Cut up to this much from each side of a seam, to blend where the clips are most alike.
+    seam_search: Cut up to this much from each side of a seam, to blend where the clips are most alike.
     keep_places: Leave each clip where it is in the world.
     name: The joined take's name, in place of the first one's.
     map: A character file for the clip's skeleton, in place of the one beside it.
@@ -933,18 +933,18 @@ def join(
 
 def events(
     source: Source, output: PathName | None = None, *, take: Sequence[str] | None = None, name: str | None = None,
-    add: str | None = None, move: str | None = None, delete: str | None = None, restore: str | None = None,
+    add: str | None = None, move: str | None = None, remove: str | None = None, restore: str | None = None,
     at: Time | None = None, range: Range | None = None, to: Time | None = None, by: Time | None = None,
-    joint: str | None = None, length: Time | None = None, units: float | None = None, up: str | None = None,
+    joint: str | None = None, duration: Time | None = None, units: float | None = None, up: str | None = None,
     for_: str | None = None, to_units: float | None = None, to_up: str | None = None, left_handed: bool = False,
     debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    """List, add, move and delete the events of a clip.
+    """List, add, move and remove the events of a clip.
 
     Without an edit it lists the events. Names may be patterns with * and ?.
 
-    What you add, move or delete is remembered, and `footsteps` leaves it so. FBX and glTF files hold their events;
+    What you add, move or remove is remembered, and `footsteps` leaves it so. FBX and glTF files hold their events;
     those of a BVH file are in the .events.json file beside it. To keep a correction when a batch makes a clip anew,
     make it on the clip's source.
 
@@ -952,14 +952,14 @@ def events(
     name: List only the events with this name or pattern.
     add: Add an event of this name, --at a time.
     move: Move the events with this name or pattern, --to a time or --by one.
-    delete: Delete the events with this name or pattern.
-    restore: Bring back detected events that were deleted or moved.
+    remove: Remove the events with this name or pattern.
+    restore: Bring back detected events that were removed or moved.
     at: Where to add; otherwise, only the events on this frame.
     range: Only the events on these frames.
     to: The new time of one event.
     by: How far to move; negative is earlier.
     joint: The joint of an added event; otherwise, only the events on it.
-    length: How long an added event lasts, which makes it a span.
+    duration: How long an added event lasts, which makes it a span.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
     `sinew.convert` the options for reading and saving.
@@ -968,7 +968,7 @@ def events(
 
 
 def rig_info(
-    source: Source, *, set: Sequence[str] | None = None, rig: Sequence[PathName] | PathName | None = None,
+    source: Source, *, param: Sequence[str] | None = None, rig: Sequence[PathName] | PathName | None = None,
     units: float | None = None, up: str | None = None, progress: Progress | None = None,
 ) -> Report:
     """Check a rig, and list its controls and settings.
@@ -976,7 +976,7 @@ def rig_info(
     The input is a rig file, a stock rig's name, or a file with controls. A mistake is reported with its line and
     column.
 
-    set: Build the rig with this value for a parameter.
+    param: Build the rig with this value for a parameter.
     rig: The rig file, if it does not lie beside the input.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
@@ -986,7 +986,7 @@ def rig_info(
 
 
 def rig_build(
-    source: Source, output: PathName, *, map: PathName | None = None, namespace: str | None = None,
+    source: Source, output: PathName, *, map: PathName | None = None, character: str | None = None,
     units: float | None = None, up: str | None = None, progress: Progress | None = None,
 ) -> Report:
     """Write a control rig for a humanoid.
@@ -995,7 +995,7 @@ def rig_build(
     It is a text file that holds the skeleton's T-pose and names no scene, so it serves every clip on that skeleton.
 
     map: The character file, in place of the one beside the input.
-    namespace: The character, if the file has several.
+    character: The character, if the file has several.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
     `sinew.convert` the options for reading and saving.
@@ -1005,8 +1005,8 @@ def rig_build(
 
 def rig_apply(
     source: Source, output: PathName | None = None, *, rig: PathName, ik: Sequence[str] | None = None,
-    fk: Sequence[str] | None = None, except_: Sequence[str] | None = None, namespace: str | None = None,
-    take: Sequence[str] | None = None, set: Sequence[str] | None = None, sets: PathName | None = None,
+    fk: Sequence[str] | None = None, skip: Sequence[str] | None = None, character: str | None = None,
+    take: Sequence[str] | None = None, param: Sequence[str] | None = None, sets: PathName | None = None,
     units: float | None = None, up: str | None = None, for_: str | None = None, to_units: float | None = None,
     to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None,
     fbx_version: int | None = None, progress: Progress | None = None,
@@ -1019,10 +1019,10 @@ def rig_apply(
     rig: A rig for the clip's skeleton.
     ik: Start in IK the limbs with a control of this name, pattern or set.
     fk: Likewise in FK.
-    except_: Leave these controls at rest: with `twists`, the rig drives the twist joints and the clip does not.
-    namespace: The character, if the file has several.
+    skip: Leave these controls at rest: with `twists`, the rig drives the twist joints and the clip does not.
+    character: The character, if the file has several.
     take: Keep only the takes with this name or pattern.
-    set: Build the rig with this value for a parameter.
+    param: Build the rig with this value for a parameter.
     sets: A file of selection sets that names may refer to, besides the scene's own.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
@@ -1034,7 +1034,7 @@ def rig_apply(
 def rig_bake(
     source: Source, output: PathName | None = None, *, from_: PathName | None = None, take: Sequence[str] | None = None,
     onto: PathName | None = None, namespace: str | None = None, fps: float | None = None, keep_controls: bool = False,
-    mesh: PathName | None = None, set: Sequence[str] | None = None, rig: Sequence[PathName] | PathName | None = None,
+    mesh: PathName | None = None, param: Sequence[str] | None = None, rig: Sequence[PathName] | PathName | None = None,
     units: float | None = None, up: str | None = None, for_: str | None = None, to_units: float | None = None,
     to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None,
     fbx_version: int | None = None, progress: Progress | None = None,
@@ -1055,7 +1055,7 @@ def rig_bake(
     keep_controls: Leave the controls in the file, to go on animating.
     mesh: Drive this file's meshes in place of the rig's own. They are skinned like those, unless they have weights on
         joints with the rig's names.
-    set: Build the rig with this value for a parameter.
+    param: Build the rig with this value for a parameter.
     rig: The rig file, if it does not lie beside the input.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
@@ -1156,11 +1156,12 @@ def rig_place(
 def rig_attach(
     source: Source, output: PathName | None = None, *, prop: PathName, joint: str | None = None,
     namespace: str | None = None, character: str | None = None, map: PathName | None = None,
-    mesh: PathName | None = None, set: Sequence[str] | None = None, range: Range | None = None, at: Time | None = None,
-    take: Sequence[str] | None = None, layer: str | None = None, rig: Sequence[PathName] | PathName | None = None,
-    units: float | None = None, up: str | None = None, for_: str | None = None, to_units: float | None = None,
-    to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None,
-    fbx_version: int | None = None, progress: Progress | None = None,
+    mesh: PathName | None = None, param: Sequence[str] | None = None, range: Range | None = None,
+    at: Time | None = None, take: Sequence[str] | None = None, layer: str | None = None,
+    rig: Sequence[PathName] | PathName | None = None, units: float | None = None, up: str | None = None,
+    for_: str | None = None, to_units: float | None = None, to_up: str | None = None, left_handed: bool = False,
+    debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
+    progress: Progress | None = None,
 ) -> Report:
     """Attach a prop to the character in a scene.
 
@@ -1177,7 +1178,7 @@ def rig_attach(
     map: The character file, in place of the one beside the input.
     mesh: Drive this file's meshes in place of the rig's own. They are skinned like those, unless they have weights on
         joints with the rig's names.
-    set: Build the rig with this value for a parameter.
+    param: Build the rig with this value for a parameter.
     range: Only these frames, and not the whole take.
     at: Only this frame.
     take: Only the takes with this name or pattern, and not all of them.
@@ -1286,7 +1287,7 @@ def quality(
     max_slide: Fail if a planted foot slides further than this. Unit: mm.
     max_penetration: Fail if a sole sinks further than this under the floor. Unit: mm.
     max_pop: Fail if a joint jumps further than this between two frames. Unit: mm.
-    max_flips: Fail if a take's Euler curves flip more often than this. Unit: count.
+    max_flips: Fail if a take's Euler curves flip more often than this.
     max_seam: Fail if a loop ends further than this from its first pose. Unit: mm.
     fail_on: Fail if this check flags a take at its usual limit: slide, penetration, pop, flips, seam, in an audit also
         skeleton, unit and rate, or all.
@@ -1302,11 +1303,11 @@ def quality(
 
 def freeze(
     source: Source, output: PathName | None = None, *, at: Sequence[str] | None = None, every: Time | None = None,
-    range: Range | None = None, take: str | None = None, character: str | None = None,
-    color: Sequence[str] | None = None, ghost: bool = False, opacity: float | None = None, clear: bool = False,
-    units: float | None = None, up: str | None = None, for_: str | None = None, to_units: float | None = None,
-    to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None,
-    fbx_version: int | None = None, progress: Progress | None = None,
+    range: Range | None = None, take: str | None = None, under: str | None = None, color: Sequence[str] | None = None,
+    ghost: bool = False, opacity: float | None = None, clear: bool = False, units: float | None = None,
+    up: str | None = None, for_: str | None = None, to_units: float | None = None, to_up: str | None = None,
+    left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
+    progress: Progress | None = None,
 ) -> Report:
     """Leave coloured copies of a character in the scene, as it stands at chosen frames.
 
@@ -1317,7 +1318,7 @@ def freeze(
     every: Freeze at this interval too.
     range: Where --every applies.
     take: The take to freeze from, in place of the first that holds animation.
-    character: Only what lies or is skinned under this node, such as one character's hips.
+    under: Only what lies or is skinned under this node, such as one character's hips.
     color: A name such as red, or #ff8800. Poses take the colours in turn; without any, each gets another.
     ghost: Make the poses see-through.
     opacity: How solid the poses are, in place of 1, or 0.4 for a ghost.
@@ -1400,10 +1401,10 @@ def layer_weight(
 
 
 def layer_mute(
-    source: Source, output: PathName | None = None, *, layer: str, off: bool = False, take: Sequence[str] | None = None,
-    rig: Sequence[PathName] | PathName | None = None, units: float | None = None, up: str | None = None,
-    for_: str | None = None, to_units: float | None = None, to_up: str | None = None, left_handed: bool = False,
-    debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
+    source: Source, output: PathName | None = None, *, layer: str, unmute: bool = False,
+    take: Sequence[str] | None = None, rig: Sequence[PathName] | PathName | None = None, units: float | None = None,
+    up: str | None = None, for_: str | None = None, to_units: float | None = None, to_up: str | None = None,
+    left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """Mute or unmute a layer.
@@ -1411,7 +1412,7 @@ def layer_mute(
     A muted layer keeps its keys and its weight, and counts for nothing.
 
     layer: The layer to mute.
-    off: Let it count again.
+    unmute: Let it count again.
     take: Only the takes with this name or pattern, and not all of them.
     rig: The rig file, if it does not lie beside the input.
 
@@ -1465,7 +1466,7 @@ def layer_remove(
 
 
 def key_list(
-    source: Source, *, nodes: Sequence[str] | None = None, sets: PathName | None = None,
+    source: Source, *, node: Sequence[str] | None = None, sets: PathName | None = None,
     channel: Sequence[str] | None = None, attributes: bool = False, group: Sequence[str] | None = None,
     at: Time | None = None, range: Range | None = None, layer: str | None = None, take: Sequence[str] | None = None,
     rig: Sequence[PathName] | PathName | None = None, units: float | None = None, up: str | None = None,
@@ -1475,7 +1476,7 @@ def key_list(
 
     Values are the layer's own, so on a layer that adds they are offsets.
 
-    nodes: Controls or joints: a name, a pattern, or a selection set such as @arms.
+    node: Controls or joints: a name, a pattern, or a selection set such as @arms.
     sets: A file of selection sets that names may refer to, besides the scene's own.
     channel: Only this: translate, rotate, scale, visibility, lens, an attribute or a blend shape; or a pattern.
     attributes: Only attributes.
@@ -1493,7 +1494,7 @@ def key_list(
 
 
 def key_show(
-    source: Source, *, nodes: Sequence[str], sets: PathName | None = None, at: Time | None = None,
+    source: Source, *, node: Sequence[str], sets: PathName | None = None, at: Time | None = None,
     layer: str | None = None, take: Sequence[str] | None = None, rig: Sequence[PathName] | PathName | None = None,
     units: float | None = None, up: str | None = None, progress: Progress | None = None,
 ) -> Report:
@@ -1502,7 +1503,7 @@ def key_show(
     Values are what the take shows with all of its layers, as `sinew key set` takes them. Whether a channel is keyed
     there or animated at all is said of one layer.
 
-    nodes: Controls or joints: a name, a pattern, or a selection set such as @arms.
+    node: Controls or joints: a name, a pattern, or a selection set such as @arms.
     sets: A file of selection sets that names may refer to, besides the scene's own.
     at: The frame, if not the take's first.
     layer: The animation layer to work on, if not the first.
@@ -1516,7 +1517,7 @@ def key_show(
 
 
 def key_set(
-    source: Source, output: PathName | None = None, *, nodes: Sequence[str], sets: PathName | None = None,
+    source: Source, output: PathName | None = None, *, node: Sequence[str], sets: PathName | None = None,
     channel: Sequence[str] | None = None, attributes: bool = False, group: Sequence[str] | None = None,
     value: Sequence[str] | None = None, relative: bool = False, at: Time | None = None, range: Range | None = None,
     every: int | None = None, interpolation: str | None = None, layer: str | None = None, extend: bool = False,
@@ -1533,7 +1534,7 @@ def key_set(
     With --at the curve runs from its other keys to the new one. With --range the keys within are replaced, and every
     frame outside stays as it was.
 
-    nodes: Controls or joints: a name, a pattern, or a selection set such as @arms.
+    node: Controls or joints: a name, a pattern, or a selection set such as @arms.
     sets: A file of selection sets that names may refer to, besides the scene's own.
     channel: Only this: translate, rotate, scale, visibility, lens, an attribute or a blend shape; or a pattern.
     attributes: Only attributes.
@@ -1557,7 +1558,7 @@ def key_set(
 
 
 def key_move(
-    source: Source, output: PathName | None = None, *, nodes: Sequence[str], sets: PathName | None = None,
+    source: Source, output: PathName | None = None, *, node: Sequence[str], sets: PathName | None = None,
     by: Sequence[float] | str | None = None, turn: Sequence[float] | str | None = None,
     scale: Sequence[float] | str | None = None, at: Time | None = None, range: Range | None = None,
     interpolation: str | None = None, layer: str | None = None, take: Sequence[str] | None = None,
@@ -1571,7 +1572,7 @@ def key_move(
     It does what dragging a gizmo does, whatever a node's parent, space, axes and units. A node below another that is
     moved only rides along, but every node turns, so a chain curls.
 
-    nodes: Controls or joints: a name, a pattern, or a selection set such as @arms.
+    node: Controls or joints: a name, a pattern, or a selection set such as @arms.
     sets: A file of selection sets that names may refer to, besides the scene's own.
     by: Move them by X,Y,Z in the world, with Y up. Unit: metres.
     turn: Turn each on its spot about the world's direction X,Y,Z, whose length is the angle. Unit: degrees.
@@ -1590,8 +1591,8 @@ def key_move(
     return run_operation("key move", locals(), needs_output=True)
 
 
-def key_delete(
-    source: Source, output: PathName | None = None, *, nodes: Sequence[str], sets: PathName | None = None,
+def key_remove(
+    source: Source, output: PathName | None = None, *, node: Sequence[str], sets: PathName | None = None,
     channel: Sequence[str] | None = None, attributes: bool = False, group: Sequence[str] | None = None,
     at: Time | None = None, range: Range | None = None, layer: str | None = None, take: Sequence[str] | None = None,
     rig: Sequence[PathName] | PathName | None = None, units: float | None = None, up: str | None = None,
@@ -1599,12 +1600,12 @@ def key_delete(
     debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    """Delete keys from one layer.
+    """Remove keys from one layer.
 
     With neither a frame nor a range, all keys of the chosen channels go. A channel that is left with none shows the
-    layers below, or its rest value. The result lists what was deleted.
+    layers below, or its rest value. The result lists what was removed.
 
-    nodes: Controls or joints: a name, a pattern, or a selection set such as @arms.
+    node: Controls or joints: a name, a pattern, or a selection set such as @arms.
     sets: A file of selection sets that names may refer to, besides the scene's own.
     channel: Only this: translate, rotate, scale, visibility, lens, an attribute or a blend shape; or a pattern.
     attributes: Only attributes.
@@ -1618,12 +1619,12 @@ def key_delete(
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
     `sinew.convert` the options for reading and saving.
     """
-    return run_operation("key delete", locals(), needs_output=True)
+    return run_operation("key remove", locals(), needs_output=True)
 
 
 def rotation_order(
-    source: Source, output: PathName | None = None, *, nodes: Sequence[str] | None = None, sets: PathName | None = None,
-    to: str | None = None, only_keys: bool = False, at: Time | None = None, range: Range | None = None,
+    source: Source, output: PathName | None = None, *, node: Sequence[str] | None = None, sets: PathName | None = None,
+    to: str | None = None, keys_only: bool = False, at: Time | None = None, range: Range | None = None,
     take: Sequence[str] | None = None, rig: Sequence[PathName] | PathName | None = None, units: float | None = None,
     up: str | None = None, for_: str | None = None, to_units: float | None = None, to_up: str | None = None,
     left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
@@ -1635,11 +1636,11 @@ def rotation_order(
     belongs to the node, so --to rewrites the rest pose and every layer of every take, with a key on each frame where
     the node turns.
 
-    nodes: Controls or joints: a name, a pattern, or a selection set such as @arms. All by default.
+    node: Controls or joints: a name, a pattern, or a selection set such as @arms. All by default.
     sets: A file of selection sets that names may refer to, besides the scene's own.
     to: The new order, whose first letter turns first, as in Maya. best is each node's suggestion. One of xyz, xzy, yzx,
         yxz, zxy, zyx, best.
-    only_keys: Add no keys between the present ones. Their poses stay, but those between them may move.
+    keys_only: Add no keys between the present ones. Their poses stay, but those between them may move.
     at: Judge the orders by this frame alone.
     range: Judge the orders by these frames alone.
     take: Judge the orders by these takes alone.
@@ -1652,7 +1653,7 @@ def rotation_order(
 
 
 def pose_save(
-    source: Source, output: PathName, *, nodes: Sequence[str] | None = None, sets: PathName | None = None,
+    source: Source, output: PathName, *, node: Sequence[str] | None = None, sets: PathName | None = None,
     channel: Sequence[str] | None = None, attributes: bool = False, group: Sequence[str] | None = None,
     at: Time | None = None, note: str | None = None, take: Sequence[str] | None = None,
     rig: Sequence[PathName] | PathName | None = None, units: float | None = None, up: str | None = None,
@@ -1661,10 +1662,10 @@ def pose_save(
     """Save a pose or attribute settings to a library, with a thumbnail.
 
     A library is any folder. The pose is a JSON file with a line for each channel, and its picture goes beside it as a
-    PNG. Without --nodes it holds all controls, or in a file without a rig all joints. A joint's translation and scale
+    PNG. Without --node it holds all controls, or in a file without a rig all joints. A joint's translation and scale
     are saved only if a take changes them, so that the pose fits other proportions.
 
-    nodes: Controls or joints: a name, a pattern, or a selection set such as @arms.
+    node: Controls or joints: a name, a pattern, or a selection set such as @arms.
     sets: A file of selection sets that names may refer to, besides the scene's own.
     channel: Only this: translate, rotate, scale, visibility, lens, an attribute or a blend shape; or a pattern.
     attributes: Only attributes.
@@ -1695,7 +1696,7 @@ def pose_list(
 
 def pose_apply(
     source: Source, output: PathName | None = None, *, pose: Sequence[PathName] | PathName,
-    weights: Sequence[float] | str | None = None, mirror: bool = False, nodes: Sequence[str] | None = None,
+    weights: Sequence[float] | str | None = None, mirror: bool = False, node: Sequence[str] | None = None,
     sets: PathName | None = None, channel: Sequence[str] | None = None, attributes: bool = False,
     group: Sequence[str] | None = None, at: Time | None = None, range: Range | None = None, ease: int = 0,
     interpolation: str | None = None, layer: str | None = None, extend: bool = False, take: Sequence[str] | None = None,
@@ -1706,13 +1707,13 @@ def pose_apply(
 ) -> Report:
     """Key a pose from the library, or a blend of several.
 
-    A pose fits nodes by name, under any namespace and in any format, units and up axis. --nodes and --channel choose
+    A pose fits nodes by name, under any namespace and in any format, units and up axis. --node and --channel choose
     what receives it. Poses that share a channel are averaged there, and a switch takes the heaviest one's value.
 
     pose: A pose of the library; its extension may be left out. Several are blended.
     weights: One for each pose. What they lack of 1 is left to the pose that shows now.
     mirror: Apply its mirror image.
-    nodes: Controls or joints: a name, a pattern, or a selection set such as @arms.
+    node: Controls or joints: a name, a pattern, or a selection set such as @arms.
     sets: A file of selection sets that names may refer to, besides the scene's own.
     channel: Only this: translate, rotate, scale, visibility, lens, an attribute or a blend shape; or a pattern.
     attributes: Only attributes.
@@ -1734,7 +1735,7 @@ def pose_apply(
 
 
 def pose_mirror(
-    source: Source, output: PathName | None = None, *, nodes: Sequence[str] | None = None, sets: PathName | None = None,
+    source: Source, output: PathName | None = None, *, node: Sequence[str] | None = None, sets: PathName | None = None,
     channel: Sequence[str] | None = None, attributes: bool = False, group: Sequence[str] | None = None,
     at: Time | None = None, range: Range | None = None, ease: int = 0, interpolation: str | None = None,
     layer: str | None = None, extend: bool = False, take: Sequence[str] | None = None,
@@ -1748,7 +1749,7 @@ def pose_mirror(
     Each chosen node gives its twin its mirror image, whatever their axes. So choosing one arm copies it to the other,
     and choosing both swaps them. A node in the middle is flipped.
 
-    nodes: Controls or joints: a name, a pattern, or a selection set such as @arms.
+    node: Controls or joints: a name, a pattern, or a selection set such as @arms.
     sets: A file of selection sets that names may refer to, besides the scene's own.
     channel: Only this: translate, rotate, scale, visibility, lens, an attribute or a blend shape; or a pattern.
     attributes: Only attributes.
@@ -1787,7 +1788,7 @@ def set_list(
 
 
 def set_add(
-    source: Source, output: PathName | None = None, *, name: str, nodes: Sequence[str], replace: bool = False,
+    source: Source, output: PathName | None = None, *, name: str, node: Sequence[str], replace: bool = False,
     sets: PathName | None = None, units: float | None = None, up: str | None = None, for_: str | None = None,
     to_units: float | None = None, to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False,
     encoding: str | None = None, fbx_version: int | None = None, progress: Progress | None = None,
@@ -1798,7 +1799,7 @@ def set_add(
     FBX or glTF.
 
     name: The set.
-    nodes: What to put in it: a name, a pattern, or another set.
+    node: What to put in it: a name, a pattern, or another set.
     replace: Take all other nodes out of it.
     sets: A file of selection sets that names may refer to, besides the scene's own.
 
@@ -1809,17 +1810,17 @@ def set_add(
 
 
 def set_remove(
-    source: Source, output: PathName | None = None, *, name: str, nodes: Sequence[str] | None = None,
+    source: Source, output: PathName | None = None, *, name: str, node: Sequence[str] | None = None,
     sets: PathName | None = None, units: float | None = None, up: str | None = None, for_: str | None = None,
     to_units: float | None = None, to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False,
     encoding: str | None = None, fbx_version: int | None = None, progress: Progress | None = None,
 ) -> Report:
-    """Delete a selection set, or take nodes out of one.
+    """Remove a selection set, or take nodes out of one.
 
     The nodes themselves stay.
 
     name: The set.
-    nodes: Take only these out of it.
+    node: Take only these out of it.
     sets: A file of selection sets that names may refer to, besides the scene's own.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
@@ -1861,8 +1862,8 @@ def set_export(
 
 
 def pickwalk(
-    source: Source, output: PathName | None = None, *, nodes: Sequence[str] | None = None, sets: PathName | None = None,
-    go: str | None = None, set: Sequence[str] | None = None, rig: Sequence[PathName] | PathName | None = None,
+    source: Source, output: PathName | None = None, *, node: Sequence[str] | None = None, sets: PathName | None = None,
+    go: str | None = None, link: Sequence[str] | None = None, rig: Sequence[PathName] | PathName | None = None,
     units: float | None = None, up: str | None = None, for_: str | None = None, to_units: float | None = None,
     to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None,
     fbx_version: int | None = None, progress: Progress | None = None,
@@ -1872,10 +1873,10 @@ def pickwalk(
     Your own choice counts first, then the rig's. Otherwise up is the parent, down a child, and left and right the twin
     on the other side; from the middle of a body they lead into the limbs.
 
-    nodes: Where to start: a name, a pattern, or a selection set. All controls or joints by default.
+    node: Where to start: a name, a pattern, or a selection set. All controls or joints by default.
     sets: A file of selection sets that names may refer to, besides the scene's own.
     go: Give the selection after one step this way. One of up, down, left, right.
-    set: Make that direction lead to that node. With nothing after the =, its default counts again.
+    link: Make that direction lead to that node. With nothing after the =, its default counts again.
     rig: The rig file, if it does not lie beside the input.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
@@ -2047,7 +2048,7 @@ def cutscene_insert(
     return run_operation("cutscene insert", locals(), needs_output=True)
 
 
-def cutscene_drop(
+def cutscene_remove(
     source: Source, output: PathName | None = None, *, shot: Sequence[str], units: float | None = None,
     up: str | None = None, for_: str | None = None, to_units: float | None = None, to_up: str | None = None,
     left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
@@ -2062,7 +2063,7 @@ def cutscene_drop(
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
     `sinew.convert` the options for reading and saving.
     """
-    return run_operation("cutscene drop", locals(), needs_output=True)
+    return run_operation("cutscene remove", locals(), needs_output=True)
 
 
 def cutscene_camera(
@@ -2146,7 +2147,7 @@ def cutscene_conform(
 
 
 def cutscene_split(
-    source: Source, output: PathName, *, cuts: PathName | None = None, with_rigs: bool = True,
+    source: Source, output: PathName, *, cuts: PathName | None = None, copy_rigs: bool = True,
     units: float | None = None, up: str | None = None, for_: str | None = None, to_units: float | None = None,
     to_up: str | None = None, left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None,
     fbx_version: int | None = None, progress: Progress | None = None,
@@ -2160,7 +2161,7 @@ def cutscene_split(
     are listed.
 
     cuts: An .otio or .edl file that says where the shots lie, in place of the camera switcher.
-    with_rigs: Also write each role's rig once, so that rebuilding needs nothing else.
+    copy_rigs: Also write each role's rig once, so that rebuilding needs nothing else.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
     `sinew.convert` the options for reading and saving.
@@ -2236,11 +2237,11 @@ def fracture(
 
 def simulate(
     source: Source, output: PathName | None = None, *, piece: Sequence[str] | None = None,
-    obstacle: Sequence[str] | None = None, ignore: Sequence[str] | None = None, anchor: Sequence[str] | None = None,
+    obstacle: Sequence[str] | None = None, skip: Sequence[str] | None = None, anchor: Sequence[str] | None = None,
     take: str | None = None, duration: Time | None = None, release: Time | None = None, strength: float | None = None,
     density: float | None = None, friction: float | None = None, bounce: float | None = None,
-    velocity: Sequence[float] | str | None = None, gravity: float | None = None, ground: bool = True,
-    ground_height: float | None = None, error: float | None = None, steps: int | None = None,
+    velocity: Sequence[float] | str | None = None, gravity: float | None = None, solid_floor: bool = True,
+    floor: float | None = None, error: float | None = None, steps: int | None = None,
     blast: Sequence[float] | str | None = None, blast_time: Time | None = None, blast_radius: float | None = None,
     blast_speed: float | None = None, setup: PathName | None = None, sets: PathName | None = None,
     units: float | None = None, up: str | None = None, for_: str | None = None, to_units: float | None = None,
@@ -2258,7 +2259,7 @@ def simulate(
     piece: What moves, with the meshes below it. Otherwise it is what fracture made, or else every mesh that has no
         keys.
     obstacle: What is no piece, but is in their way, as every other mesh is.
-    ignore: What takes no part.
+    skip: What takes no part.
     anchor: Pieces that stay, and hold up those bonded to them.
     take: The take to bake into, whose keyed meshes push the pieces. It is made if need be. Otherwise it is the first
         take with keys, or else a new Action_Collapse.
@@ -2270,11 +2271,11 @@ def simulate(
     bounce: The share of its speed that a piece comes back with. Otherwise 0.1. Unit: ratio.
     velocity: That the pieces start with, in metres a second. Unit: X,Y,Z.
     gravity: Otherwise 9.81. Unit: m/s2.
-    ground: An endless, level ground.
-    ground_height: Otherwise it is at 0, or under the lowest mesh if that is lower. Unit: metres.
+    solid_floor: Stop the pieces at an endless, level floor.
+    floor: Its height. Otherwise it is at 0, or under the lowest mesh if that is lower. Unit: metres.
     error: How far a piece's shapes may lie from its mesh, if it has no collision of its own. Otherwise 4% of its
         diagonal. Unit: cm.
-    steps: More are slower and stiffer. Otherwise 180, and more while pieces are fast. Unit: per second.
+    steps: In a second. More are slower and stiffer. Otherwise 180, and more while pieces are fast.
     blast: Where a blast goes off, in metres with Y up. Unit: X,Y,Z.
     blast_time: When, if not at the start.
     blast_radius: It breaks all bonds within this, and pushes twice as far. Otherwise it fits the pieces. Unit: metres.
@@ -2311,7 +2312,7 @@ def setpiece_extract(
 
 
 def setpiece_slot(
-    source: Source, output: PathName | None = None, *, asset: PathName, empty: bool = False, units: float | None = None,
+    source: Source, output: PathName | None = None, *, model: PathName, empty: bool = False, units: float | None = None,
     up: str | None = None, for_: str | None = None, to_units: float | None = None, to_up: str | None = None,
     left_handed: bool = False, debug_copy: bool = False, encoding: str | None = None, fbx_version: int | None = None,
     progress: Progress | None = None,
@@ -2320,7 +2321,7 @@ def setpiece_slot(
 
     Takes the original part out of the level, and adds the asset in its place, with its takes.
 
-    asset: The extracted model, or any file made from it: the asset, or its _Pre or _Post model.
+    model: The extracted model, or any file made from it: the asset, or its _Pre or _Post model.
     empty: Only take the part away, for a game that draws the set piece itself.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
@@ -2516,7 +2517,7 @@ def setpiece_play(
 
     fire: Fire a trigger at that time, or without one at the start.
     ai: Fire them as an AI would.
-    seconds: How long to play, in place of until a second after all has come to rest.
+    seconds: How long to play, in place of until a second after all has come to rest. Unit: seconds.
     fps: Steps in a second. The events are the same at any rate. Unit: rate.
     scenery: The level's static model, to play in. Its camera is looked through.
     camera: For a video, one of the scenery's cameras.
@@ -2563,11 +2564,10 @@ def collision(
 
 
 def preview(
-    source: Source, output: PathName, *, take: str | None = None, frames: int = 12, start: float | None = None,
-    end: float | None = None, columns: int = 6, size: int = 320, view: str = "three-quarter", fixed_view: bool = False,
-    skeleton: bool = False, collision: bool = False, controls: bool = True,
-    rig: Sequence[PathName] | PathName | None = None, focus: str | None = None, units: float | None = None,
-    up: str | None = None, progress: Progress | None = None,
+    source: Source, output: PathName, *, take: str | None = None, frames: int = 12, range: Range | None = None,
+    columns: int = 6, height: int = 320, view: str = "three-quarter", fixed_view: bool = False, skeleton: bool = False,
+    collision: bool = False, controls: bool = True, rig: Sequence[PathName] | PathName | None = None,
+    focus: str | None = None, units: float | None = None, up: str | None = None, progress: Progress | None = None,
 ) -> Report:
     """Draw a clip as a PNG contact sheet.
 
@@ -2580,10 +2580,9 @@ def preview(
 
     take: The take to show, in place of the first.
     frames: How many frames to show, evenly spaced.
-    start: The first frame, in place of the take's. Unit: frame.
-    end: The last frame, in place of the take's. Unit: frame.
+    range: Spread them over these frames, and not the whole take.
     columns: Frames in each row.
-    size: The height of each frame. Unit: pixels.
+    height: The height of each frame. Unit: pixels.
     view: Where the camera stands, relative to the way that the character faces. One of three-quarter, front, side,
         back, top.
     fixed_view: Keep the first frame's view direction when the character turns.

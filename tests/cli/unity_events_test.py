@@ -37,7 +37,7 @@ class UnityEventsTest(ProgramTest):
         self.assertEqual(self.imported("Take:0:10"), [f"Take {UNTOUCHED}"])
         self.write("source.bvh", bvh())
         self.sinew("convert", "source.bvh", "-o", "my.walk.fbx")
-        for words in ("Step --at 2 --joint Head", "Parry --at 4 --length 3", "Last --at 10"):
+        for words in ("Step --at 2 --joint Head", "Parry --at 4 --duration 3", "Last --at 10"):
             self.sinew("events", "my.walk.fbx", "--add", *words.split(), "-o", "my.walk.fbx")
         self.assertEqual(
             self.imported("Renamed:100:110", "All:Renamed:100:110,Cut:Renamed:105:109,Other:Renamed:100:104:mirror"),
@@ -51,7 +51,7 @@ class UnityEventsTest(ProgramTest):
         )
 
     def test_takes_go_by_name_in_a_file_from_windows(self):
-        run = {"name": "Run", "events": [{"name": "Step", "time": 0.5}], "deleted": [{"name": "Gone", "time": 0}]}
+        run = {"name": "Run", "events": [{"name": "Step", "time": 0.5}], "removed": [{"name": "Gone", "time": 0}]}
         text = json.dumps({"version": 1, "takes": [{"name": "Idle", "events": []}, run]}, indent=1)
         self.write("my.walk.events.json", "\ufeff" + text.replace("\n", "\r\n"))
         self.assertEqual(

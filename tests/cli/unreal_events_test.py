@@ -40,7 +40,7 @@ class UnrealEventsTest(ProgramTest):
     def test_events_spans_and_markers_arrive_and_the_users_stay(self):
         self.write("source.bvh", bvh())
         self.sinew("convert", "source.bvh", "-o", "walk.fbx")
-        for words in ("LeftFootstep --at 2 --joint Head", "RightFootstep --at 2", "Parade! --at 4 --length 3"):
+        for words in ("LeftFootstep --at 2 --joint Head", "RightFootstep --at 2", "Parade! --at 4 --duration 3"):
             self.sinew("events", "walk.fbx", "--add", *words.split(), "-o", "walk.fbx")
         unreal.Blueprint("/Game/SinewNotifies/AnimNotify_LeftFootstep", unreal.AnimNotify, Joint="")
         sequence = self.sequence("A_Renamed")
@@ -59,7 +59,7 @@ class UnrealEventsTest(ProgramTest):
         left = next(each.notify for each in sequence._notifies if each.kind == steps[0][0])
         self.assertEqual(left.get_editor_property("Joint"), "Head")
 
-        self.sinew("events", "walk.fbx", "--delete", "*", "-o", "walk.fbx")
+        self.sinew("events", "walk.fbx", "--remove", "*", "-o", "walk.fbx")
         self.assertEqual(self.run_script(), "")
         self.assertEqual((notifies(sequence), len(sequence._markers)), ([("Mine", 0.2, 0)], 1))
         self.assertEqual([str(track) for track in sequence._tracks], ["1"])
@@ -75,7 +75,7 @@ class UnrealEventsTest(ProgramTest):
     def test_a_bom_deleted_events_twins_and_events_at_the_end(self):
         stored = take("walk", ("Cloth", 0.5), ("Cloth", 0.5), ("Late", 1.04), ("Lost", 1.5))
         stored["events"].append({"name": "Hold", "time": 0.8, "duration": 5})
-        stored["deleted"] = [{"name": "Gone", "time": 0.1}]
+        stored["removed"] = [{"name": "Gone", "time": 0.1}]
         text = json.dumps({"version": 1, "takes": [stored]}, indent=1)
         self.write("walk.events.json", "\ufeff" + text.replace("\n", "\r\n"))
         sequence = self.sequence()

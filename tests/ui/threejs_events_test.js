@@ -49,7 +49,7 @@ function play(steps, { action = {}, mixerScale = 1, stored, prepare } = {}) {
             { name: "Step", time: 0.25 },
             { name: "Span", time: 0.5, duration: 0.2 },
         ].map((event) => ({ ...event, joint: "rig:foot.L" })),
-        deleted: [{ name: "Gone", time: 0.1 }],
+        removed: [{ name: "Gone", time: 0.1 }],
     };
     return studio.page.evaluate(
         async ({ steps, settings, mixerScale, stored, prepare }) => {

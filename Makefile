@@ -14,7 +14,7 @@ compile = ninja -C $(1) -j $(JOBS) $(if $(MAKE_TERMOUT),,--quiet) $(2)
 ctest = ctest --test-dir $(1) -j $(JOBS) --no-tests=error --timeout 600 --output-on-failure --output-junit results.xml
 unittest = SINEW_BUILD=$(CURDIR)/build PYTHONPATH=$(CURDIR)/tests/cli /usr/bin/python3 -B -m unittest discover -s $(1) -p '*_test.py'
 
-.PHONY: all test test-plain test-sanitized test-packages test-windows deb windows fuzz lint format demo bench clean
+.PHONY: all test test-plain test-sanitized test-packages test-windows deb wheel windows fuzz lint format demo bench clean
 .NOTPARALLEL:
 
 all:
@@ -39,6 +39,9 @@ test-sanitized:
 deb: all
 	@tools/install-packages packages
 	@packaging/debian/build
+
+wheel: all
+	@python3 -B packaging/python/wheel_backend.py build build/libsinew.so
 
 windows:
 	@tools/install-packages build windows

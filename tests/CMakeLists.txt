@@ -18,9 +18,11 @@ endforeach()
 
 # End-to-end tests run the programs. Debian's numpy belongs to its own Python, which need not be the first on the path.
 find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
-file(GLOB_RECURSE script_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*_test.py tools/*_test.py)
+file(GLOB_RECURSE script_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*_test.py python/*_test.py
+     tools/*_test.py)
 if(SINEW_SANITIZE)
     list(REMOVE_ITEM script_tests cli/slurm_test.py) # it mostly waits for Slurm
+    list(FILTER script_tests EXCLUDE REGEX ^python/) # Python cannot load a sanitized library; tests/library covers it
 endif()
 foreach(script IN LISTS script_tests)
     string(REGEX REPLACE "\\.py$" "" name ${script})

@@ -55,10 +55,10 @@ typedef struct sinew_poses {
 /* Fills the poses at their `times`; if those are NULL, at every frame of the take. */
 sinew_status sinew_poses_read(sinew_session *session, sinew_scene *scene, int take, sinew_poses *poses);
 
-/* Keys the take so that it shows these poses. Channels that show them already keep their keys, and so does the rest of
- * the take. If `nodes` is not NULL, only those are keyed, and the others follow them. */
-sinew_status sinew_poses_write(sinew_session *session, sinew_scene *scene, int take, const sinew_poses *poses,
-                               const int *nodes, int node_count);
+/* Keys a layer so that the take shows these poses. Channels that show them already keep their keys, and so does the
+ * rest of the take. If `nodes` is not NULL, only those are keyed, and the others follow them. */
+sinew_status sinew_poses_write(sinew_session *session, sinew_scene *scene, int take, int layer,
+                               const sinew_poses *poses, const int *nodes, int node_count);
 
 typedef enum sinew_interpolation {
     SINEW_LINEAR = 0,

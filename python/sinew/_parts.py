@@ -158,7 +158,8 @@ class Take(_Part):
     @property
     def events(self) -> tuple[Event, ...]:
         """In the order of their times. It can be set."""
-        return tuple(Event(e["name"], e["time"], e["joint"], e["duration"], e["manual"]) for e in self._get("events"))
+        stated = self._get("events")
+        return tuple(Event(e["name"], float(e["time"]), e["joint"], float(e["duration"]), e["manual"]) for e in stated)
 
     @events.setter
     def events(self, events: Iterable[Event]) -> None:
@@ -168,20 +169,21 @@ class Take(_Part):
         """At every frame, or at those times."""
         return _transfer.read_poses(self._handle, self.index, times)
 
-    def set_poses(self, poses: Poses, nodes: Iterable[NodeName] | NodeName | None = None) -> None:
-        """Keys the take so that it shows them.
+    def set_poses(self, poses: Poses, nodes: Iterable[NodeName] | NodeName | None = None, layer: str | int = 0) -> None:
+        """Keys a layer so that the take shows them.
 
         Channels that show them already keep their keys, and so does the take outside those times. If `nodes` is given,
         only those are keyed, and what hangs from them follows.
         """
-        _transfer.write_poses(self._handle, self.index, poses, node_indices(self._handle, nodes))
+        _transfer.write_poses(self._handle, self.index, self._layer(layer), poses, node_indices(self._handle, nodes))
 
     def _layer(self, layer: str | int) -> int:
-        if not isinstance(layer, str):
-            return layer
-        if layer not in self.layers:
-            raise UsageError(f"take {self.name!r} has no layer {layer!r}; it has {', '.join(self.layers)}")
-        return self.layers.index(layer)
+        if layer == 0:
+            return 0  # a take without layers gets one when it is keyed
+        names = self.layers
+        if layer not in (names if isinstance(layer, str) else range(len(names))):
+            raise UsageError(f"take {self.name!r} has no layer {layer!r}; it has {', '.join(names)}")
+        return names.index(layer) if isinstance(layer, str) else layer
 
     def keyed(self, layer: str | int = 0) -> list[tuple[Node, str]]:
         """Each node and channel that has a curve on that layer."""

@@ -8,7 +8,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Note:
-    """Something to tell the user. `kind` is "info", "warning", or "dropped" for what the output cannot hold."""
+    """Something to tell the user. `kind` is "note", "warning", or "dropped" for what the output cannot hold."""
 
     kind: str
     text: str

@@ -88,7 +88,7 @@ class Scene:
 
     def set_rest_pose(self, pose: Poses, nodes: Iterable[NodeName] | NodeName | None = None) -> None:
         """As `Take.set_poses`. Skins stay bound as they were."""
-        _transfer.write_poses(self._handle, _transfer.REST, pose, node_indices(self._handle, nodes))
+        _transfer.write_poses(self._handle, _transfer.REST, 0, pose, node_indices(self._handle, nodes))
 
     def save(self, path: PathName, **options: Any) -> Report:
         """The extension picks the format, and the options are those of `sinew.convert`. The scene stays as it is."""

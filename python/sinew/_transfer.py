@@ -28,7 +28,7 @@ def read_poses(handle: Handle, take: int, times: Any) -> Poses:
         )
 
 
-def write_poses(handle: Handle, take: int, poses: Poses, nodes: Sequence[int] | None) -> None:
+def write_poses(handle: Handle, take: int, layer: int, poses: Poses, nodes: Sequence[int] | None) -> None:
     times = packed(poses.times, "d", "times")
     shape = len(times), handle.get()["node_count"]
     arrays = [
@@ -39,7 +39,7 @@ def write_poses(handle: Handle, take: int, poses: Poses, nodes: Sequence[int] | 
     ]
     chosen = packed(nodes or [], "i", "nodes")
     given = PosesStruct(sizeof(PosesStruct), *shape, *map(address_of, arrays))
-    handle.call("poses_write", take, given, None if nodes is None else address_of(chosen), len(chosen))
+    handle.call("poses_write", take, layer, given, None if nodes is None else address_of(chosen), len(chosen))
 
 
 def read_curve(handle: Handle, take: int, layer: int, node: int, channel: str) -> Curve:

@@ -57,7 +57,7 @@ sinew_status sinew_poses_read(sinew_session *session, sinew_scene *scene, int ta
 }
 
 typedef struct writing {
-    int take;
+    int take, layer;
     const sinew_poses *poses;
     const int *nodes;
     int node_count;
@@ -173,11 +173,10 @@ static void set_rest(sn_scene *scene, const sn_showing *showing) {
         *(showing->channel == SN_CHANNEL_SCALE ? &transform->scale : &transform->translation) = showing->values[0];
 }
 
-static bool set_keys(const sn_scene_call *call, sn_take *take, showing_list news, sn_error *err) {
+static bool set_keys(const sn_scene_call *call, sn_take *take, int layer, showing_list news, sn_error *err) {
     sn_take copy = *take;
     sn_take_unshare(call->scene->arena, &copy);
-    sn_take_heard_base(call->scene->arena, &copy);
-    sn_keyer *keyer = sn_keyer_new(call->scratch, call->scene, &copy, 0);
+    sn_keyer *keyer = sn_keyer_new(call->scratch, call->scene, &copy, layer);
     for (int i = 0; i < news.count; i++)
         if (!sn_keyer_replace(keyer, &news.items[i], err)) return false;
     *take = copy;
@@ -193,6 +192,7 @@ static bool write_poses(const sn_scene_call *call, void *context, sn_error *err)
     sn_frames frames = {0};
     if (!sn_check_struct_size(given->size, sizeof *given, "sinew_poses", err) ||
         !sn_take_or_rest(scene, self->take, &take, err) ||
+        (take && !sn_check_index("layer", self->layer, SN_MAX(take->layers.count, 1), err)) ||
         !sn_times_to_ticks(arena, given->times, given->frame_count, &frames, err) ||
         !check_poses(scene, given, frames, !take, err))
         return false;
@@ -208,10 +208,10 @@ static bool write_poses(const sn_scene_call *call, void *context, sn_error *err)
     showing_list news = find_news(call, take, &poses, channels_to_try(arena, scene, is_chosen, differs));
     for (int i = 0; !take && i < news.count; i++)
         set_rest(scene, &news.items[i]);
-    return !take || news.count == 0 || set_keys(call, take, news, err);
+    return !take || news.count == 0 || set_keys(call, take, self->layer, news, err);
 }
 
-sinew_status sinew_poses_write(sinew_session *session, sinew_scene *scene, int take, const sinew_poses *poses,
-                               const int *nodes, int node_count) {
-    return sn_scene_call_run(session, scene, write_poses, &(writing){take, poses, nodes, node_count});
+sinew_status sinew_poses_write(sinew_session *session, sinew_scene *scene, int take, int layer,
+                               const sinew_poses *poses, const int *nodes, int node_count) {
+    return sn_scene_call_run(session, scene, write_poses, &(writing){take, layer, poses, nodes, node_count});
 }

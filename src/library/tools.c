@@ -43,6 +43,16 @@ static const sn_op *op_of_step(const listing *self, const json_t *step) {
     return op ? op : script && !script->error ? &script->op : NULL;
 }
 
+/* Of the step whose product is the recipe's output, or NULL if that is a scene. */
+static const char *product_of(const listing *self, const json_t *steps, const char *output) {
+    for (size_t i = 0; output && i < json_array_size(steps); i++) {
+        const sn_op *op = op_of_step(self, json_array_get(steps, i));
+        if (op && op->product_suffix && sn_text_ends_with_folded(output, strrchr(op->product_suffix, '.')))
+            return op->product_suffix;
+    }
+    return NULL;
+}
+
 static void add_recipe(const listing *self, const sn_recipe_source *recipe) {
     sn_arena *arena = self->arena;
     const json_t *steps = json_object_get(recipe->object, "steps");
@@ -54,6 +64,8 @@ static void add_recipe(const listing *self, const sn_recipe_source *recipe) {
                    .help = rest + strspn(rest, "\n"),
                    .example = "",
                    .output = SN_OUTPUT_REQUIRED,
+                   .product_suffix =
+                       product_of(self, steps, json_string_value(json_object_get(recipe->object, "output"))),
                    .own_input = !steps  ? "FILE"
                                 : first ? first->own_input
                                         : NULL,

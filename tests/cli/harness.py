@@ -69,9 +69,8 @@ class ProgramTest(unittest.TestCase):
 
     def run_program(self, program, *arguments, status=0, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "cwd": self.folder, **options}
-        done = subprocess.run(
-            [program, *map(str, arguments)], encoding="utf-8", errors="replace", timeout=PATIENCE_SECONDS, **options
-        )
+        options.setdefault("timeout", PATIENCE_SECONDS)
+        done = subprocess.run([program, *map(str, arguments)], encoding="utf-8", errors="replace", **options)
         self.assertEqual(done.returncode, status, done.stderr)
         return done
 

@@ -50,7 +50,8 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
         sn_take_quality_to_json(&clip.takes.items[i], entry);
         json_object_set(entry, "flags", judge(step, &clip.takes.items[i], &limits, &failures));
     }
-    if (failures.count > 0)
+    step->fails_check = failures.count > 0;
+    if (step->fails_check)
         return sn_fail(err, SN_ERR_INPUT, "past its limits: %s",
                        sn_text_join(step->arena, failures.items, failures.count, MOST_LISTED));
     sn_buffer text = {.arena = step->arena};

@@ -7,7 +7,8 @@ _sinew_split() {
     for ((at = 0; at < ${#line}; at++)); do
         letter=${line:at:1}
         if [[ $letter == \\ && $quote != \' ]]; then
-            word+=${line:++at:1}
+            at=$((at + 1))
+            word+=${line:at:1}
         elif [[ $letter == "$quote" ]]; then
             quote=''
         elif [[ -z $quote && $letter == [\"\'] ]]; then

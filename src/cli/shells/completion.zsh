@@ -2,9 +2,11 @@
 # Completion for sinew in zsh. It asks the program.
 
 _sinew() {
-    local -a lines names
-    local line result=1 program=${(Q)words[1]}
-    lines=("${(@f)$(${program/#\~\//$HOME/} --complete "${(@Q)words[2,CURRENT-1]}" ":${(Q)PREFIX}" 2>/dev/null)}")
+    local -a typed lines names
+    local line result=1
+    typed=("${(@Q)words[1,CURRENT-1]}")
+    typed=("${(@)typed/#\~\//$HOME/}")
+    lines=("${(@f)$($typed[1] --complete "${(@)typed[2,-1]}" ":${(Q)PREFIX}" 2>/dev/null)}")
     [[ $PREFIX == --*=* ]] && compset -P 1 '*='
     for line in "${(@)lines[2,-1]}"; do
         names+=("${${${line%%$'\t'*}//\\/\\\\}//:/\\:}:${line#*$'\t'}")

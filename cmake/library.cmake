@@ -50,6 +50,13 @@ add_library(sinew::static ALIAS sinew_library)
 set_target_properties(sinew_library PROPERTIES OUTPUT_NAME sinew EXPORT_NAME static)
 target_link_libraries(sinew_library PRIVATE $<BUILD_INTERFACE:sinew_objects> sinew_runtime)
 
+# A project in C alone would not know to link what our one C++ file needs.
+set(cxx_libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_ITEM cxx_libraries ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+if(NOT PROJECT_IS_TOP_LEVEL)
+    target_link_libraries(sinew_library PRIVATE ${cxx_libraries})
+endif()
+
 # The interface only ever grows, so the number in the library's name stays, whatever the version.
 add_library(sinew_shared SHARED)
 add_library(sinew::sinew ALIAS sinew_shared)

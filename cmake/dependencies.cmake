@@ -1,7 +1,7 @@
 # Finds the outside libraries. sinew_dependencies is what the library links, and sinew_civetweb what the server does.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET expat jansson libdeflate liblo libxxhash stb)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET expat jansson libdeflate libxxhash stb)
 pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet-float64)
 
 add_library(sinew_dependencies INTERFACE)

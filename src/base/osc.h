@@ -1,5 +1,4 @@
-/* Open Sound Control packets, as bytes in memory. liblo codes the messages. Its servers are not used, since they
- * listen on every interface. */
+/* Open Sound Control packets, as bytes in memory. */
 #pragma once
 
 #include "base/buffer.h"

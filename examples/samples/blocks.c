@@ -1,8 +1,7 @@
 #include "samples/blocks.h"
 
 #include "base/map.h"
-
-#include <stdlib.h>
+#include "base/sort.h"
 
 enum { SIDES = 20 };
 
@@ -73,7 +72,7 @@ static grid grid_of(sn_arena *arena, sample_blocks blocks) {
         double *planes = g.planes[axis] = SN_ARRAY(arena, double, 2 * blocks.count);
         for (int i = 0; i < 2 * blocks.count; i++)
             planes[i] = (i % 2 ? blocks.items[i / 2].box.high : blocks.items[i / 2].box.low).at[axis];
-        qsort(planes, 2 * (size_t)blocks.count, sizeof *planes, by_size);
+        sn_sort(planes, 2 * (size_t)blocks.count, sizeof *planes, by_size);
         for (int i = 0; i < 2 * blocks.count; i++)
             if (i == 0 || planes[i] > planes[g.counts[axis] - 1] + 1e-6) planes[g.counts[axis]++] = planes[i];
     }

@@ -1,8 +1,7 @@
 #include "animate/moments.h"
 
 #include "base/limits.h"
-
-#include <stdlib.h>
+#include "base/sort.h"
 
 bool sn_when_span(const sn_when *when, const sn_take *take, sn_rate rate, bool may_overhang, sn_span *out,
                   sn_error *err) {
@@ -61,7 +60,7 @@ static int compare_times(const void *left, const void *right) {
 
 sn_frames sn_distinct_times(sn_time_list list) {
     if (list.count == 0) return (sn_frames){0};
-    qsort(list.items, (size_t)list.count, sizeof *list.items, compare_times);
+    sn_sort(list.items, (size_t)list.count, sizeof *list.items, compare_times);
     int kept = 1;
     for (int index = 1; index < list.count; index++)
         if (list.items[index] != list.items[kept - 1]) list.items[kept++] = list.items[index];

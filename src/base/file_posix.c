@@ -2,6 +2,7 @@
 #define _XOPEN_SOURCE 700
 
 #include "base/file.h"
+#include "base/sort.h"
 
 #include "base/limits.h"
 #include "base/path.h"
@@ -288,6 +289,7 @@ bool sn_folder_list(sn_arena *arena, const char *folder, bool recursive, sn_text
         sn_arena_free(scratch);
         if (!listed) return false;
     }
-    if (out->count > first) qsort(out->items + first, (size_t)(out->count - first), sizeof *out->items, compare_paths);
+    if (out->count > first)
+        sn_sort(out->items + first, (size_t)(out->count - first), sizeof *out->items, compare_paths);
     return true;
 }

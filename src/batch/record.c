@@ -4,11 +4,11 @@
 
 #include "base/map.h"
 #include "base/path.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "batch/wire.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char HEADING[] = "sinew record 1\n";
@@ -88,7 +88,7 @@ static void load_records(sn_arena *arena, const sn_recipe *recipe, bool shards_o
     sn_arena *scratch = sn_arena_child(arena);
     sn_stamp_list files = shard_records(scratch, recipe);
     if (!shards_only) add_if_found(scratch, whole_run_path(scratch, recipe, ".record"), &files);
-    if (files.count > 1) qsort(files.items, (size_t)files.count, sizeof *files.items, compare_times);
+    sn_sort(files.items, (size_t)files.count, sizeof *files.items, compare_times);
     sn_map clip_of_input = {0};
     for (int i = 0; i < clips->count && files.count > 0; i++) {
         const sn_clip *clip = &clips->items[i];

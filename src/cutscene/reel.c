@@ -1,10 +1,10 @@
 #include "cutscene/reel.h"
 
+#include "base/sort.h"
 #include "base/text.h"
 #include "cutscene/joining.h"
 #include "takes/bake.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char MORPH_PREFIX[] = "morph_";
@@ -178,7 +178,7 @@ static void finish_lane(sn_reel *reel, sn_joiner *joiner, lane *it, sn_layer *la
     int width = sn_track_width(reel->scene, &track);
     sn_vec3 rest = sn_node_value(&reel->scene->nodes.items[track.node], track.channel, track.index);
     if (!(keys_all && track.channel <= SN_CHANNEL_SCALE) && only_rests(it, rest, width)) return;
-    qsort(it->pieces.items, (size_t)it->pieces.count, sizeof(sn_piece), by_time);
+    sn_sort(it->pieces.items, (size_t)it->pieces.count, sizeof(sn_piece), by_time);
     for (int part = 0; part < width; part++)
         track.curves[part] =
             sn_join_pieces(joiner, it->pieces.items, it->pieces.count, part, sn_track_is_discrete(reel->scene, &track));

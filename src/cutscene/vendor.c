@@ -2,13 +2,13 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "base/unique.h"
 #include "base/wildcard.h"
 #include "cutscene/guessing.h"
 #include "cutscene/shot.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_version(const char *stem, size_t digits) {
@@ -54,7 +54,7 @@ static bool list_shots(sn_step *step, const char *folder, sn_manifest *out, sn_e
     if (out->shots.count == 0)
         return sn_fail(err, SN_ERR_INPUT, "it holds no FBX file with a shot's number in its name");
     if (out->shots.count > SN_MAX_CUTS) return sn_fail(err, SN_ERR_LIMIT, "it holds more than %d shots", SN_MAX_CUTS);
-    qsort(out->shots.items, (size_t)out->shots.count, sizeof *out->shots.items, by_number);
+    sn_sort(out->shots.items, (size_t)out->shots.count, sizeof *out->shots.items, by_number);
     for (const sn_shot_manifest *shot = out->shots.items + 1; shot <= SN_LAST(out->shots); shot++)
         if (sn_text_equal_folded(shot->name, shot[-1].name))
             return sn_fail(err, SN_ERR_INPUT, "both %s and %s are shot %s; take one away", sn_path_name(shot[-1].file),

@@ -1,6 +1,8 @@
 /* A take's events and camera cuts. */
 #include "diff/changes.h"
 
+#include "base/sort.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,7 +52,7 @@ static mark_list take_pairs(mark_comparison *self, sn_ticks reach, bool of_one_k
     sn_arena *arena = self->pair->arena;
     int (*order_of)(const void *, const void *) = of_one_kind ? compare_marks : compare_times;
     for (sn_era era = 0; era < SN_ERA_COUNT; era++)
-        if (marks[era].count > 0) qsort(marks[era].items, (size_t)marks[era].count, sizeof(mark), order_of);
+        sn_sort(marks[era].items, (size_t)marks[era].count, sizeof(mark), order_of);
     int at[SN_ERA_COUNT] = {0};
     while (at[SN_BEFORE] < marks[SN_BEFORE].count && at[SN_AFTER] < marks[SN_AFTER].count) {
         const mark *old = &marks[SN_BEFORE].items[at[SN_BEFORE]], *now = &marks[SN_AFTER].items[at[SN_AFTER]];

@@ -1,6 +1,6 @@
 #include "geom/nearest.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
 
 typedef struct box {
     sn_vec3 low, high;
@@ -40,7 +40,7 @@ static void split(sn_triangle_tree *tree, int from, int to) {
         const sn_vec3 *corners = tree->corners + 3 * at->triangle;
         at->key = corners[0].at[longest] + corners[1].at[longest] + corners[2].at[longest];
     }
-    qsort(tree->entries + from, (size_t)(to - from), sizeof(entry), compare_entries);
+    sn_sort(tree->entries + from, (size_t)(to - from), sizeof(entry), compare_entries);
     tree->boxes[middle] = bounds;
     split(tree, from, middle);
     split(tree, middle, to);

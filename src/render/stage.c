@@ -1,10 +1,10 @@
 #include "render/stage.h"
 
+#include "base/sort.h"
 #include "render/raster.h"
 #include "render/shading.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 enum { BAND = 32 }; /* rows drawn at a time, so that their samples stay in the processor's cache */
 
@@ -87,7 +87,7 @@ static layer *ghost_layers(sn_arena *arena, const sn_stage *stage, const sn_view
         layers[i].depth = isfinite(sum) ? sum / SN_MAX(facets->count, 1) : 0;
         layers[i].place = i;
     }
-    qsort(layers, (size_t)stage->ghosts.count, sizeof *layers, furthest_first);
+    sn_sort(layers, (size_t)stage->ghosts.count, sizeof *layers, furthest_first);
     return layers;
 }
 

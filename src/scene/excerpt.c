@@ -1,8 +1,7 @@
 #include "scene/excerpt.h"
 
 #include "base/map.h"
-
-#include <stdlib.h>
+#include "base/sort.h"
 
 typedef struct selection {
     sn_arena *arena;
@@ -38,7 +37,7 @@ static selection select_nodes(sn_arena *arena, const sn_scene *scene, const sn_t
         int parent = scene->nodes.items[chosen.nodes.items[i]].parent;
         if (parent != SN_NONE) add_node(&chosen, parent);
     }
-    if (chosen.nodes.count > 0) qsort(chosen.nodes.items, (size_t)chosen.nodes.count, sizeof(int), compare_ints);
+    sn_sort(chosen.nodes.items, (size_t)chosen.nodes.count, sizeof(int), compare_ints);
     for (int i = 0; i < chosen.nodes.count; i++)
         sn_map_put(arena, &chosen.places, chosen.nodes.items[i], i);
     return chosen;

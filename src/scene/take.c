@@ -1,8 +1,7 @@
 #include "scene/take.h"
 
 #include "base/limits.h"
-
-#include <stdlib.h>
+#include "base/sort.h"
 
 enum { CHANNEL_COUNT = SN_CHANNEL_PROPERTY + 1 };
 
@@ -33,7 +32,7 @@ void sn_take_sort_events(sn_arena *arena, sn_take *take) {
     ranked_event *ranked = SN_ARRAY_UNSET(scratch, ranked_event, take->events.count);
     for (int index = 0; index < take->events.count; index++)
         ranked[index] = (ranked_event){take->events.items[index], index};
-    qsort(ranked, (size_t)take->events.count, sizeof *ranked, compare_events);
+    sn_sort(ranked, (size_t)take->events.count, sizeof *ranked, compare_events);
     for (int index = 0; index < take->events.count; index++)
         take->events.items[index] = ranked[index].event;
     sn_arena_free(scratch);

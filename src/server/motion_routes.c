@@ -2,13 +2,12 @@
 #include "server/routes.h"
 
 #include "base/limits.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "render/controls.h"
 #include "scene/skinning.h"
 #include "server/view.h"
 #include "setpiece/collision/nodes.h"
-
-#include <stdlib.h>
 
 typedef struct posing {
     const sn_view *view;
@@ -134,7 +133,7 @@ static void list_keys(const plotting *plot, const track_list *tracks, int compon
         for (int key = 0; curve && key < curve->key_count; key++)
             SN_PUSH(plot->arena, times, curve->times[key]);
     }
-    if (times.count > 0) qsort(times.items, (size_t)times.count, sizeof *times.items, compare_times);
+    sn_sort(times.items, (size_t)times.count, sizeof *times.items, compare_times);
     double previous = NAN;
     for (int i = 0; i < times.count; i++) {
         double frame = sn_ticks_to_frames(plot->scene->rate, times.items[i]);

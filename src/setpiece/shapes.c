@@ -1,8 +1,7 @@
 #include "setpiece/shapes.h"
 
+#include "base/sort.h"
 #include "scene/sampler.h"
-
-#include <stdlib.h>
 
 typedef struct placed_point {
     const float *at;
@@ -27,7 +26,7 @@ sn_shell sn_node_shell(sn_arena *arena, const sn_node *node, const sn_affine *ch
     placed_point *sorted = SN_ARRAY_UNSET(scratch, placed_point, mesh->point_count);
     for (int i = 0; i < mesh->point_count; i++)
         sorted[i] = (placed_point){mesh->points + 3 * i, i};
-    qsort(sorted, (size_t)mesh->point_count, sizeof *sorted, by_place);
+    sn_sort(sorted, (size_t)mesh->point_count, sizeof *sorted, by_place);
     int *welded = SN_ARRAY_UNSET(scratch, int, mesh->point_count), count = 0;
     sn_vec3 *points = SN_ARRAY_UNSET(scratch, sn_vec3, mesh->point_count);
     for (int i = 0; i < mesh->point_count; i++) {

@@ -3,9 +3,8 @@
 #include "solve/foot_goals.h"
 
 #include "base/list.h"
+#include "base/sort.h"
 #include "solve/signal.h"
-
-#include <stdlib.h>
 
 /* Speeds are legs a second, heights legs, and times seconds. */
 static const double ANKLE_STILL = 0.14, ANKLE_MOVING = 0.35, BALL_STILL = 0.25, BALL_MOVING = 0.6;
@@ -85,7 +84,7 @@ static double find_floor(sn_arena *arena, const foot *feet, int foot_count, int 
     for (int i = 0; i < total; i++)
         levels[i] = (level){feet[i % foot_count].sole[first + i / foot_count],
                             feet[i % foot_count].standing[first + i / foot_count] * step};
-    qsort(levels, (size_t)total, sizeof *levels, by_height);
+    sn_sort(levels, (size_t)total, sizeof *levels, by_height);
 
     double standing = weight_below(levels, total, INFINITY), low = levels[(int)(LOW_SHARE * total)].height;
     if (standing < LEAST_STANDING) return low > AIRBORNE ? 0 : low;

@@ -1,12 +1,12 @@
 #include "takes/reduce.h"
 
 #include "base/map.h"
+#include "base/sort.h"
 #include "scene/hierarchy.h"
 #include "scene/sampler.h"
 #include "takes/strand.h"
 
 #include <float.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define MARGIN 0.98     /* of the error, which leaves room for what lies between checks and for a file's floats */
@@ -93,7 +93,7 @@ static bool list_check_times(reduction *work, sn_error *err) {
         latest = keys->times;
     }
     SN_PUSH(work->arena, knots, take->stop);
-    qsort(knots.items, (size_t)knots.count, sizeof *knots.items, compare_times);
+    sn_sort(knots.items, (size_t)knots.count, sizeof *knots.items, compare_times);
     for (int knot = 0; knot + 1 < knots.count; knot++)
         for (int check = 0; check < CHECKS_PER_GAP; check++)
             SN_PUSH(work->arena, work->times,

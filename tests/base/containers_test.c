@@ -1,5 +1,6 @@
 #include "base/map.h"
 #include "base/notes.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "support/check.h"
 
@@ -74,6 +75,27 @@ static void notes_are_kept_once_and_capped(void **state) {
     assert_string_equal(notes.list.items[99].text, "98 lights");
 }
 
+typedef struct ticket {
+    int key, number, check;
+} ticket;
+
+static int by_key(const void *a, const void *b) {
+    return ((const ticket *)a)->key - ((const ticket *)b)->key;
+}
+
+static void sorting_keeps_equal_items_in_order(void **state) {
+    for (int count = 0; count < 3000; count = count * 2 + 1) {
+        ticket *tickets = SN_ARRAY(*state, ticket, count);
+        for (int i = 0; i < count; i++)
+            tickets[i] = (ticket){i * 37 % 11, i, -i};
+        sn_sort(tickets, (size_t)count, sizeof *tickets, by_key);
+        const ticket *next = tickets;
+        for (int key = 0; key < 11; key++)
+            for (int i = 0; i < count; i++)
+                if (i * 37 % 11 == key) assert_memory_equal(next++, (&(ticket){key, i, -i}), sizeof *next);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(a_list_grows_and_its_old_items_stay_readable),
@@ -81,6 +103,7 @@ int main(void) {
         arena_test(a_map_finds_text_by_content_and_pointers_by_address),
         arena_test(a_buffer_formats_text_of_any_length),
         cmocka_unit_test(bytes_compare_within_their_size),
+        arena_test(sorting_keeps_equal_items_in_order),
         arena_test(notes_are_kept_once_and_capped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

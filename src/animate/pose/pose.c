@@ -1,8 +1,8 @@
 #include "animate/pose/pose.h"
 
+#include "base/sort.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define DECIMALS 1e7 /* a tenth of a micrometre; rounding keeps noise out of version control */
@@ -55,7 +55,7 @@ static json_t *sorted(sn_arena *arena, json_t *object) {
     sn_text_list keys = {0};
     for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
         SN_PUSH(arena, keys, json_object_iter_key(at));
-    if (keys.count > 0) qsort((void *)keys.items, (size_t)keys.count, sizeof *keys.items, compare_texts);
+    sn_sort((void *)keys.items, (size_t)keys.count, sizeof *keys.items, compare_texts);
     json_t *copy = json_object();
     for (int index = 0; index < keys.count; index++)
         json_object_set(copy, keys.items[index], json_object_get(object, keys.items[index]));

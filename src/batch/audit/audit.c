@@ -2,13 +2,13 @@
 
 #include "base/map.h"
 #include "base/path.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "base/thread.h"
 #include "base/wildcard.h"
 #include "batch/audit/standard.h"
 #include "formats/gltf/gltf.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A library has thousands of clips and a handful of skeletons, so each worker keeps a skeleton's names once. */
@@ -190,7 +190,7 @@ static void rank(sn_arena *arena, sn_audit *audit, int measure) {
         ranked[i] =
             (ranked_row){measure == SN_NONE ? row->severity : fmax(row->take->measures[measure].value, -1), i, *row};
     }
-    qsort(ranked, (size_t)audit->rows.count, sizeof *ranked, worst_first);
+    sn_sort(ranked, (size_t)audit->rows.count, sizeof *ranked, worst_first);
     for (int i = 0; i < audit->rows.count; i++)
         audit->rows.items[i] = ranked[i].row;
     sn_arena_free(scratch);

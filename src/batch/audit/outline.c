@@ -1,11 +1,11 @@
 #include "batch/audit/outline.h"
 
+#include "base/sort.h"
 #include "base/text.h"
 #include "engine/stamp.h"
 #include "scene/hierarchy.h"
 #include "scene/poses.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const double BONE_TOLERANCE = 0.05, LEAST_BONE_GAP = 0.005; /* a share; metres */
@@ -70,7 +70,7 @@ sn_skeleton_outline sn_skeleton_outline_of(sn_arena *arena, const sn_scene *scen
             (joint){sn_name_without_namespace(scene->nodes.items[node].name),
                     above == SN_NONE ? "" : sn_name_without_namespace(scene->nodes.items[above].name), node, above};
     }
-    qsort(joints, (size_t)count, sizeof *joints, by_name);
+    sn_sort(joints, (size_t)count, sizeof *joints, by_name);
     for (int i = 0; i < count; i++)
         rank[joints[i].node] = i;
 

@@ -2,10 +2,9 @@
 
 #include "base/map.h"
 #include "base/number.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "formats/space_text.h"
-
-#include <stdlib.h>
 
 /* No two performers differ so much, and no two units less: an inch is 2.54 centimetres. */
 static const double OTHER_SIZE = 2.2;
@@ -68,7 +67,7 @@ static const sn_audited_file *of_middle_size(sn_arena *arena, const sn_audited_f
     for (int i = 0; i < count; i++)
         if (files[i].state == SN_CLIP_BUILT && files[i].skeleton.joints->hash == model->skeleton.joints->hash)
             sized[found++] = (sized_file){sn_outline_scale(&files[i].skeleton, &model->skeleton), &files[i]};
-    qsort(sized, (size_t)found, sizeof *sized, by_scale);
+    sn_sort(sized, (size_t)found, sizeof *sized, by_scale);
     return sized[(found - 1) / 2].file;
 }
 

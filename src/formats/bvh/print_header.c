@@ -2,9 +2,8 @@
 #include "formats/bvh/draft.h"
 
 #include "base/number.h"
+#include "base/sort.h"
 #include "base/text.h"
-
-#include <stdlib.h>
 
 enum { FRAME_TIME_DECIMALS = 9 };
 
@@ -127,7 +126,7 @@ static bool find_patches(const sn_bvh_draft *draft, patch_list *patches) {
         SN_PUSH(draft->arena, *patches, (patch){old->frame_time_text, frame_time_text(draft)});
     for (int i = 0; i < patches->count; i++)
         if (!patches->items[i].place.start) return false;
-    qsort(patches->items, (size_t)patches->count, sizeof(patch), compare_patches);
+    sn_sort(patches->items, (size_t)patches->count, sizeof(patch), compare_patches);
     return true;
 }
 

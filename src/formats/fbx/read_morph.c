@@ -1,9 +1,8 @@
 #include "formats/fbx/read.h"
 
+#include "base/sort.h"
 #include "formats/fbx/property.h"
 #include "formats/fbx/schema.h"
-
-#include <stdlib.h>
 
 typedef struct morph_list {
     SN_LIST(sn_morph) morphs;
@@ -48,7 +47,7 @@ static void order_shapes(sn_arena *scratch, sn_morph_shape *shapes, int count, s
         sorted[i].full_weight = percentages.doubles[i] / SN_FBX_PERCENT;
         is_usable = isfinite(sorted[i].full_weight) && sorted[i].full_weight != 0;
     }
-    if (is_usable) qsort(sorted, (size_t)count, sizeof *sorted, by_weight);
+    if (is_usable) sn_sort(sorted, (size_t)count, sizeof *sorted, by_weight);
     for (int i = 1; i < count; i++)
         is_usable = is_usable && sorted[i - 1].full_weight < sorted[i].full_weight;
     for (int i = 0; i < count; i++) {

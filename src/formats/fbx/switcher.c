@@ -1,8 +1,7 @@
 #include "formats/fbx/switcher.h"
 
+#include "base/sort.h"
 #include "base/text.h"
-
-#include <stdlib.h>
 
 typedef struct ranked_node {
     int node;
@@ -40,7 +39,7 @@ sn_int_list sn_fbx_switched_cameras(sn_arena *arena, const sn_fbx_graph *graph, 
     ranked_node *ranked = SN_ARRAY_UNSET(arena, ranked_node, count);
     for (int node = 0; node < count; node++)
         ranked[node] = (ranked_node){node, rank_of(graph, scene, models, node)};
-    qsort(ranked, (size_t)count, sizeof *ranked, by_rank);
+    sn_sort(ranked, (size_t)count, sizeof *ranked, by_rank);
     /* Each list has the last child first, so the first one ends up on top of the stack. */
     sn_int_list *children = SN_ARRAY(arena, sn_int_list, count), stack = {0}, cameras = {0};
     for (int i = count - 1; i >= 0; i--) {

@@ -1,8 +1,9 @@
 #include "formats/gltf/timing.h"
 
+#include "base/sort.h"
+
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 #define SHORTEST_FRAME 5e-4  /* seconds; keys that lie closer make a jump */
 #define LONGEST_FRAME 0.101  /* seconds; keys that lie further apart were set by hand */
@@ -32,7 +33,7 @@ static double regular_gap(sn_arena *arena, const sn_gltf_times *samplers, int sa
         }
     }
     if (gaps.count < FEWEST_BAKED_GAPS) return 0;
-    qsort(gaps.items, (size_t)gaps.count, sizeof(double), compare_gaps);
+    sn_sort(gaps.items, (size_t)gaps.count, sizeof(double), compare_gaps);
     double median = gaps.items[(gaps.count - 1) / 2], sum = 0;
     int regular = 0;
     for (int i = 0; i < gaps.count; i++) {

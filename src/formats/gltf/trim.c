@@ -1,9 +1,8 @@
 /* Cuts the data of removed accessors out of shared views. */
 #include "formats/gltf/sweep.h"
 
+#include "base/sort.h"
 #include "formats/gltf/links.h"
-
-#include <stdlib.h>
 
 /* The bytes of a view that an accessor needs. The start is rounded down, so that moving them keeps the alignment. */
 typedef struct view_span {
@@ -93,7 +92,7 @@ static void trim_view(sn_gltf_draft *draft, const view_span *spans, int count) {
 void sn_gltf_trim_views(sn_gltf_draft *draft) {
     span_list spans = spans_in_use(draft, views_to_trim(draft));
     if (spans.count == 0) return;
-    qsort(spans.items, (size_t)spans.count, sizeof(view_span), compare_spans);
+    sn_sort(spans.items, (size_t)spans.count, sizeof(view_span), compare_spans);
     for (int first = 0, end = 0; first < spans.count; first = end) {
         while (end < spans.count && spans.items[end].view == spans.items[first].view)
             end++;

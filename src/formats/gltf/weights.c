@@ -1,6 +1,6 @@
 #include "formats/gltf/weights.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
 
 static int by_joint(const void *a, const void *b) {
     const sn_influence *left = a, *right = b;
@@ -16,7 +16,7 @@ static int largest_first(const void *a, const void *b) {
 /* Leaves one point's influences that count at the front, in order, and returns their number. */
 static int tidy(sn_influence *influences, int count) {
     int kept = 0;
-    qsort(influences, (size_t)count, sizeof *influences, by_joint);
+    sn_sort(influences, (size_t)count, sizeof *influences, by_joint);
     for (int i = 0; i < count; i++) {
         if (!(influences[i].weight > 0)) continue;
         if (kept > 0 && influences[kept - 1].joint == influences[i].joint)
@@ -24,7 +24,7 @@ static int tidy(sn_influence *influences, int count) {
         else
             influences[kept++] = influences[i];
     }
-    qsort(influences, (size_t)kept, sizeof *influences, largest_first);
+    sn_sort(influences, (size_t)kept, sizeof *influences, largest_first);
     return kept;
 }
 

@@ -1,8 +1,8 @@
 #include "formats/gltf/weld.h"
 
 #include "base/map.h"
+#include "base/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -91,6 +91,6 @@ sn_gltf_surfaces sn_gltf_weld(sn_arena *arena, const sn_mesh *mesh) {
                        row_bytes);
         }
     }
-    if (surfaces.list.count > 1) qsort(surfaces.list.items, surfaces.list.count, sizeof(sn_gltf_surface), by_slot);
+    sn_sort(surfaces.list.items, surfaces.list.count, sizeof(sn_gltf_surface), by_slot);
     return surfaces;
 }

@@ -2,8 +2,8 @@
 #include "formats/obj/model.h"
 
 #include "base/map.h"
+#include "base/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A mesh under way, with the model's own record of each of its corners. */
@@ -67,7 +67,7 @@ static void gather_points(const meshing *self, int *places) {
         if (places[point] == SN_NONE) used[mesh->point_count++] = point;
         places[point] = 0;
     }
-    qsort(used, (size_t)mesh->point_count, sizeof *used, compare_ints);
+    sn_sort(used, (size_t)mesh->point_count, sizeof *used, compare_ints);
     float *points = SN_ARRAY_UNSET(self->arena, float, 3 * (size_t)mesh->point_count);
     for (int point = 0; point < mesh->point_count; point++) {
         places[used[point]] = point;

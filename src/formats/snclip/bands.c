@@ -1,6 +1,7 @@
 #include "formats/snclip/bands.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
+
 #include <string.h>
 
 /* A track costs keys and codes wherever its band moves, so one that idles for long gets a band of its like. */
@@ -36,7 +37,7 @@ static member *members_by_time(sn_arena *arena, const sn_fitted_clip *clip) {
         while (m->first < m->last && sn_track_lies_still(m->track, clip->frame_count, clip->shift, m->last))
             m->last--;
     }
-    qsort(members, (size_t)clip->tracks.count, sizeof *members, compare_members);
+    sn_sort(members, (size_t)clip->tracks.count, sizeof *members, compare_members);
     return members;
 }
 

@@ -1,8 +1,8 @@
 #include "geom/cutting/facets.h"
 
 #include "base/map.h"
+#include "base/sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 sn_facets sn_facets_of_solid(sn_arena *arena, const sn_solid *solid) {
@@ -110,7 +110,7 @@ static void close_face(splitting *work, int first_edge, sn_vec3 line) {
                 SN_PUSH(work->arena, work->ends, (loose_end){sn_v3_dot(below->points.items[point], line), point, step});
         }
     loose_end *ends = work->ends.items;
-    if (work->ends.count > 2) qsort(ends, (size_t)work->ends.count, sizeof *ends, along_the_cut);
+    if (work->ends.count > 2) sn_sort(ends, (size_t)work->ends.count, sizeof *ends, along_the_cut);
     int count = 0;
     for (int i = 0; i < work->ends.count; i++) {
         if (count && ends[count - 1].point == ends[i].point && ends[count - 1].step != ends[i].step)

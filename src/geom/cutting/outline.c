@@ -1,10 +1,9 @@
 /* Ear clipping, with holes joined to their surroundings as in Eberly's "Triangulation by Ear Clipping". */
 #include "geom/cutting/outline.h"
 
+#include "base/sort.h"
 #include "geom/cutting/box_tree.h"
 #include "geom/cutting/plane_mesh.h"
-
-#include <stdlib.h>
 
 enum { MANY_CORNERS = 100 };
 static const double FLOAT_ROUNDING = 4000; /* times the precision: what the points of a file may be off by */
@@ -58,7 +57,7 @@ static int from_the_right(const void *left, const void *right) {
 }
 
 int sn_cancel_edges(sn_edge *edges, int count) {
-    if (count) qsort(edges, (size_t)count, sizeof *edges, by_ends);
+    sn_sort(edges, (size_t)count, sizeof *edges, by_ends);
     int kept = 0;
     for (int i = 0; i < count; i++) {
         if (kept && edges[kept - 1].from == edges[i].to && edges[kept - 1].to == edges[i].from)
@@ -324,7 +323,7 @@ static void make_rings(sn_filler *f, const sn_outline *outline, const sn_vec3 *p
     for (int i = 0; i < outline->edge_count; i++)
         SN_PUSH(f->arena, f->edges, outline->edges[i]);
     f->edges.count = sn_cancel_edges(f->edges.items, f->edges.count);
-    if (f->edges.count) qsort(f->edges.items, (size_t)f->edges.count, sizeof(sn_edge), by_start);
+    sn_sort(f->edges.items, (size_t)f->edges.count, sizeof(sn_edge), by_start);
     for (int i = 0; i < f->edges.count; i++) {
         int from = f->edges.items[i].from;
         SN_PUSH(f->arena, f->mesh.points,
@@ -346,7 +345,7 @@ void sn_fill_outline(sn_filler *filler, const sn_outline *outline, sn_arena *are
     sn_vec3 u = sn_v3_perpendicular(outline->normal), v = sn_v3_cross(outline->normal, u);
     make_rings(filler, outline, solid->points.items, u, v);
     find_holes(filler);
-    if (filler->holes.count) qsort(filler->holes.items, (size_t)filler->holes.count, sizeof(hole), from_the_right);
+    sn_sort(filler->holes.items, (size_t)filler->holes.count, sizeof(hole), from_the_right);
     for (int i = 0; i < filler->holes.count; i++)
         bridge(filler, filler->holes.items[i].rightmost);
     clip_rings(filler);

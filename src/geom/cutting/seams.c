@@ -1,10 +1,9 @@
 #include "geom/cutting/seams.h"
 
 #include "base/map.h"
+#include "base/sort.h"
 #include "geom/cutting/box_tree.h"
 #include "geom/cutting/outline.h"
-
-#include <stdlib.h>
 
 /* The points of the open edges. */
 typedef struct rim {
@@ -72,7 +71,7 @@ static void add_divided(rim *loose, const sn_solid *solid, sn_edge edge, double 
             sn_v3_length(sn_v3_reject(offset, direction)) <= tolerance)
             SN_PUSH(loose->arena, *on, (stop){along, point});
     }
-    if (on->count) qsort(on->items, (size_t)on->count, sizeof(stop), in_order);
+    sn_sort(on->items, (size_t)on->count, sizeof(stop), in_order);
     int from = edge.from;
     for (int i = 0; i < on->count; i++) {
         int point = on->items[edge.from < edge.to ? i : on->count - 1 - i].point;

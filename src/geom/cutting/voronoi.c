@@ -3,11 +3,10 @@
  */
 #include "geom/cutting/voronoi.h"
 
+#include "base/sort.h"
 #include "geom/cutting/box_tree.h"
 #include "geom/cutting/facets.h"
 #include "geom/cutting/parts.h"
-
-#include <stdlib.h>
 
 enum { CLOSE_NEIGHBOURS = 24 };
 static const double TRIM_MARGIN = 1e5; /* times the precision */
@@ -112,7 +111,7 @@ static bool carve_cells(breaking *work, const sn_facets *around, cell *cells, in
         int axis = sn_v3_main_axis(sn_v3_sub(spread.high, spread.low)), half = count / 2;
         for (int i = 0; i < count; i++)
             cells[i].key = work->places->items[cells[i].index].at[axis];
-        qsort(cells, (size_t)count, sizeof *cells, by_key);
+        sn_sort(cells, (size_t)count, sizeof *cells, by_key);
         going = carve_cells(work, &carving.facets, cells, half, err) &&
                 carve_cells(work, &carving.facets, cells + half, count - half, err);
     }

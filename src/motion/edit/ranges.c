@@ -1,8 +1,8 @@
 #include "motion/edit/ranges.h"
 
+#include "base/sort.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 sn_target_text sn_split_target(sn_arena *arena, const char *text, sn_text_list usual) {
@@ -48,7 +48,7 @@ bool sn_resolve_runs(sn_arena *arena, const sn_take *take, sn_rate rate, sn_text
             if (!add_run(arena, take, rate, sn_text_copy(arena, text, (size_t)(end - text)), &runs, err)) return false;
         }
     }
-    if (runs.count > 0) qsort(runs.items, (size_t)runs.count, sizeof *runs.items, compare_runs);
+    sn_sort(runs.items, (size_t)runs.count, sizeof *runs.items, compare_runs);
     *out = (sn_frame_runs){0};
     for (int i = 0; i < runs.count; i++) {
         if (out->count > 0 && runs.items[i].first <= SN_LAST(*out)->last)

@@ -1,8 +1,8 @@
 #include "motion/live/performer.h"
 
+#include "base/sort.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const double SHORTEST_BONE = 0.001, STILL = 1e-5;       /* metres */
@@ -115,7 +115,7 @@ static const sn_vmc_frame **frames_in_order(sn_arena *arena, const sn_vmc_inbox 
     const sn_vmc_frame **frames = SN_ARRAY_UNSET(arena, const sn_vmc_frame *, inbox->frames.count);
     for (int i = 0; i < inbox->frames.count; i++)
         frames[i] = &inbox->frames.items[i];
-    qsort((void *)frames, (size_t)inbox->frames.count, sizeof(const sn_vmc_frame *), by_time);
+    sn_sort((void *)frames, (size_t)inbox->frames.count, sizeof(const sn_vmc_frame *), by_time);
     return frames;
 }
 
@@ -133,7 +133,7 @@ sn_rate sn_recorded_rate(sn_arena *arena, const sn_vmc_inbox *inbox) {
     double *steps = SN_ARRAY_UNSET(scratch, double, count);
     for (int i = 0; i < count; i++)
         steps[i] = frames[i + 1]->time - frames[i]->time;
-    qsort(steps, (size_t)count, sizeof *steps, by_size);
+    sn_sort(steps, (size_t)count, sizeof *steps, by_size);
     double step = steps[count / 2];
     for (int i = 0; i < SN_COUNT(rates); i++)
         if (fabs(1.0 / rates[i] - step) < fabs(1.0 / best - step)) best = rates[i];

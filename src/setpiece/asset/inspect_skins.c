@@ -1,8 +1,7 @@
 #include "setpiece/asset/inspection.h"
 
+#include "base/sort.h"
 #include "setpiece/shapes.h"
-
-#include <stdlib.h>
 
 int sn_nearest_joint(const sn_scene *scene, const sn_affine *rest, const sn_skin *skin, sn_vec3 point) {
     int nearest = SN_NONE;
@@ -46,7 +45,7 @@ static void mend_weights(sn_inspection *in, int index, const sn_affine *rest, bo
             sn_vec3 place = sn_affine_point(&world, sn_v3_load(mesh->points + 3 * point));
             SN_PUSH(arena, all, (sn_influence){sn_nearest_joint(in->scene, rest, node->skin, place), 1});
         } else if (count > most && prunes) {
-            qsort(all.items + first, (size_t)count, sizeof *all.items, by_falling_weight);
+            sn_sort(all.items + first, (size_t)count, sizeof *all.items, by_falling_weight);
             all.count = first + most;
             float total = 0;
             for (int i = first; i < all.count; i++)

@@ -1,6 +1,6 @@
 #include "setpiece/fracture/piece_mesh.h"
 
-#include <stdlib.h>
+#include "base/sort.h"
 
 typedef struct dressing {
     const sn_piece_look *look;
@@ -39,7 +39,7 @@ static sn_solid rounded(sn_arena *arena, const sn_solid *piece, sn_vec3 origin, 
         sn_v3_store(sorted[i].at, stored_place(look, solid.points.items[i], origin));
         sorted[i].index = i;
     }
-    qsort(sorted, (size_t)solid.points.count, sizeof *sorted, by_place);
+    sn_sort(sorted, (size_t)solid.points.count, sizeof *sorted, by_place);
     for (int i = 0, first = 0; i < solid.points.count; i++) {
         if (compare_places(sorted[first].at, sorted[i].at) != 0) first = i;
         new_index[sorted[i].index] = sorted[first].index;

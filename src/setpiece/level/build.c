@@ -3,9 +3,9 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "base/sort.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Where a pack's rows went. */
@@ -147,7 +147,7 @@ static void add_clock(builder *b, int index) {
     cue_list cues = {0};
     for (int held = index + 1; held < node->end; held = nodes[held].end)
         add_cues_of(b, &cues, &nodes[held]);
-    if (cues.count > 0) qsort(cues.items, (size_t)cues.count, sizeof *cues.items, by_time);
+    sn_sort(cues.items, (size_t)cues.count, sizeof *cues.items, by_time);
     sn_rt_clock_data row = {label_of(b, node),
                             node->start,
                             node->duration,
@@ -305,7 +305,7 @@ bool sn_level_build(const sn_level *level, sn_bytes *out, sn_error *err) {
         if (node->thing == SN_RT_TIMELINE) add_clock(&b, index);
         if (node->thing == SN_RT_ENTRY) add_entry(&b, index);
     }
-    if (level->nodes.count > 0) qsort(b.tables[SN_RT_IDS].data, rows(&b, SN_RT_IDS), sizeof(sn_rt_id_data), by_id);
+    if (level->nodes.count > 0) sn_sort(b.tables[SN_RT_IDS].data, rows(&b, SN_RT_IDS), sizeof(sn_rt_id_data), by_id);
     bool is_built = assemble(&b, out, err);
     sn_arena_free(arena);
     return is_built;

@@ -1,6 +1,8 @@
 /* Faults that only the whole level shows: stages that can never start, and budgets. */
 #include "setpiece/level/reading.h"
 
+#include "base/sort.h"
+
 #define NOT_STARTED (-1)
 
 typedef struct member {
@@ -121,7 +123,7 @@ static void list_held(reach *r) {
         r->held[node] = (member){nodes[node].parent, node, nodes[node].start};
         r->next_held[node] = count;
     }
-    qsort(r->held, (size_t)count, sizeof *r->held, by_timeline_and_start);
+    sn_sort(r->held, (size_t)count, sizeof *r->held, by_timeline_and_start);
     r->held[count].timeline = SN_NONE;
     for (int i = count - 1; i >= 0 && r->held[i].timeline != SN_NONE; i--)
         r->next_held[r->held[i].timeline] = i;

@@ -2,13 +2,13 @@
 
 #include "base/path.h"
 #include "base/relative_path.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "formats/document.h"
 #include "setpiece/report/costs.h"
 #include "setpiece/report/pictures.h"
 
 #include <libdeflate.h>
-#include <stdlib.h>
 
 typedef struct asset {
     const char *name; /* NULL until it has been met */
@@ -207,7 +207,7 @@ static json_t *heaviest_first(sn_arena *arena, json_t *rows, const char *key) {
     for (size_t i = 0; i < count; i++)
         order[i] =
             (ranked){json_array_get(rows, i), json_integer_value(json_object_get(json_array_get(rows, i), key)), i};
-    qsort(order, count, sizeof *order, by_weight);
+    sn_sort(order, count, sizeof *order, by_weight);
     json_t *sorted = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append(sorted, order[i].row);

@@ -1,9 +1,8 @@
 #include "setpiece/simulate/bonds.h"
 
 #include "base/map.h"
+#include "base/sort.h"
 #include "geom/nearest.h"
-
-#include <stdlib.h>
 
 enum { SAMPLES = 400 }; /* on each piece */
 #define GAP 0.01        /* metres: surfaces this near touch */
@@ -133,7 +132,7 @@ static outline *outline_pieces(sn_arena *arena, const sn_sim_model *model, int *
     *axis = sn_v3_main_axis(sn_v3_sub(centres.high, centres.low));
     for (int i = 0; i < model->pieces.count; i++)
         outlines[i].start = outlines[i].box.low.at[*axis];
-    qsort(outlines, (size_t)model->pieces.count, sizeof *outlines, by_start);
+    sn_sort(outlines, (size_t)model->pieces.count, sizeof *outlines, by_start);
     return outlines;
 }
 

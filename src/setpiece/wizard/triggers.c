@@ -1,12 +1,12 @@
 /* A placement's triggers: one to start it, and one for each that its events hand over to. */
 #include "setpiece/wizard/wizard.h"
 
+#include "base/sort.h"
 #include "base/text.h"
 #include "scene/sampler.h"
 #include "scene/skinning.h"
 #include "setpiece/collision/bodies.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Metres. A box reaches below the asset's floor, and over a vehicle, for roads that slope. */
@@ -60,7 +60,7 @@ static switching_list find_switchings(const sn_wizard *w, const sn_level *level,
             time += (double)nodes[above].start / nodes[nodes[above].parent].rate;
         SN_PUSH(w->arena, found, (switching){node, time, json_string_value(name)});
     }
-    if (found.count > 1) qsort(found.items, (size_t)found.count, sizeof *found.items, by_time);
+    sn_sort(found.items, (size_t)found.count, sizeof *found.items, by_time);
     return found;
 }
 

@@ -37,7 +37,8 @@ class AnyTree:
 
     def flags(self, *words):
         environment = {**os.environ, "PKG_CONFIG_LIBDIR": str(self.libraries / "pkgconfig")}
-        return shlex.split(self.run_program("pkg-config", "--cflags", "--libs", *words, env=environment).stdout)
+        command = ["pkg-config", *self.relocation, "--cflags", "--libs", *words]
+        return shlex.split(self.run_program(*command, env=environment).stdout)
 
     def test_the_main_job(self):
         for project in "here", "there":
@@ -124,6 +125,7 @@ class AnyTree:
 
 class InstalledTest(AnyTree, ConsumerTest):
     zsh_folder = "site-functions"
+    relocation = []
 
     @classmethod
     def unpack(cls):
@@ -173,6 +175,7 @@ class InstalledTest(AnyTree, ConsumerTest):
 
 class DebianTest(AnyTree, ConsumerTest):
     zsh_folder = "vendor-completions"
+    relocation = ["--define-prefix"]  # it is not unpacked at /usr
 
     @classmethod
     def unpack(cls):

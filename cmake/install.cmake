@@ -29,7 +29,7 @@ install(FILES ${runtime_headers} TYPE INCLUDE)
 install(DIRECTORY runtime DESTINATION ${shared_data} ${without_leavings})
 install(FILES LICENSE DESTINATION ${manual})
 
-if(SINEW_LIBRARY)
+if(NOT SINEW_RUNTIME_ONLY)
     sinew_install_library(sinew_shared)
     install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/sinew)
     set(needs "")

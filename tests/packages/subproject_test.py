@@ -59,7 +59,7 @@ class SubprojectTest(ConsumerTest):
     def test_a_game_takes_the_runtime_with_a_c_compiler_alone_and_its_fast_math_stays_out(self):
         missing = shutil.which("false")
         built = self.build_project(
-            "set(SINEW_LIBRARY OFF)\nadd_compile_options(-O1 -ffast-math)\n"
+            "set(SINEW_RUNTIME_ONLY ON)\nadd_compile_options(-O1 -ffast-math)\n"
             + self.fetching()
             + """add_executable(game pinned_hash.c)
             target_compile_options(game PRIVATE -fno-fast-math -ffp-contract=off)

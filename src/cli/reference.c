@@ -15,8 +15,8 @@ static const char INTRODUCTION[] =
     "  ends, and `--duration` and `--blend` are lengths of time.\n"
     "- Places and sizes are in metres with Y up, and angles in degrees. How far motion may stray (`--tolerance`,\n"
     "  `--max-`) is in millimetres, and how far a collision shape may (`--error`) in centimetres.\n"
-    "- In recipes, settings, set-ups, rules and `sinew.json`, keys are spelled as flags are, with dashes. Results and\n"
-    "  all other files join words with `_`. A result's key ends in its unit where that is in doubt: `slide_mm`.\n\n"
+    "- In recipes, settings, set-ups, rules and `sinew.json`, keys are spelled as flags are, with dashes. Other\n"
+    "  files and results join words with `_`. A result's key ends in its unit where that is in doubt: `slide_mm`.\n\n"
     "| Command | Purpose |\n| --- | --- |\n";
 
 static void add_cell(sn_buffer *out, const char *text) {

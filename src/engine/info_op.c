@@ -117,7 +117,7 @@ static json_t *layer_to_json(const sn_layer *layer) {
         for (int component = 0; component < SN_COUNT(track->curves); component++)
             keys += track->curves[component] ? track->curves[component]->key_count : 0;
     }
-    return json_pack("{so ss so sb si sI}", "name", sn_json_text(layer->name), "blend", blends[layer->blend], "weight",
+    return json_pack("{so ss so sb si sI}", "name", sn_json_text(layer->name), "mode", blends[layer->blend], "weight",
                      sn_json_number(layer->weight), "muted", layer->muted, "tracks", layer->tracks.count, "keys", keys);
 }
 

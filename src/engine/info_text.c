@@ -116,7 +116,7 @@ static void describe_attachments(sn_buffer *out, const json_t *result) {
 
 static void describe_takes(sn_buffer *out, const json_t *result) {
     static const column layers[] = {{"Layer", "name"},    {"Tracks", "tracks"}, {"Keys", "keys"},
-                                    {"Weight", "weight"}, {"Blend", "blend"},   {"Muted", "muted"}};
+                                    {"Weight", "weight"}, {"Mode", "mode"},     {"Muted", "muted"}};
     static const column events[] = {{"Event", "name"}, {"Frame", "frame"}, {"Seconds", "time"}, {"Joint", "joint"}};
     static const column cuts[] = {{"Cut to", "camera"}, {"Frame", "frame"}, {"Seconds", "time"}};
     sn_arena *arena = out->arena;

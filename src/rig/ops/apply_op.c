@@ -103,8 +103,8 @@ static bool apply_takes(sn_step *step, const sn_puppet *puppet, const sn_rig_sta
             sn_notes_add(step->notes, is_partial ? SN_NOTE_INFO : SN_NOTE_WARNING,
                          "take \"%s\": the rig moves joints by up to %.3g mm from the clip", take->name,
                          miss * MILLIMETRES);
-        json_array_append_new(summaries,
-                              json_pack("{so so}", "name", sn_json_text(take->name), "moved", sn_json_number(miss)));
+        json_array_append_new(summaries, json_pack("{so so}", "name", sn_json_text(take->name), "moved_mm",
+                                                   sn_json_number(miss * MILLIMETRES)));
     }
     json_object_set(step->result, "takes", summaries);
     return true;

@@ -25,7 +25,7 @@ static json_t *describe_take(sn_step *step, const sn_take *take, const sn_rekeye
         is_listed[node] = true;
     }
     return json_pack("{so si so so}", "name", sn_json_text(take->name), "frames", done->frame_count, "keyed", controls,
-                     "moved", sn_json_number(done->miss));
+                     "moved_mm", sn_json_number(done->miss * MILLIMETRES));
 }
 
 bool sn_run_tool(sn_step *step, const sn_tool_options *options, const sn_troupe *troupe, sn_tool *tool, void *self,

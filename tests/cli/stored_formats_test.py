@@ -4,13 +4,20 @@ Never make the fixtures again: a new version of a format gets a folder of its ow
 
 arm.fbx and arm.glb hold arm.rig with a reach of 0.25 m. Its take lifts the handle from 1 m to 1.4 m by frame 6, and the
 layer Polish curls it by 90 degrees. actor.bvh steps 10 cm along Z in each frame. duel.fbx is two stitched shots.
+biped.glb is actor.bvh on biped.rig, with the left hand in IK, 20 cm further in and forward, and a grapple on its wrist.
+setpiece/wall.glb is the Wall of street.obj: cut out, broken in three, and marked to collide as boxes.
 """
 
+import contextlib
+import ctypes
 import json
+import os
 import shutil
 
-from harness import REPOSITORY, ProgramTest
+from harness import BUILD, REPOSITORY, SANITIZED, ProgramTest
+from serving import ServerTest
 
+FIXTURES = REPOSITORY / "tests/fixtures/v1"
 SCENES = {"arm.fbx": 0.01, "arm.glb": 1}  # metres in a unit
 SHOTS = [("10", "cam_10", 1, 4, 101, ["hero"]), ("20", "cam_20", 51, 53, 105, ["hero"])]
 
@@ -18,7 +25,7 @@ SHOTS = [("10", "cam_10", 1, 4, 101, ["hero"]), ("20", "cam_20", 51, 53, 105, ["
 class VersionOneTest(ProgramTest):
     def setUp(self):
         super().setUp()
-        shutil.copytree(REPOSITORY / "tests/fixtures/v1", self.folder, dirs_exist_ok=True)
+        shutil.copytree(FIXTURES, self.folder, dirs_exist_ok=True)
 
     def assert_at(self, file, node, seconds, expected, metres=1):
         sampled = self.result("sample", file, "--take-index", 0, f"--times={seconds}")
@@ -133,3 +140,94 @@ class VersionOneTest(ProgramTest):
         (bar,) = [each["name"] for each in self.result("sample", "out.glb", "--times=0")["nodes"]
                   if each["name"].endswith("Joint_Bar")]
         self.assert_at("out.glb", bar, 2, (10, 3, 0))
+
+    def test_removed_events(self):
+        shutil.copy(self.folder / "corrected.events.json", self.folder / "actor.events.json")
+        self.assertEqual(self.result("events", "actor.bvh")["takes"][0]["events"], [])
+        (step,) = self.result("events", "actor.bvh", "--restore", "*", "-o", "out.glb")["takes"][0]["events"]
+        self.assertEqual((step["name"], step["joint"], step["frame"]), ("LeftFootstep", "LeftFoot", 2))
+
+    def test_character_file_of_an_animal(self):
+        self.sinew("characterize", "dog.bvh", "-o", "found.json")
+        self.assertEqual(json.loads(self.read("found.json"))["tail"], ["Tail1"])  # unaided, it finds Tail2 as well
+
+    def test_retarget_settings_with_components(self):
+        shutil.copy(self.folder / "parts.retarget.json", self.folder / "actor.retarget.json")
+        stored = json.loads(self.read("parts.retarget.json"))
+        self.assertLessEqual(stored.items(), self.result("retarget-settings", "actor.bvh").items())
+
+    def test_built_rig_with_a_stock_prop(self):
+        self.sinew("rig", "bake", "biped.glb", "-o", "out.glb")
+        self.assert_at("out.glb", "LeftHand", 0.1, (0.52, 1.45, 0.3))
+        self.assert_at("out.glb", "grapple:wire_0", 0.1, (0.52, 1.49, 0.3))
+
+    def test_clip_that_shares_a_skeleton(self):
+        self.assert_at("sharing.snclip", "Hips", 0.2, (0, 0.95, 0.2))
+
+    def test_frozen_poses(self):
+        self.sinew("freeze", "frozen.glb", "--clear", "-o", "out.glb")
+        self.assertEqual([bool(self.result("info", each)["meshes"]) for each in ("frozen.glb", "out.glb")], [1, 0])
+
+    def test_parts_of_a_sequence(self):
+        self.sinew("cutscene", "rebuild", "duel_parts", "-o", "shots")
+        self.sinew("cutscene", "stitch", "shots/scene_data/duel.json", "-o", "out.fbx")
+        self.assertEqual(self.shots("out.fbx"), SHOTS)
+
+    def test_simulation_set_up(self):
+        setup = ["--setup", "setpiece/street.setup.json"]
+        self.sinew("simulate", "setpiece/street.obj", *setup, "-o", "out.glb")
+        nodes = self.result("sample", "out.glb", "--take", "Action_Blow", "--node", "?all", "--times", "0,0.4,1")
+        wall, ball = ([each["world"][node][3::4] for each in nodes["samples"]] for node in (0, 1))
+        self.assertAlmostEqual(ball[2][0] - ball[0][0], 2, delta=0.1)  # its rule's velocity, with no gravity
+        self.assertEqual(wall[1], wall[0])
+        self.assertGreater(wall[2][2], wall[0][2] + 1)  # the blast comes at half a second
+
+    def test_origin_and_collision_marks_in_a_scene(self):
+        self.sinew("setpiece", "slot", "setpiece/street.obj", "--model", "setpiece/wall.glb", "-o", "out.glb")
+        slotted = self.result("sample", "out.glb", "--rest", "--node", "wall_Slot")
+        self.assertEqual(slotted["samples"][0]["world"][0][3::4], [10, 0, 0.25])
+        meshes = self.result("collision", "setpiece/wall.glb", "-o", "out.glb")["meshes"]
+        self.assertEqual([each["body"] for each in meshes], ["Wall"] * 3)
+
+    def test_rules_file(self):
+        call = ["setpiece", "validate", "level/Gate_A.fbx", "--rules", "setpiece/studio.rules.json"]
+        found = {each["rule"]: each["severity"] for each in self.result(*call)["findings"]}
+        self.assertEqual(found, {"names": "warning", "programs": "warning"})
+
+    def test_personal_settings(self):
+        self.write("home/scripts/seven.py", '# /// sinew\n# {"pythonversion": "STUDIO", "saves": false}\n# ///\n')
+        environment = {**os.environ, "SINEW_HOME": str(self.folder / "home")}
+        self.assertEqual(self.sinew("seven", "actor.bvh", env=environment).stdout, "7\n")
+
+    def test_project_of_a_farm_with_a_script_as_its_recipe_and_a_file_list(self):
+        (clip,) = self.result("batch", "farm/nightly.json")["clips"]
+        self.assertEqual(self.read(clip["outputs"][0]), b"clip dog.bvh\n")
+
+    def test_records_of_a_batch_and_of_a_shard(self):
+        """A clip is built again after an update, but the record is still understood."""
+        for name, place in {"recipe.json.record": "", "1-of-1.record": "recipe.json.shards"}.items():
+            shutil.rmtree(self.folder / ".sinew", ignore_errors=True)
+            (self.folder / ".sinew" / place).mkdir(parents=True)
+            shutil.copy(self.folder / "records" / name, self.folder / ".sinew" / place)
+            actor, dog = self.result("batch", "recipe.json", "--dry-run")["clips"]
+            self.assertNotEqual(actor["reason"], dog["reason"])
+            self.assertEqual(dog["reason"], "no build of it is on record")
+
+    def test_job_for_the_library(self):
+        if SANITIZED:
+            self.skipTest("Python cannot load a sanitized library")
+        self.enterContext(contextlib.chdir(self.folder))
+        library = ctypes.CDLL(str(BUILD / "libsinew.so"))
+        library.sinew_session_new.restype = ctypes.c_void_p
+        session = ctypes.c_void_p(library.sinew_session_new())
+        self.addCleanup(library.sinew_session_free, session)
+        self.assertEqual(library.sinew_run(session, self.read("job.json"), None, None), 0)
+        self.assert_at("job.glb", "Hips", 0, (0, 0.95, 0.1))
+
+
+class VersionOneServerTest(ServerTest):
+    def test_settings_of_the_page(self):
+        """tests/ui/clips_test.js shows the page with them."""
+        shutil.copytree(FIXTURES / "home", self.folder / "home")
+        self.start()
+        self.assertEqual(self.call("settings")["value"], json.loads(self.read("home/ui.json")))

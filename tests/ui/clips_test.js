@@ -165,3 +165,13 @@ test("the layout, a pinned tool and a hotkey are there next time, and a panel po
     await popup.getByRole("button", { name: "Apply" }).click();
     await page.getByRole("button", { name: "tagged.glb •" }).waitFor();
 });
+
+test("the settings that version 1 stored are taken up", async () => {
+    const { page } = studio;
+    await studio.idle();
+    fs.copyFileSync(`${__dirname}/../fixtures/v1/home/ui.json`, studio.path(".home/sinew/ui.json"));
+    await page.reload();
+    await page.getByRole("toolbar").getByRole("button", { name: "Hinge" }).waitFor();
+    await page.locator(".dock.left").getByRole("region", { name: "Nodes" }).waitFor();
+    assert.equal(await page.getByRole("toolbar").getByRole("button", { name: "Mirror" }).count(), 0);
+});

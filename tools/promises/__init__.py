@@ -1,0 +1,1 @@
+"""What sinew has promised to keep, gathered as facts and compared with a baseline. See docs/compatibility.md."""

@@ -1,0 +1,33 @@
+"""Text that another program reads."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from pathlib import Path
+
+from .._errors import FileError
+
+MEL_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
+
+
+def mel_path(path: str) -> str:
+    """As a MEL string. The FBX commands want forward slashes on Windows too."""
+    return '"' + path.replace(os.sep, "/").translate(MEL_ESCAPES) + '"'
+
+
+def write_text(path: str | Path, text: str) -> None:
+    """Whole or not at all. A file that has this text already is left alone."""
+    path, content = Path(path), text.encode()
+    with contextlib.suppress(OSError):
+        if path.read_bytes() == content:
+            return
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content)
+        os.replace(draft, path)
+    except OSError as cause:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise FileError(f"{path}: it cannot be written: {cause.strerror}") from None

@@ -84,7 +84,7 @@ class Commands:
         self._is_in_chunk = openChunk
         self._chunks += [chunkName] if openChunk else []
 
-    def ls(self, pattern=None, *, selection=False, long=False, transforms=False, type=None):
+    def ls(self, pattern=None, *, selection=False, long=False, transforms=False, type=None, recursive=False):
         if selection:
             return [each for each in self._selection if each in self._nodes or not transforms]
         assert type in self._plugins

@@ -87,7 +87,7 @@ def key(channel: Channel) -> bool:
 
 def mark(marks: list[tuple[str, int, int]]) -> None:
     cmds.loadPlugin(BOOKMARK, quiet=True)
-    for old in cmds.ls("sinewEvent*", type=BOOKMARK):
+    for old in cmds.ls("sinewEvent*", type=BOOKMARK, recursive=True):
         cmds.delete(old)
     for name, first, last in marks:
         node = cmds.createNode(BOOKMARK, name="sinewEvent1", skipSelect=True)

@@ -9,7 +9,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include <malloc.h>
+#include <windows.h>
+#define ALLOCATE(size) _aligned_malloc(size, SN_RT_ALIGNMENT)
+#define RELEASE(memory) _aligned_free(memory)
+#define WAIT_A_FRAME() Sleep(1000 / FPS)
+#else
 #include <threads.h>
+#define ALLOCATE(size) aligned_alloc(SN_RT_ALIGNMENT, ((size) / SN_RT_ALIGNMENT + 1) * SN_RT_ALIGNMENT)
+#define RELEASE(memory) free(memory)
+#define WAIT_A_FRAME() thrd_sleep(&(struct timespec){.tv_nsec = 1000000000 / FPS}, NULL)
+#endif
 
 enum { FPS = 60, HEADING_BYTES = 24 }; /* a level's first bytes hold its checksum */
 
@@ -20,10 +32,6 @@ typedef struct stage {
     const sn_rt_level *level;
     sn_rt_world *world;
 } stage;
-
-static void *allocate(size_t size) {
-    return aligned_alloc(SN_RT_ALIGNMENT, (size / SN_RT_ALIGNMENT + 1) * SN_RT_ALIGNMENT);
-}
 
 static void hear(void *user, const sn_rt_event *event) {
     const stage *playing = user;
@@ -37,8 +45,8 @@ static void hear(void *user, const sn_rt_event *event) {
 
 static void close_stage(stage *it) {
     if (!it) return;
-    free(it->data);
-    free(it->memory);
+    RELEASE(it->data);
+    RELEASE(it->memory);
     free(it);
 }
 
@@ -51,12 +59,12 @@ static stage *open_stage(const char *path, const stage *playing) {
                   (!playing || memcmp(heading, playing->data, sizeof heading) != 0);
     long size = is_new && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
     stage *it = size > 0 ? calloc(1, sizeof *it) : NULL;
-    if (it) it->data = allocate((size_t)size);
+    if (it) it->data = ALLOCATE((size_t)size);
     if (it && it->data && fseek(file, 0, SEEK_SET) == 0 && fread(it->data, (size_t)size, 1, file) == 1)
         it->level = sn_rt_level_open(it->data, (size_t)size);
     fclose(file);
     if (it && it->level) {
-        it->memory = allocate(sn_rt_world_size(it->level));
+        it->memory = ALLOCATE(sn_rt_world_size(it->level));
         it->world = sn_rt_world_init(it->memory, sn_rt_world_size(it->level), it->level, hear, it);
     }
     if (it && it->world) return it;
@@ -107,7 +115,7 @@ int main(int argc, char **argv) {
             printf("%.3f the car is hit with strength %.2f\n", (frame + 1.0) / FPS, hit.strength);
         was_shaken = is_shaken;
         fflush(stdout);
-        thrd_sleep(&(struct timespec){.tv_nsec = 1000000000 / FPS}, NULL);
+        WAIT_A_FRAME();
     }
     close_stage(playing);
     return 0;

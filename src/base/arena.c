@@ -1,3 +1,6 @@
+/* On Windows too, longjmp is only to jump, and not to walk the frames of other libraries and run their destructors. */
+#define __USE_MINGW_SETJMP_NON_SEH /* NOLINT(bugprone-reserved-identifier): the C library's own switch */
+
 #include "base/arena.h"
 
 #include "base/arena_use.h"

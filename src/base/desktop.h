@@ -4,7 +4,7 @@
 #include "base/arena.h"
 
 /* Makes it the working folder. */
-bool sn_enter_folder(const char *path, sn_error *err);
+bool sn_enter_folder(sn_arena *arena, const char *path, sn_error *err);
 
 /* Bytes that nobody can foresee. */
 bool sn_secret_bytes(void *out, size_t size, sn_error *err);

@@ -2,8 +2,7 @@
 
 #include "base/desktop.h"
 
-#include "base/posix.h"
-#include "base/spawn_posix.h"
+#include "base/spawn.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -14,15 +13,16 @@
 #define OPENER "xdg-open"
 #endif
 
-bool sn_enter_folder(const char *path, sn_error *err) {
-    return chdir(path) == 0 || sn_fail_with_errno(err, path, "open the folder");
+bool sn_enter_folder(sn_arena *arena, const char *path, sn_error *err) {
+    (void)arena;
+    return chdir(path) == 0 || sn_fail_with_reason(err, path, "open the folder");
 }
 
 bool sn_secret_bytes(void *out, size_t size, sn_error *err) {
     static const char SOURCE[] = "/dev/urandom";
     int source = open(SOURCE, O_RDONLY | O_CLOEXEC);
     bool is_filled =
-        (source >= 0 && read(source, out, size) == (ssize_t)size) || sn_fail_with_errno(err, SOURCE, "read");
+        (source >= 0 && read(source, out, size) == (ssize_t)size) || sn_fail_with_reason(err, SOURCE, "read");
     if (source >= 0) close(source);
     return is_filled;
 }
@@ -31,9 +31,6 @@ bool sn_secret_bytes(void *out, size_t size, sn_error *err) {
 bool sn_open_in_browser(sn_arena *arena, const char *address, sn_error *err) {
     const char *words[] = {sn_find_executable(arena, OPENER), address, NULL};
     if (!words[0]) return sn_fail(err, SN_ERR_FILE, "there is no " OPENER " to start a browser with");
-    int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
-    bool has_started = sn_spawn(arena, &(sn_invocation){words}, (int[]){nowhere, nowhere, nowhere}, true) ||
-                       sn_fail_with_errno(err, words[0], "run");
-    if (nowhere >= 0) close(nowhere);
-    return has_started;
+    const sn_handle nowhere[] = {SN_NO_HANDLE, SN_NO_HANDLE, SN_NO_HANDLE};
+    return sn_spawn(arena, &(sn_invocation){words}, nowhere, true, &(sn_child){0}, err);
 }

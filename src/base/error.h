@@ -3,7 +3,9 @@
 
 #include <stdbool.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) /* where "printf" means msvcrt's, which we do not use */
+#define SN_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define SN_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define SN_PRINTF(format_index)

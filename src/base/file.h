@@ -26,6 +26,9 @@ const char *sn_file_destination(sn_arena *arena, const char *path);
 /* Reads a regular file of up to SN_MAX_FILE_SIZE. A zero byte follows the content. */
 bool sn_file_read(sn_arena *arena, const char *path, sn_bytes *out, sn_error *err);
 
+/* What a growing file holds from `offset` on; nothing if it cannot be read. */
+sn_bytes sn_file_tail(sn_arena *arena, const char *path, uint64_t offset);
+
 typedef struct sn_file {
     const char *path;
     sn_bytes content;
@@ -40,6 +43,9 @@ bool sn_files_write(sn_arena *arena, const sn_file *files, int count, sn_error *
 
 /* Adds to the end of a file that exists. Threads may do so at once. */
 bool sn_file_append(const char *path, sn_bytes content, sn_error *err);
+
+/* A file or a link, even if it is read-only. Returns whether it did. */
+bool sn_file_remove(const char *path);
 
 /* Adds the files under a folder, as paths relative to it with `/`, sorted by their bytes. Leaves out names that
  * start with a dot, and does not follow links to folders. */

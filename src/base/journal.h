@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/map.h"
 
 typedef struct sn_journal sn_journal;
 
@@ -14,12 +13,3 @@ bool sn_journal_try_lock(sn_journal *journal);
 
 bool sn_journal_add(sn_journal *journal, sn_bytes bytes, sn_error *err);
 bool sn_journal_empty(sn_journal *journal, sn_error *err);
-
-/* The number in the names of our own temporary files. */
-int sn_own_process_id(void);
-
-/* Where spools lie. */
-const char *sn_temporary_folder(void);
-
-/* Removes the temporary files that killed processes, whose numbers are the map's keys, have left in a folder. */
-void sn_remove_temporaries(const char *folder, const sn_map *process_ids);

@@ -2,7 +2,7 @@
  * anything that it starts outlives the parent, however that ends, and Ctrl-C reaches only the parent. */
 #pragma once
 
-#include "base/buffer.h"
+#include "base/process.h"
 
 typedef struct sn_link sn_link;
 
@@ -25,13 +25,8 @@ bool sn_link_has_news(const sn_link *link);
 /* The number in the names of the worker's temporary files. */
 int sn_link_process_id(const sn_link *link);
 
-typedef struct sn_link_end {
-    bool crashed;
-    int code; /* the signal if it crashed, and else its exit status */
-} sn_link_end;
-
 /* Tells the worker that no more will come, gives it `patience` seconds to exit, and kills what is left. */
-sn_link_end sn_link_close(sn_link *link, double patience);
+sn_ending sn_link_close(sn_link *link, double patience);
 
 /* While a worker is writing, it gets a moment to finish if the parent dies. */
 void sn_link_set_writing(sn_link *link, bool is_writing);

@@ -1,5 +1,7 @@
 #include "base/path.h"
 
+#include "base/list.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -10,9 +12,24 @@ static bool is_separator(char letter) {
     return letter == '/' || letter == '\\';
 }
 
-/* The length of `/`, of `C:/` or of the two backslashes before a server's name; 0 for a relative path. */
-static size_t root_length(const char *path) {
-    if (is_separator(path[0])) return sn_text_starts_with(path, "\\\\") ? 2 : 1;
+/* Elsewhere, two slashes mean no more than one. */
+static bool names_a_share(const char *path) {
+    return is_separator(path[0]) && is_separator(path[1]) && path[2] && !is_separator(path[2]) &&
+           (SN_IS_WINDOWS || sn_text_starts_with(path, "\\\\"));
+}
+
+size_t sn_path_root_length(const char *path) {
+    if (names_a_share(path)) {
+        bool has_prefix = path[2] == '?' && strcspn(path + 2, SEPARATORS) == 1;
+        bool is_prefixed_share = has_prefix && path[3] && strncmp(path + 4, "UNC", 3) == 0 && is_separator(path[7]);
+        size_t length = is_prefixed_share ? 8 : 2;
+        for (int name = 0; name < 2; name++) {
+            length += strcspn(path + length, SEPARATORS);
+            length += path[length] != 0;
+        }
+        return length;
+    }
+    if (is_separator(path[0])) return 1;
     char drive = sn_ascii_lower(path[0]);
     return drive >= 'a' && drive <= 'z' && path[1] == ':' && is_separator(path[2]) ? 3 : 0;
 }
@@ -47,10 +64,10 @@ const char *sn_path_stem(sn_arena *arena, const char *path) {
 }
 
 const char *sn_path_folder(sn_arena *arena, const char *path) {
-    size_t root = root_length(path), length = (size_t)(sn_path_name(path) - path);
+    size_t root = sn_path_root_length(path), length = (size_t)(sn_path_name(path) - path);
     while (length > root && is_separator(path[length - 1]))
         length--;
-    return sn_text_copy(arena, path, length);
+    return sn_text_copy(arena, path, SN_MAX(length, root));
 }
 
 const char *sn_path_with_suffix(sn_arena *arena, const char *path, const char *suffix) {
@@ -58,7 +75,7 @@ const char *sn_path_with_suffix(sn_arena *arena, const char *path, const char *s
 }
 
 bool sn_path_is_absolute(const char *path) {
-    return root_length(path) > 0;
+    return sn_path_root_length(path) > 0;
 }
 
 const char *sn_path_join(sn_arena *arena, const char *folder, const char *path) {
@@ -75,7 +92,7 @@ static void drop_last_name(sn_buffer *path, size_t root) {
 const char *sn_path_normalize(sn_arena *arena, const char *path) {
     if (!*path) return "";
     sn_buffer out = {.arena = arena};
-    size_t root = root_length(path);
+    size_t root = sn_path_root_length(path);
     for (size_t index = 0; index < root; index++, path++)
         sn_buffer_add(&out, is_separator(*path) ? "/" : path, 1);
     int depth = 0; /* names that a `..` can take back */
@@ -108,11 +125,45 @@ bool sn_path_stays_inside(const char *path) {
     return true;
 }
 
+static bool is_same_letter(char a, char b) {
+    return a == b ||
+           (SN_IS_WINDOWS && (sn_ascii_lower(a) == sn_ascii_lower(b) || (is_separator(a) && is_separator(b))));
+}
+
 const char *sn_path_under(const char *folder, const char *path) {
-    size_t length = strlen(folder);
-    if (length == 0 || strncmp(path, folder, length) != 0) return NULL;
-    if (folder[length - 1] == '/') return path + length;
-    return path[length] == '/' ? path + length + 1 : NULL;
+    size_t length = 0;
+    for (; folder[length]; length++)
+        if (!is_same_letter(folder[length], path[length])) return NULL;
+    if (length == 0) return NULL;
+    if (is_same_letter(folder[length - 1], '/')) return path + length;
+    return is_same_letter(path[length], '/') ? path + length + 1 : NULL;
+}
+
+/* Whatever extension follows. */
+static bool names_a_device(sn_bytes name) {
+    static const char *const devices[] = {"con", "prn", "aux", "nul", "conin$", "conout$", "com#", "lpt#"};
+    char stem[sizeof "conout$"] = "";
+    size_t length = strcspn((const char *)name.data, "." SEPARATORS);
+    while (length > 0 && name.data[length - 1] == ' ')
+        length--;
+    for (size_t i = 0; i < length && length < sizeof stem; i++)
+        stem[i] = name.data[i] >= '1' && name.data[i] <= '9' ? '#'
+                  : name.data[i] == '#'                      ? '_'
+                                                             : sn_ascii_lower((char)name.data[i]);
+    for (int i = 0; i < SN_COUNT(devices); i++)
+        if (sn_text_equal(stem, devices[i])) return true;
+    return false;
+}
+
+bool sn_path_suits_windows(const char *path) {
+    path += sn_path_root_length(path);
+    for (const char *letter = path; *letter; letter++)
+        if ((unsigned char)*letter < ' ' || strchr("<>:\"|?*", *letter)) return false;
+    for (sn_bytes name = next_name(&path); name.size; name = next_name(&path)) {
+        bool is_trimmed = strchr(". ", name.data[name.size - 1]) && !name_is(name, ".") && !name_is(name, "..");
+        if (is_trimmed || names_a_device(name)) return false;
+    }
+    return true;
 }
 
 static const char UNSAFE_LETTERS[] = "<>:\"/\\|?*{}";

@@ -6,7 +6,8 @@
 
 typedef struct sn_process sn_process;
 
-/* Every file that PATH lets the name stand for, in order. Folders that depend on the working one are left out. */
+/* Every file that PATH lets the name stand for, in order. Folders that depend on the working one are left out.
+ * A name that has a folder stands only for itself. On Windows, either may lack its ".exe". */
 sn_text_list sn_executable_places(sn_arena *arena, const char *name);
 
 /* The first of those that can be run, or NULL. */
@@ -43,6 +44,14 @@ bool sn_process_run(sn_arena *arena, const sn_invocation *program, sn_invocation
 
 /* The same, but it fails unless the status is 0, and the error quotes the end of what the program said. */
 bool sn_process_check(sn_arena *arena, const sn_invocation *program, sn_invocation_result *out, sn_error *err);
+
+typedef struct sn_ending {
+    bool crashed;
+    int code; /* the signal or the exception if it crashed, and else its exit status */
+} sn_ending;
+
+/* Such as "signal 11". */
+const char *sn_crash_cause(sn_arena *arena, sn_ending ending);
 
 /* The path of the running program, or NULL if the system does not tell. */
 const char *sn_own_executable(sn_arena *arena);

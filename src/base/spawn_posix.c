@@ -1,16 +1,14 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library's own switch */
 
-#include "base/spawn_posix.h"
-
-#include "base/text.h"
+#include "base/spawn.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum { QUOTED_BYTES = 600 };
 
 static bool is_overruled(const char *setting, const char *const *added) {
     size_t name_length = strcspn(setting, "=") + 1;
@@ -30,7 +28,8 @@ static char *const *environment_with(sn_arena *arena, const char *const *added) 
     return (char *const *)all.items;
 }
 
-pid_t sn_spawn(sn_arena *arena, const sn_invocation *program, const int streams[3], bool leads_a_group) {
+bool sn_spawn(sn_arena *arena, const sn_invocation *program, const sn_handle streams[3], bool leads_a_group,
+              sn_child *out, sn_error *err) {
     char *const *environment = environment_with(arena, program->environment);
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -38,7 +37,9 @@ pid_t sn_spawn(sn_arena *arena, const sn_invocation *program, const int streams[
     posix_spawnattr_init(&attributes);
     int code = leads_a_group ? posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP) : 0;
     for (int stream = 0; stream <= STDERR_FILENO && !code; stream++)
-        code = posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
+        code = streams[stream] == SN_NO_HANDLE
+                   ? posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0)
+                   : posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
     if (!code && program->folder && *program->folder)
         code = posix_spawn_file_actions_addchdir_np(&actions, program->folder);
     pid_t id = 0;
@@ -47,22 +48,48 @@ pid_t sn_spawn(sn_arena *arena, const sn_invocation *program, const int streams[
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = code;
-    return code ? 0 : id;
+    if (code) return sn_fail_with_reason(err, program->words[0], "run it");
+    *out = (sn_child){id, leads_a_group};
+    return true;
 }
 
-int sn_wait_for(pid_t id) {
+sn_handle sn_error_stream(void) {
+    return STDERR_FILENO;
+}
+
+bool sn_child_has_ended(const sn_child *child) {
+    siginfo_t end = {0};
+    return waitid(P_PID, (id_t)child->id, &end, WEXITED | WNOHANG | WNOWAIT) != 0 || end.si_pid != 0;
+}
+
+void sn_child_interrupt(const sn_child *child) {
+    kill(child->id, SIGTERM);
+}
+
+void sn_child_kill(const sn_child *child) {
+    if (child->id) kill(child->leads_a_group ? -child->id : child->id, SIGKILL);
+}
+
+/* The status is 0 if the calling program has its children reaped unasked. */
+sn_ending sn_child_reap(sn_child *child) {
     int status = 0;
-    while (id && waitpid(id, &status, 0) < 0 && errno == EINTR)
+    while (child->id && waitpid(child->id, &status, 0) < 0 && errno == EINTR)
         continue;
-    return status;
+    *child = (sn_child){0};
+    return WIFSIGNALED(status) ? (sn_ending){true, WTERMSIG(status)} : (sn_ending){false, WEXITSTATUS(status)};
 }
 
-const char *sn_last_words(sn_arena *arena, sn_bytes printed) {
-    size_t length = SN_MIN(printed.size, QUOTED_BYTES);
-    char *text = sn_text_copy(arena, (const char *)printed.data + printed.size - length, length);
-    while (length > 0 && strchr("\r\n .", text[length - 1]))
-        text[--length] = 0;
-    for (char *line_end = strpbrk(text, "\r\n"); line_end; line_end = strpbrk(line_end, "\r\n"))
-        *line_end = ' ';
-    return length ? sn_text_format(arena, ": %s", sn_text_valid(arena, text)) : "";
+const char *const *sn_executable_endings(const char *name) {
+    (void)name;
+    static const char *const endings[] = {"", NULL};
+    return endings;
+}
+
+bool sn_may_execute(const char *path) {
+    sn_file_status status;
+    return sn_file_status_of(path, &status) && status.is_regular && access(path, X_OK) == 0;
+}
+
+const char *sn_own_executable(sn_arena *arena) {
+    return sn_file_resolve(arena, "/proc/self/exe");
 }

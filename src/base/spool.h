@@ -5,7 +5,7 @@
 
 typedef struct sn_spool sn_spool;
 
-/* An empty one, in the folder that TMPDIR names, or else in /tmp. */
+/* An empty one, in the temporary folder. */
 sn_spool *sn_spool_new(sn_arena *arena, sn_error *err);
 
 /* For another program to write to. */

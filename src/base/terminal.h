@@ -1,7 +1,16 @@
 /* The user's terminal, for front ends. A library call never touches it. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/buffer.h"
+#include "base/list.h"
+
+/* A program's first step, with what main was given. Returns those words as UTF-8. */
+sn_text_list sn_terminal_begin(sn_arena *arena, int count, char **words);
+
+typedef enum sn_stream { SN_STANDARD_OUTPUT, SN_STANDARD_ERROR } sn_stream;
+
+/* At once. Unlike stdio's, its UTF-8 also shows on a Windows console. On failure, sn_last_reason says why. */
+bool sn_terminal_write(sn_stream stream, sn_bytes text);
 
 /* Whether standard error is a terminal on which a line can be redrawn. */
 bool sn_terminal_is_live(void);

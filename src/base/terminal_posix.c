@@ -1,7 +1,6 @@
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier): the C library's own switch */
 
-#include "base/terminal.h"
-
+#include "base/terminal_system.h"
 #include "base/text.h"
 
 #include <poll.h>
@@ -11,13 +10,21 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { INTERRUPTS_THAT_KILL = 3 };
-
 /* A signal handler has no argument to carry a context, so the count has to be global. */
 static atomic_int interrupts;
 
+sn_text_list sn_terminal_begin(sn_arena *arena, int count, char **words) {
+    (void)arena;
+    return (sn_text_list){(const char **)words, count};
+}
+
+bool sn_terminal_write(sn_stream stream, sn_bytes text) {
+    FILE *out = stream == SN_STANDARD_OUTPUT ? stdout : stderr;
+    return text.size == 0 || (fwrite(text.data, 1, text.size, out) == text.size && fflush(out) == 0);
+}
+
 static void count_interrupt(int number) {
-    if (++interrupts < INTERRUPTS_THAT_KILL) return;
+    if (++interrupts < SN_INTERRUPTS_THAT_KILL) return;
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -49,20 +56,10 @@ bool sn_interrupted(void) {
     return interrupts > 0;
 }
 
-const char *sn_terminal_line(sn_terminal_input *input) {
+int sn_terminal_byte(void) {
     /* A job in the background that reads the terminal is stopped. */
-    if (isatty(STDIN_FILENO) && tcgetpgrp(STDIN_FILENO) != getpgrp()) return NULL;
-    for (size_t i = 0; i < sizeof input->line && !input->is_closed; i++) {
-        char letter = 0;
-        if (poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, 0) <= 0) break;
-        input->is_closed = read(STDIN_FILENO, &letter, 1) != 1;
-        if (letter == '\n') {
-            input->line[input->length] = 0;
-            input->length = 0;
-            return input->line;
-        }
-        if ((unsigned char)letter > ' ' && input->length + 1 < (int)sizeof input->line)
-            input->line[input->length++] = letter;
-    }
-    return NULL;
+    if (isatty(STDIN_FILENO) && tcgetpgrp(STDIN_FILENO) != getpgrp()) return SN_INPUT_IS_QUIET;
+    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, 0) <= 0) return SN_INPUT_IS_QUIET;
+    uint8_t letter = 0;
+    return read(STDIN_FILENO, &letter, 1) == 1 ? letter : SN_INPUT_IS_CLOSED;
 }

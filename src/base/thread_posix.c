@@ -1,23 +1,11 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library's own switch */
 
-#include "base/thread.h"
-
 #include "base/list.h"
+#include "base/thread_system.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
-
-/* As much as a main thread has on Linux; some systems give other threads far less. */
-enum { STACK_BYTES = 8 << 20 };
-
-typedef struct thread {
-    void (*work)(void *context, int index);
-    void *context;
-    int index;
-    bool started;
-    pthread_t handle;
-} thread;
 
 struct sn_mutex {
     pthread_mutex_t lock;
@@ -33,22 +21,24 @@ int sn_core_count(void) {
 }
 
 static void *enter_thread(void *argument) {
-    const thread *self = argument;
+    const sn_thread *self = argument;
     self->work(self->context, self->index);
     return NULL;
 }
 
-static bool start_thread(thread *self) {
+bool sn_thread_start(sn_thread *thread) {
     pthread_attr_t attributes;
+    pthread_t handle = 0;
     if (pthread_attr_init(&attributes) != 0) return false;
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    bool started = pthread_create(&self->handle, &attributes, enter_thread, self) == 0;
+    pthread_attr_setstacksize(&attributes, SN_STACK_BYTES);
+    bool started = pthread_create(&handle, &attributes, enter_thread, thread) == 0;
     pthread_attr_destroy(&attributes);
+    thread->handle = (uintptr_t)handle;
     return started;
 }
 
-static void join_thread(const thread *self) {
-    pthread_join(self->handle, NULL);
+void sn_thread_join(const sn_thread *thread) {
+    pthread_join((pthread_t)thread->handle, NULL);
 }
 
 static void destroy_mutex(void *lock) {
@@ -68,18 +58,4 @@ void sn_mutex_lock(sn_mutex *mutex) {
 
 void sn_mutex_unlock(sn_mutex *mutex) {
     pthread_mutex_unlock(&mutex->lock);
-}
-
-void sn_run_in_parallel(sn_arena *arena, int count, void (*work)(void *context, int index), void *context) {
-    thread *threads = SN_ARRAY(arena, thread, count);
-    for (int i = 1; i < count; i++) {
-        threads[i] = (thread){work, context, i};
-        threads[i].started = start_thread(&threads[i]);
-    }
-    for (int i = 0; i < count; i++) {
-        if (threads[i].started)
-            join_thread(&threads[i]);
-        else
-            work(context, i);
-    }
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "base/temporary.h"
 #include "base/text.h"
 #include "batch/changes.h"
 #include "batch/crew.h"

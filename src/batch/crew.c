@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/link.h"
 #include "base/path.h"
+#include "base/temporary.h"
 #include "base/text.h"
 #include "base/thread.h"
 #include "batch/claims.h"
@@ -33,9 +34,9 @@ typedef struct crew {
     bool is_halted, has_lost_a_worker;
 } crew;
 
-static sn_link_end dismiss(crew *self, int index, double patience) {
+static sn_ending dismiss(crew *self, int index, double patience) {
     post *at = &self->posts[index];
-    sn_link_end end = sn_link_close(self->links[index], patience);
+    sn_ending end = sn_link_close(self->links[index], patience);
     self->has_lost_a_worker |= end.crashed || at->clip != SN_NONE;
     self->busy_count -= at->clip != SN_NONE;
     sn_arena_free(at->arena);
@@ -145,8 +146,9 @@ static void lose_clip(sn_arena *arena, crew *self, int index, const post *lost, 
 
 static void mourn(sn_arena *arena, crew *self, int index) {
     post lost = self->posts[index];
-    sn_link_end end = dismiss(self, index, 0);
-    const char *how = sn_text_format(arena, end.crashed ? "crashed with signal %d" : "ended with status %d", end.code);
+    sn_ending end = dismiss(self, index, 0);
+    const char *how = end.crashed ? sn_text_format(arena, "crashed with %s", sn_crash_cause(arena, end))
+                                  : sn_text_format(arena, "ended with status %d", end.code);
     if (lost.clip == SN_NONE) return;
     if (lost.is_ready || end.crashed)
         lose_clip(arena, self, index, &lost, sn_text_format(arena, "its worker %s", how));
@@ -248,7 +250,7 @@ void sn_crew_build(sn_arena *arena, const sn_recipe *recipe, const sn_batch_sett
     for (int i = 0; i < self.post_count; i++)
         self.posts[i].clip = SN_NONE;
     if (!batch->leftovers.arena) batch->leftovers.arena = arena;
-    sn_leftovers_add_folder(&batch->leftovers, sn_temporary_folder());
+    sn_leftovers_add_folder(&batch->leftovers, sn_temporary_folder(arena));
 
     settings->watcher.progress(settings->watcher.self, self.progress);
     supervise(&self);

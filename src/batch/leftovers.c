@@ -1,6 +1,7 @@
 /* An entry in the journal is a process's number and an empty text, or else 0 and a folder. */
 #include "batch/leftovers.h"
 
+#include "base/temporary.h"
 #include "base/text.h"
 #include "batch/wire.h"
 

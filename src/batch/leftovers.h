@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/journal.h"
+#include "base/map.h"
 
 /* Start one as {arena, journal}. The journal may be NULL. */
 typedef struct sn_leftovers {

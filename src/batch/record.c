@@ -2,13 +2,13 @@
  * fingerprint, builds, and a hash of the last three. A build is two lists of stamps. See wire.h for the bytes. */
 #include "batch/record.h"
 
+#include "base/file.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "base/sort.h"
 #include "base/text.h"
 #include "batch/wire.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const char HEADING[] = "sinew record 1\n";
@@ -149,7 +149,7 @@ bool sn_record_save(sn_arena *arena, const sn_recipe *recipe, const sn_clip_list
     /* A shard that is still at work writes its record again at its end. */
     sn_stamp_list folded = saved && !recipe->shard ? shard_records(scratch, recipe) : (sn_stamp_list){0};
     for (int i = 0; i < folded.count; i++)
-        remove(folded.items[i].path);
+        sn_file_remove(folded.items[i].path);
     sn_arena_free(scratch);
     return saved;
 }

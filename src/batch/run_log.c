@@ -1,6 +1,7 @@
 #include "batch/run_log.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/number.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -8,7 +9,6 @@
 #include "engine/report.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +42,7 @@ static void open_files(sn_run_log *log) {
         number = SN_MAX(number, number_of_run(names.items[i]) + 1);
     for (int i = 0; i < names.count; i++) {
         long earlier = number_of_run(names.items[i]);
-        if (earlier > 0 && earlier <= number - RUNS_KEPT) remove(sn_path_join(arena, folder, names.items[i]));
+        if (earlier > 0 && earlier <= number - RUNS_KEPT) sn_file_remove(sn_path_join(arena, folder, names.items[i]));
     }
     log->log_path = sn_text_format(arena, "%s/%06ld.log", folder, number);
     log->report_path = sn_text_format(arena, "%s/%06ld.json", folder, number);

@@ -81,7 +81,7 @@ static bool wants_to_stop(void *display) {
 static void print_event(void *context, sn_bytes line) {
     sn_batch_run_display *display = context;
     sn_progress_clear(&display->progress);
-    if (fwrite(line.data, 1, line.size, stdout) != line.size || fflush(stdout) != 0) display->has_lost_reader = true;
+    if (!sn_terminal_write(SN_STANDARD_OUTPUT, line)) display->has_lost_reader = true;
 }
 
 void sn_send_event(sn_batch_run_display *display, const char *name, const char *key, const char *text) {

@@ -1,9 +1,10 @@
 #include "cli/console.h"
 
+#include "base/system.h"
+#include "base/terminal.h"
 #include "base/text.h"
 #include "engine/report.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,9 +12,8 @@
 enum { LONGEST_MESSAGE = 4096 };
 
 static bool print_bytes(sn_bytes bytes, sn_error *err) {
-    if (bytes.size == 0 || (fwrite(bytes.data, 1, bytes.size, stdout) == bytes.size && fflush(stdout) == 0))
-        return true;
-    return sn_fail(err, SN_ERR_FILE, "cannot write to standard output: %s", strerror(errno));
+    return sn_terminal_write(SN_STANDARD_OUTPUT, bytes) ||
+           sn_fail(err, SN_ERR_FILE, "cannot write to standard output: %s", sn_last_reason().text);
 }
 
 bool sn_print_text(sn_buffer *text, sn_error *err) {
@@ -40,7 +40,9 @@ void sn_say(sn_arena *arena, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "%s\n", sn_text_printable(arena, line));
+    char shown[3 * sizeof line]; /* it takes nothing from the arena, which may be what ran out */
+    snprintf(shown, sizeof shown, "%s\n", sn_text_printable(arena, line));
+    sn_terminal_write(SN_STANDARD_ERROR, sn_bytes_of_text(shown));
 }
 
 void sn_say_note(sn_arena *arena, const sn_note *note) {

@@ -1,5 +1,6 @@
 #include "cli/git_diff.h"
 
+#include "base/environment.h"
 #include "base/text.h"
 #include "cli/console.h"
 #include "cli/flags.h"
@@ -17,7 +18,7 @@ static bool is_mode(const char *word) {
     return sn_text_equal(word, ".") || (strlen(word) == MODE_LENGTH && strspn(word, "01234567") == MODE_LENGTH);
 }
 
-int sn_git_diff_word_count(const sn_command *command, char *const *words, int count) {
+int sn_git_diff_word_count(sn_arena *arena, const sn_command *command, char *const *words, int count) {
     static const int forms[] = {USUAL_COUNT, RENAMED_COUNT};
     if (command->about != &sn_diff_op) return 0;
     for (int i = 0; i < SN_COUNT(forms); i++)
@@ -25,7 +26,8 @@ int sn_git_diff_word_count(const sn_command *command, char *const *words, int co
             is_mode(words[count - forms[i] + NEW_MODE]))
             return forms[i];
     /* A lone path could be a user's slip, so git's own variable has to vouch for it. */
-    return count > 0 && getenv("GIT_DIFF_PATH_TOTAL") && (count == 1 || sn_text_equal(words[count - 2], "--"));
+    return count > 0 && sn_environment(arena, "GIT_DIFF_PATH_TOTAL") &&
+           (count == 1 || sn_text_equal(words[count - 2], "--"));
 }
 
 /* Git hands over the one file, so what lies beside it is of another version or not there, and is never read. */
@@ -51,7 +53,7 @@ static bool compare_versions(const sn_call *call, char *const *git, const char *
 }
 
 bool sn_git_diff(sn_arena *arena, const sn_command *command, char *const *words, int count, sn_error *err) {
-    int git_count = sn_git_diff_word_count(command, words, count), own_count = count - git_count;
+    int git_count = sn_git_diff_word_count(arena, command, words, count), own_count = count - git_count;
     char *const *git = words + own_count;
     sn_buffer text = {.arena = arena};
     if (git_count == UNMERGED_COUNT) {

@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "base/limits.h"
+#include "base/terminal.h"
 #include "base/text.h"
 #include "batch/project/recipe_source.h"
 #include "cli/completion.h"
@@ -40,7 +41,7 @@ static bool run_command(program *self, sn_error *err) {
     }
     self->command = sn_command_find(self->arena, name, err);
     if (!self->command) return false;
-    if (sn_git_diff_word_count(self->command, rest, count) > 0)
+    if (sn_git_diff_word_count(self->arena, self->command, rest, count) > 0)
         return sn_git_diff(self->arena, self->command, rest, count, err);
     if (self->command->learn_flags && !self->command->learn_flags(self->arena, self->command, rest, count, err))
         return false;
@@ -87,12 +88,15 @@ static int report_failure(const program *self, const sn_error *err) {
 
 int main(int argc, char **argv) {
     sn_json_exit_without_memory();
-    bool is_worker = argc > 1 && sn_text_equal(argv[1], SN_WORKER_FLAG);
-    program self = {sn_arena_root(SN_MAX_MEMORY), argv + 1 + is_worker, argc - 1 - is_worker, .is_worker = is_worker};
-    if (!self.arena) {
+    sn_arena *arena = sn_arena_root(SN_MAX_MEMORY);
+    if (!arena) {
         fputs("sinew: out of memory\n", stderr);
         return EXIT_FAILED;
     }
+    sn_text_list words = sn_terminal_begin(arena, argc, argv);
+    bool is_worker = words.count > 1 && sn_text_equal(words.items[1], SN_WORKER_FLAG);
+    program self = {arena, (char *const *)words.items + 1 + is_worker, words.count - 1 - is_worker,
+                    .is_worker = is_worker};
     sn_error err;
     int status = sn_arena_guard(self.arena, run_program, &self, &err) ? EXIT_DONE : report_failure(&self, &err);
     sn_arena_free(self.arena);

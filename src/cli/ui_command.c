@@ -45,7 +45,7 @@ static bool enter_project(sn_arena *arena, const char *folder, sn_error *err) {
     sn_project project;
     if (!folder && !sn_project_find(arena, "", &project, err)) return false;
     if (!folder) folder = *project.folder ? project.folder : ".";
-    return sn_enter_folder(folder, err);
+    return sn_enter_folder(arena, folder, err);
 }
 
 static bool serve(sn_arena *arena, const ui_options *given, sn_error *err) {

@@ -145,8 +145,10 @@ static bool answer(void *context, sn_error *err) {
 static void send_answer(const exchange *call, sn_bytes content) {
     enum { PIECE = 1 << 24 };
     if (!call->is_read) mg_disable_connection_keep_alive(call->connection);
-    mg_printf(call->connection, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n%s%s\r\n", call->status,
-              mg_get_response_code_text(call->connection, call->status), call->type, content.size,
+    char length[32]; /* on Windows, mg_printf knows no %zu */
+    snprintf(length, sizeof length, "%zu", content.size);
+    mg_printf(call->connection, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %s\r\n%s%s\r\n", call->status,
+              mg_get_response_code_text(call->connection, call->status), call->type, length,
               call->is_read ? "" : "Connection: close\r\n", SAFETY_HEADERS);
     for (size_t sent = 0; sent < content.size; sent += PIECE)
         if (mg_write(call->connection, content.data + sent, SN_MIN(content.size - sent, PIECE)) <= 0) break;

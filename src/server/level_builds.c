@@ -9,12 +9,13 @@ struct sn_level_builds {
     sn_mutex *mutex;
     int latest;
     sn_bytes kept[KEPT_BUILDS]; /* by the remainder of their numbers */
+    void *memory[KEPT_BUILDS];  /* in which each lies, aligned: Windows has no aligned_alloc */
 };
 
 static void free_builds(void *self) {
     sn_level_builds *builds = self;
     for (int i = 0; i < KEPT_BUILDS; i++)
-        free((void *)builds->kept[i].data);
+        free(builds->memory[i]);
 }
 
 sn_level_builds *sn_level_builds_new(sn_arena *arena) {
@@ -25,15 +26,17 @@ sn_level_builds *sn_level_builds_new(sn_arena *arena) {
 }
 
 int sn_level_builds_add(sn_level_builds *builds, sn_bytes built, sn_error *err) {
-    uint8_t *copy = aligned_alloc(SN_RT_ALIGNMENT, (built.size / SN_RT_ALIGNMENT + 1) * SN_RT_ALIGNMENT);
-    if (!copy) {
+    uint8_t *memory = malloc(built.size + SN_RT_ALIGNMENT);
+    if (!memory) {
         sn_error_set(err, SN_ERR_LIMIT, "out of memory");
         return 0;
     }
+    uint8_t *copy = memory + SN_RT_ALIGNMENT - (uintptr_t)memory % SN_RT_ALIGNMENT;
     memcpy(copy, built.data, built.size);
     sn_mutex_lock(builds->mutex);
     int number = ++builds->latest;
-    free((void *)builds->kept[number % KEPT_BUILDS].data);
+    free(builds->memory[number % KEPT_BUILDS]);
+    builds->memory[number % KEPT_BUILDS] = memory;
     builds->kept[number % KEPT_BUILDS] = (sn_bytes){copy, built.size};
     sn_mutex_unlock(builds->mutex);
     return number;

@@ -3,6 +3,7 @@
 #include "batch/farm/dispatch.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "batch/farm/merging.h"
@@ -12,7 +13,6 @@
 #include "batch/run_log.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 /* A cluster's controller is everyone's, so it is asked less often the longer a run takes. */
@@ -290,7 +290,7 @@ static bool run_on_slurm(dispatch *self, sn_error *err) {
     sn_record_load_shards(self->merger.arena, self->recipe, &self->batch->clips);
     sn_merger_find_clashes(&self->merger);
     for (int i = self->made.count - 1; i >= 0 && !self->has_lost_one; i--)
-        remove(self->made.items[i]);
+        sn_file_remove(self->made.items[i]);
     return is_sound || is_stopped(self);
 }
 

@@ -1,14 +1,12 @@
 #include "batch/farm/merging.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "batch/run_log.h"
 #include "engine/report.h"
 
-#include <stdio.h>
 #include <string.h>
-
-enum { CHUNK_BYTES = 1 << 16 };
 
 sn_merger sn_merger_of(sn_arena *arena, const sn_batch_watcher *watcher, sn_batch *batch) {
     sn_merger merger = {arena, watcher, batch};
@@ -90,31 +88,15 @@ static void take_line(sn_merger *merger, sn_shard_report *report, sn_bytes line)
     sn_arena_free(scratch);
 }
 
-static void close_file(void *file) {
-    fclose(file);
-}
-
-/* It is opened anew each time, which makes a network drive look for what other machines have added. */
-static sn_bytes read_from(sn_arena *arena, const char *path, long offset) {
-    sn_buffer content = {.arena = arena};
-    FILE *file = fopen(path, "rb");
-    if (file) sn_arena_defer(arena, close_file, file);
-    for (bool has_more = file && fseek(file, offset, SEEK_SET) == 0; has_more;) {
-        size_t count = fread(sn_buffer_extend(&content, CHUNK_BYTES), 1, CHUNK_BYTES, file);
-        content.size -= CHUNK_BYTES - count;
-        has_more = count == CHUNK_BYTES;
-    }
-    return sn_buffer_bytes(&content);
-}
-
+/* The file is opened anew each time, which makes a network drive look for what other machines have added. */
 void sn_merger_read(sn_merger *merger, sn_shard_report *report) {
     sn_arena *scratch = sn_arena_child(merger->arena);
-    for (sn_bytes rest = read_from(scratch, report->path, report->read_so_far); rest.size > 0;) {
+    for (sn_bytes rest = sn_file_tail(scratch, report->path, report->read_so_far); rest.size > 0;) {
         const uint8_t *line_end = memchr(rest.data, '\n', rest.size);
         if (!line_end) break;
         size_t length = (size_t)(line_end - rest.data) + 1;
         take_line(merger, report, (sn_bytes){rest.data, length});
-        report->read_so_far += (long)length;
+        report->read_so_far += length;
         rest = (sn_bytes){rest.data + length, rest.size - length};
     }
     sn_arena_free(scratch);

@@ -14,7 +14,7 @@ typedef struct sn_merger {
 
 typedef struct sn_shard_report {
     const char *path;
-    long read_so_far;
+    uint64_t read_so_far;
     bool is_complete; /* the shard has saved its record, and writes no more */
 } sn_shard_report;
 

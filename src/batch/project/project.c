@@ -1,5 +1,6 @@
 #include "batch/project/project.h"
 
+#include "base/environment.h"
 #include "base/file.h"
 #include "base/number.h"
 #include "base/path.h"
@@ -167,7 +168,7 @@ static const char *personal_folder(sn_arena *arena) {
     static const char *const places[][2] = {
         {"SINEW_HOME", ""}, {"APPDATA", "/sinew"}, {"XDG_CONFIG_HOME", "/sinew"}, {"HOME", "/.config/sinew"}};
     for (int i = 0; i < SN_COUNT(places); i++) {
-        const char *start = getenv(places[i][0]);
+        const char *start = sn_environment(arena, places[i][0]);
         if (start && *start) return sn_text_format(arena, "%s%s", start, places[i][1]);
     }
     return NULL;

@@ -244,7 +244,9 @@ static bool find_program(sn_arena *arena, const sn_project *project, const char 
                        pythonversion, pythonversion, project->path ? project->path : SN_PROJECT_FILE,
                        project->path ? "" : ", which `sinew init` makes");
     const char *program = json_string_value(json_array_get(setting, 0));
-    const char *found = strpbrk(program, "/\\") ? absolute(arena, program) : sn_find_executable(arena, program);
+    const char *path = strpbrk(program, "/\\") ? absolute(arena, program) : NULL;
+    const char *found = sn_find_executable(arena, path ? path : program);
+    if (!found) found = path; /* running it will say what is wrong with it */
     sn_file_info info;
     if (!found || !sn_file_stat(found, &info) || info.is_folder)
         return sn_fail(err, SN_ERR_INPUT,

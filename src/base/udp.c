@@ -2,22 +2,17 @@
 
 #include "base/udp.h"
 
+#include "base/socket.h"
 #include "base/text.h"
 
-#include <arpa/inet.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
-#include <netdb.h>
-#include <poll.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 enum { LONGEST_PACKET = 65536, QUEUE_SIZE = 8 << 20, LONGEST_WAIT_MS = 1000000 };
 
 struct sn_udp {
-    int descriptor, port;
+    sn_handle socket;
+    int port;
     const char *name;
     union {
         struct sockaddr any;
@@ -30,7 +25,7 @@ struct sn_udp {
 
 static void close_socket(void *resource) {
     const sn_udp *udp = resource;
-    if (udp->descriptor >= 0) close(udp->descriptor);
+    if (udp->socket != SN_NO_HANDLE) sn_socket_close(udp->socket);
 }
 
 static void set_name(sn_arena *arena, sn_udp *udp, const char *host, int port) {
@@ -43,11 +38,12 @@ static void set_name(sn_arena *arena, sn_udp *udp, const char *host, int port) {
 static bool resolve(sn_udp *udp, const char *host, const char *port, sn_error *err) {
     struct addrinfo *found, hints = {.ai_socktype = SOCK_DGRAM, .ai_flags = AI_NUMERICSERV};
     int status = getaddrinfo(host, port, &hints, &found);
-    if (status != 0) return sn_fail(err, SN_ERR_FILE, "cannot find the host \"%s\": %s", host, gai_strerror(status));
+    if (status != 0)
+        return sn_fail(err, SN_ERR_FILE, "cannot find the host \"%s\": %s", host, sn_lookup_reason(status).text);
     const struct addrinfo *chosen = found;
     for (const struct addrinfo *each = found->ai_next; each; each = each->ai_next)
         if (each->ai_family == AF_INET && chosen->ai_family != AF_INET) chosen = each;
-    udp->address_size = chosen->ai_addrlen < sizeof udp->address ? chosen->ai_addrlen : sizeof udp->address;
+    udp->address_size = (socklen_t)SN_MIN(chosen->ai_addrlen, sizeof udp->address);
     memcpy(&udp->address, chosen->ai_addr, udp->address_size);
     freeaddrinfo(found);
     return true;
@@ -55,26 +51,26 @@ static bool resolve(sn_udp *udp, const char *host, const char *port, sn_error *e
 
 sn_udp *sn_udp_aim(sn_arena *arena, const char *host, int port, sn_error *err) {
     sn_udp *udp = SN_NEW(arena, sn_udp);
-    udp->descriptor = -1;
+    udp->socket = SN_NO_HANDLE;
+    sn_sockets_begin(arena);
     sn_arena_defer(arena, close_socket, udp);
     set_name(arena, udp, host, port);
     if (!resolve(udp, host, sn_text_format(arena, "%d", port), err)) return NULL;
-    udp->descriptor = socket(udp->address.any.sa_family, SOCK_DGRAM, 0);
-    if (udp->descriptor >= 0 && fcntl(udp->descriptor, F_SETFD, FD_CLOEXEC) == 0) return udp;
-    sn_error_set(err, SN_ERR_FILE, "cannot open a socket for %s: %s", udp->name, strerror(errno));
+    udp->socket = sn_socket_open(udp->address.any.sa_family);
+    if (udp->socket != SN_NO_HANDLE) return udp;
+    sn_error_set(err, SN_ERR_FILE, "cannot open a socket for %s: %s", udp->name, sn_last_reason().text);
     return NULL;
 }
 
 static bool bind_socket(sn_udp *udp, sn_error *err) {
     /* The system may grant less, which only matters if the program is held up for long. */
-    setsockopt(udp->descriptor, SOL_SOCKET, SO_RCVBUF, &(int){QUEUE_SIZE}, sizeof(int));
-    if (bind(udp->descriptor, &udp->address.any, udp->address_size) == 0 &&
-        getsockname(udp->descriptor, &udp->address.any, &udp->address_size) == 0 &&
-        fcntl(udp->descriptor, F_SETFL, O_NONBLOCK) == 0)
+    setsockopt(udp->socket, SOL_SOCKET, SO_RCVBUF, (const char *)&(int){QUEUE_SIZE}, sizeof(int));
+    if (sn_socket_make_listener(udp->socket) && bind(udp->socket, &udp->address.any, udp->address_size) == 0 &&
+        getsockname(udp->socket, &udp->address.any, &udp->address_size) == 0)
         return true;
-    const char *why =
-        errno == EADDRINUSE ? "another program is using that port; close it, or choose another port" : strerror(errno);
-    return sn_fail(err, SN_ERR_FILE, "cannot listen on %s: %s", udp->name, why);
+    return sn_fail(err, SN_ERR_FILE, "cannot listen on %s: %s", udp->name,
+                   sn_socket_port_was_taken() ? "another program is using that port; close it, or choose another port"
+                                              : sn_last_reason().text);
 }
 
 sn_udp *sn_udp_listen(sn_arena *arena, const char *host, int port, sn_error *err) {
@@ -95,15 +91,15 @@ int sn_udp_port(const sn_udp *udp) {
 
 bool sn_udp_receive(sn_udp *udp, double seconds, sn_bytes *out, sn_error *err) {
     *out = (sn_bytes){0};
-    if (seconds > 0)
-        poll(&(struct pollfd){udp->descriptor, POLLIN}, 1, (int)fmin(ceil(seconds * 1000), LONGEST_WAIT_MS));
-    ssize_t size = recv(udp->descriptor, udp->packet, sizeof udp->packet, 0);
+    if (seconds > 0) sn_socket_wait(udp->socket, (int)fmin(ceil(seconds * 1000), LONGEST_WAIT_MS));
+    int64_t size = recv(udp->socket, (char *)udp->packet, sizeof udp->packet, 0);
     if (size >= 0) *out = (sn_bytes){udp->packet, (size_t)size};
-    return size >= 0 || errno == EAGAIN || errno == EINTR ||
-           sn_fail(err, SN_ERR_FILE, "cannot receive on %s: %s", udp->name, strerror(errno));
+    return size >= 0 || sn_socket_had_nothing() ||
+           sn_fail(err, SN_ERR_FILE, "cannot receive on %s: %s", udp->name, sn_last_reason().text);
 }
 
 bool sn_udp_send(sn_udp *udp, sn_bytes packet, sn_error *err) {
-    return sendto(udp->descriptor, packet.data, packet.size, 0, &udp->address.any, udp->address_size) >= 0 ||
-           sn_fail(err, SN_ERR_FILE, "cannot send to %s: %s", udp->name, strerror(errno));
+    return sendto(udp->socket, (const char *)packet.data, (int)packet.size, 0, &udp->address.any, udp->address_size) >=
+               0 ||
+           sn_fail(err, SN_ERR_FILE, "cannot send to %s: %s", udp->name, sn_last_reason().text);
 }

@@ -4,6 +4,7 @@ project(sinew VERSION 0.1.0 LANGUAGES C DESCRIPTION "Technical animation on FBX,
 option(SINEW_RUNTIME_ONLY "Build the runtime alone, which needs nothing but a C compiler" OFF)
 option(SINEW_PROGRAM "Build the program too, which takes Node.js and civetweb" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_INSTALL "Add what is built to `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_TESTS "Build the tests" OFF)
 option(SINEW_SANITIZE "Build with ASan and UBSan; clang adds the libFuzzer targets" OFF)
 option(SINEW_FUZZ "Build the libFuzzer targets for long runs: optimized, and tracing comparisons; needs clang" OFF)

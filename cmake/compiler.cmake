@@ -4,12 +4,14 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
-# Inside another project, that project chooses the optimization, and a new compiler's warning must not stop its build.
+# Inside another project, that project chooses the optimization.
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
     # Assertions guard against our own bugs and cost little, so release builds keep them.
     set(CMAKE_C_FLAGS_RELEASE "-O2")
     set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+endif()
+if(SINEW_WERROR)
     add_compile_options($<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
 endif()
 

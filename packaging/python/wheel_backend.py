@@ -37,7 +37,9 @@ Classifier: Typing :: Typed
 def compile_library(folder: Path) -> Path:
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count() or 1)
     try:
-        subprocess.run(["cmake", "-S", str(TOP), "-B", str(folder), "-DSINEW_PROGRAM=OFF"], check=True)
+        subprocess.run(
+            ["cmake", "-S", str(TOP), "-B", str(folder), "-DSINEW_PROGRAM=OFF", "-DSINEW_WERROR=OFF"], check=True
+        )
         build = ["--build", str(folder), "--config", "Release", "--target", "sinew_shared", "--parallel", jobs]
         subprocess.run(["cmake", *build], check=True)
     except (OSError, subprocess.CalledProcessError) as cause:

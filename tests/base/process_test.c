@@ -15,8 +15,8 @@ static void it_gets_its_folder_and_environment_and_gives_both_streams(void **sta
     sn_error err;
     assert_ok(sn_process_run(*state, &call, &result, &err), err);
     assert_int_equal(result.status, 3);
-    assert_string_equal(result.output.data, "/\n");
-    assert_string_equal(result.errors.data, "a b\n");
+    assert_string_equal((const char *)result.output.data, "/\n");
+    assert_string_equal((const char *)result.errors.data, "a b\n");
     assert_false(sn_process_check(*state, &call, &result, &err));
     assert_contains(err.message, "failed with status 3: a b");
 }

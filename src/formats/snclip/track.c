@@ -238,9 +238,10 @@ static void code_segment(coder *c, int first) {
     const sn_track_plan *plan = c->plan;
     if (holds_one_value(plan->targets + first, c->length + 1)) {
         memset(c->track->codes[first >> plan->shift], 0, sizeof *c->track->codes);
-        memset(c->track->fields + first + 1, 0, (size_t)(c->length - 1) * sizeof *c->track->fields);
-        for (int inner = 1; inner < c->length; inner++)
+        for (int inner = 1; inner < c->length; inner++) {
+            memset(c->track->fields + first + inner, 0, sizeof *c->track->fields);
             c->decoded[first + inner] = c->decoded[first];
+        }
         return;
     }
     sn_lanes values[MOST_LENGTH + 1];

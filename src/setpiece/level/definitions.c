@@ -160,6 +160,14 @@ static void release_parser(void *parser) {
     XML_ParserFree(parser);
 }
 
+static size_t line_of(XML_Parser parser) {
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    return (size_t)XML_GetCurrentLineNumber64(parser);
+#else
+    return (size_t)XML_GetCurrentLineNumber(parser);
+#endif
+}
+
 bool sn_definitions_add(sn_arena *arena, sn_definitions *all, sn_bytes xml, sn_error *err) {
     if (xml.size > SN_MAX_DEFINITIONS_TEXT)
         return sn_fail(err, SN_ERR_LIMIT, "it is larger than %d MB", SN_MAX_DEFINITIONS_TEXT >> 20);
@@ -175,7 +183,7 @@ bool sn_definitions_add(sn_arena *arena, sn_definitions *all, sn_bytes xml, sn_e
         lines += text[i] == '\n';
     if (XML_Parse(in.parser, text + blank, (int)strlen(text + blank), XML_TRUE) == XML_STATUS_OK) return true;
     if (!in.has_failed) sn_error_set(err, SN_ERR_INPUT, "%s", XML_ErrorString(XML_GetErrorCode(in.parser)));
-    return sn_fail_in(err, "line %zu", lines + (size_t)XML_GetCurrentLineNumber(in.parser));
+    return sn_fail_in(err, "line %zu", lines + line_of(in.parser));
 }
 
 /* The file lists them in the order of the runtime's effects, and then of its kinds. */

@@ -136,8 +136,8 @@ static void materials_and_pictures_come_from_beside_the_file(void **state) {
     const sn_material *wood = node->materials.items[1], *glass = node->materials.items[2];
     assert_string_equal(wood->name, "Material #25");
     assert_v3_near(wood->color, sn_v3(1, 1, 1), 0);
-    assert_string_equal(wood->textures[SN_TEXTURE_COLOR]->image.data, "oak");
-    assert_string_equal(wood->textures[SN_TEXTURE_NORMAL]->image.data, "bumps");
+    assert_string_equal((const char *)wood->textures[SN_TEXTURE_COLOR]->image.data, "oak");
+    assert_string_equal((const char *)wood->textures[SN_TEXTURE_NORMAL]->image.data, "bumps");
     assert_int_equal(wood->textures[SN_TEXTURE_EMISSION]->image.size, 0);
     assert_v3_near(glass->color, sn_v3(0.5, 0.5, 0.5), 0);
     assert_v3_near(glass->emission, sn_v3(1, 0.5, 0), 0);

@@ -21,6 +21,7 @@ typedef struct sn_job {
     sn_fence fence;
     /* If set, the steps run on a clone of this, and `input` is only its name. It must outlive what they make of it. */
     const sn_document *start;
+    bool keeps_edits; /* the caller keeps the outcome's document, so an edit without an output is not lost */
 } sn_job;
 
 /* What a job did, as far as it got. */

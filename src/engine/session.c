@@ -110,7 +110,8 @@ static bool run_step(execution *run, int index, workpiece *piece, json_t *result
                     piece->document,
                     result,
                     .output = run->job->output,
-                    .input = run->job->input};
+                    .input = run->job->input,
+                    .edits_are_kept = run->job->keeps_edits};
     if (index == 0) step.other_inputs = run->other_inputs;
     if (index == 0) step.rig_input = run->rig_input;
     if (!planned->op->run(&step, planned->options, err)) {

@@ -93,6 +93,7 @@ typedef struct sn_step {
     const char *input;            /* the job's, as it was given */
     sn_bytes picture;             /* a PNG of the product, if it has one, which goes beside it */
     bool fails_check;             /* set it when failing over what the result says, so that the result is still shown */
+    bool edits_are_kept;          /* by the job's caller, even with no output */
     sn_product_parts product_parts;
     sn_saved_parts parts;
 } sn_step;

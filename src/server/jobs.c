@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "batch/vcs/vcs.h"
 #include "engine/report.h"
-#include "op/unsaved.h"
 #include "server/fence.h"
 #include "server/planning.h"
 
@@ -96,7 +95,8 @@ bool sn_request_run_in(sn_request *request, sn_session *session, const sn_served
                    .may_replace_input = true,
                    .watcher = {&self, until_interrupted, may_write},
                    .fence = {&self, may_read},
-                   .start = job->start ? job->start->document : NULL};
+                   .start = job->start ? job->start->document : NULL,
+                   .keeps_edits = true};
     bool is_done = sn_session_run(session, &work, outcome, err);
     if (self.files) sn_mutex_unlock(request->server->writing);
     if (self.vcs.program) take_in(&self.vcs, &outcome->outputs);
@@ -154,11 +154,7 @@ void sn_answer_outcome(sn_request *request, const sn_state *state) {
     if (result && SN_LAST(plan->steps)->op->describe) SN_LAST(plan->steps)->op->describe(result, &text);
     sn_answer(request, "result", result ? json_incref(result) : json_object());
     sn_answer(request, "text", sn_json_text(sn_buffer_text(&text)));
-    sn_notes notes = {.arena = request->arena};
-    for (int i = 0; i < outcome->notes.list.count; i++)
-        if (!sn_text_equal(outcome->notes.list.items[i].text, SN_UNSAVED_NOTE))
-            SN_PUSH(notes.arena, notes.list, outcome->notes.list.items[i]);
-    sn_answer_all(request, sn_job_report(&outcome->outputs, &notes, NULL));
+    sn_answer_all(request, sn_job_report(&outcome->outputs, &outcome->notes, NULL));
     json_object_del(request->answer, "error");
     json_array_extend(json_object_get(request->answer, "notes"),
                       sn_json_own(request->arena, sn_notes_to_json(&request->notes)));

@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+static bool is_hidden(const char *inner) {
+    return *inner == '.' || strstr(inner, "/.");
+}
+
 /* Where `..` leads from a folder that is yet to be made cannot be told from the text. */
 static bool climbs_from_nowhere(sn_arena *arena, const char *path) {
     for (const char *dots = strstr(path, ".."); dots; dots = strstr(dots + 2, "..")) {
@@ -69,7 +73,7 @@ bool sn_fence_check_writing(sn_request *request, sn_arena *arena, const char *pa
     if (!inner || climbs_from_nowhere(arena, path))
         return sn_refuse(request, SN_REFUSED_FORBIDDEN, err, "%s: it lies outside the project; save inside that", path);
     sn_text_list scripts = with_personal(arena, project, project->script_folders, "scripts");
-    if (*inner == '.' || strstr(inner, "/.") || sn_text_equal_folded(sn_path_name(inner), SN_PROJECT_FILE) ||
+    if (is_hidden(inner) || sn_text_equal_folded(sn_path_name(inner), SN_PROJECT_FILE) ||
         is_in_any(arena, &scripts, place))
         return sn_refuse(request, SN_REFUSED_FORBIDDEN, err,
                          "%s: the page writes no hidden file, no script and no " SN_PROJECT_FILE, path);
@@ -79,8 +83,8 @@ bool sn_fence_check_writing(sn_request *request, sn_arena *arena, const char *pa
 bool sn_fence_is_cache(const sn_request *request, sn_arena *arena, const char *path) {
     const char *inner = within(request->server->folder, sn_file_destination(arena, path));
     if (!inner || climbs_from_nowhere(arena, path)) return false;
-    const char *hidden = strstr(sn_text_format(arena, "/%s", sn_path_folder(arena, inner)), "/.");
-    return hidden && sn_text_equal(hidden + 1, SN_PACK_FOLDER);
+    const char *owner = sn_pack_owner(arena, inner);
+    return owner && !is_hidden(owner);
 }
 
 static bool read_path(sn_request *request, const char *key, const char **out, sn_error *err) {

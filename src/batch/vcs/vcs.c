@@ -1,6 +1,5 @@
 #include "batch/vcs/vcs.h"
 
-#include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "batch/vcs/git.h"
@@ -28,12 +27,6 @@ bool sn_vcs_take_in(sn_vcs *vcs, sn_vcs_files *files, sn_error *err) {
     return vcs->settings.system == SN_VCS_GIT ? sn_git_stage(vcs, files, err) : sn_perforce_take_in(vcs, files, err);
 }
 
-/* A level's build keeps these only to be quicker. */
-static bool is_cache(sn_arena *arena, const char *path) {
-    const char *folder = sn_text_format(arena, "/%s", sn_path_folder(arena, sn_path_normalize(arena, path)));
-    return sn_text_ends_with_folded(folder, "/" SN_PACK_FOLDER);
-}
-
 static bool check_none_refused(const sn_vcs_files *files, sn_error *err) {
     for (int i = 0; i < files->count; i++)
         if (files->items[i].refusal) return sn_fail(err, SN_ERR_FILE, "%s", files->items[i].refusal);
@@ -43,14 +36,14 @@ static bool check_none_refused(const sn_vcs_files *files, sn_error *err) {
 bool sn_vcs_check_out_all(sn_vcs *vcs, const sn_file *files, int count, sn_error *err) {
     sn_vcs_files wanted = {0};
     for (int i = 0; i < count; i++)
-        if (!is_cache(vcs->arena, files[i].path)) SN_PUSH(vcs->arena, wanted, (sn_vcs_file){files[i].path});
+        if (!sn_pack_owner(vcs->arena, files[i].path)) SN_PUSH(vcs->arena, wanted, (sn_vcs_file){files[i].path});
     return sn_vcs_check_out(vcs, &wanted, err) && check_none_refused(&wanted, err);
 }
 
 bool sn_vcs_take_in_all(sn_vcs *vcs, sn_text_list paths, sn_error *err) {
     sn_vcs_files written = {0};
     for (int i = 0; i < paths.count; i++)
-        if (!is_cache(vcs->arena, paths.items[i])) SN_PUSH(vcs->arena, written, (sn_vcs_file){paths.items[i]});
+        if (!sn_pack_owner(vcs->arena, paths.items[i])) SN_PUSH(vcs->arena, written, (sn_vcs_file){paths.items[i]});
     return sn_vcs_take_in(vcs, &written, err) && check_none_refused(&written, err);
 }
 

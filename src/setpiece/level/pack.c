@@ -138,6 +138,12 @@ static const char *kept_path(sn_arena *arena, const sn_packing *packing, const c
         sn_text_format(arena, SN_PACK_FOLDER "/%016llx", (unsigned long long)sn_rt_hash_bytes(name, strlen(name))));
 }
 
+const char *sn_pack_owner(sn_arena *arena, const char *path) {
+    const char *folder = sn_path_folder(arena, sn_path_normalize(arena, path));
+    const char *owner = sn_path_folder(arena, sn_path_folder(arena, folder));
+    return sn_text_equal(folder, sn_path_join(arena, owner, SN_PACK_FOLDER)) ? owner : NULL;
+}
+
 static json_t *texts_to_json(sn_text_list texts) {
     json_t *list = json_array();
     for (int i = 0; i < texts.count; i++)

@@ -44,6 +44,9 @@ typedef struct sn_packing {
 
 bool sn_pack_open(sn_step *step, const sn_packing *packing, const char *path, sn_pack *out, sn_error *err);
 
+/* For a file among the packs, the folder that holds their .sinew/, which may be "". For any other, NULL. */
+const char *sn_pack_owner(sn_arena *arena, const char *path);
+
 /* Has the step save it, if it is new. */
 void sn_pack_keep(sn_step *step, const sn_packing *packing, const sn_pack *pack);
 

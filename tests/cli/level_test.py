@@ -200,6 +200,7 @@ class LevelTest(BlockoutTest):
     def test_the_runtime_puts_the_skin_where_the_nested_transforms_say(self):
         self.level["setpieces"]["gate"].update(position=[10, 0, 0], rotation=[0, 90, 0], scale=2)
         self.entries["bar"]["position"] = [1, 0, 0]
+        self.assert_refused(["setpiece", "play", self.save(), "-o", "played.avi"], 2, ".glb", ".mp4")
         self.sinew("setpiece", "play", self.save(), "--fire", "go@1", "-o", "played.glb")
         seen = self.glb("played.glb")
         for seconds, height in ((0, 2), (1.5, 4), (3, 6)):

@@ -115,7 +115,10 @@ static sn_document *open_stage(sn_step *step, const options *o, sn_error *err) {
 static bool run(sn_step *step, const void *given, sn_error *err) {
     const options *o = given;
     bool is_video = step->output && sn_text_ends_with_folded(step->output, ".mp4");
-    if (step->output && !is_video && !sn_format_for_output(step->output, err)) return false;
+    if (step->output && !is_video && !sn_format_for_output(step->output, err)) {
+        sn_error cause = *err;
+        return sn_fail(err, SN_ERR_USAGE, "%s, or in .mp4 for a video", cause.message);
+    }
     sn_level level;
     if (!sn_level_read(step, step->input, true, &level, err) || !sn_level_require_sound(&level, err)) return false;
     sn_script script = {.is_ai = o->ai, .length = sn_seconds_to_ticks(o->seconds), .rate = sn_rate_from_typed(o->fps)};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "animate/desk.h"
+#include "op/node_choice.h"
 
 typedef struct sn_knob {
     const char *name;
@@ -34,19 +35,13 @@ typedef struct sn_knob_choice {
 
 #define SN_KNOB_FIELD(options_type, field, member) (offsetof(options_type, field) + offsetof(sn_knob_choice, member))
 
+#define SN_KNOB_NODES_HELP "Controls or joints: a name, a pattern, or a selection set such as @arms."
+
+// NOLINTBEGIN(bugprone-macro-parentheses): offsetof takes no parentheses around a member
 /* The entries that choose nodes and channels in a list of options. The field is an sn_knob_choice. */
 #define SN_KNOB_OPTIONS(options_type, field, needs_nodes)                                                              \
-    {.name = "node",                                                                                                   \
-     .type = SN_OPTION_TEXTS,                                                                                          \
-     .offset = SN_KNOB_FIELD(options_type, field, nodes),                                                              \
-     .required = (needs_nodes),                                                                                        \
-     .unit = "NAME",                                                                                                   \
-     .help = "Controls or joints: a name, a pattern, or a selection set such as @arms."},                              \
-        {.name = "sets",                                                                                               \
-         .type = SN_OPTION_FILE,                                                                                       \
-         .offset = SN_KNOB_FIELD(options_type, field, sets_file),                                                      \
-         .unit = "FILE",                                                                                               \
-         .help = "A file of selection sets that names may refer to, besides the scene's own."},                        \
+    SN_NODES_OPTION(options_type, field.nodes, needs_nodes, SN_KNOB_NODES_HELP),                                       \
+        SN_SETS_OPTION(options_type, field.sets_file),                                                                 \
         {.name = "channel",                                                                                            \
          .type = SN_OPTION_TEXTS,                                                                                      \
          .offset = SN_KNOB_FIELD(options_type, field, channels),                                                       \
@@ -61,6 +56,7 @@ typedef struct sn_knob_choice {
         .name = "group", .type = SN_OPTION_TEXTS, .offset = SN_KNOB_FIELD(options_type, field, groups),                \
         .unit = "NAME", .help = "Only the attributes in this group of their rig, such as wind."                        \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* The chosen knobs of the chosen nodes, less the locked ones. Fails, listing what there is, if a name fits none. */
 bool sn_choose_knobs(const sn_desk *desk, const sn_knob_choice *choice, sn_knob_list *out, sn_error *err);

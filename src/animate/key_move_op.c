@@ -1,10 +1,12 @@
 /* What a manipulator does: a change stated in the world becomes keys on each node's own channels. */
 #include "animate/ops.h"
 
+#include "animate/channels.h"
 #include "animate/keys.h"
 #include "animate/moments.h"
 #include "animate/shapes.h"
 #include "formats/document.h"
+#include "op/node_choice.h"
 #include "scene/hierarchy.h"
 
 typedef struct options {
@@ -16,12 +18,7 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "node",
-     .type = SN_OPTION_TEXTS,
-     .offset = offsetof(options, nodes),
-     .required = true,
-     .unit = "NAME",
-     .help = "Controls or joints: a name, a pattern, or a selection set such as @arms."},
+    SN_NODES_OPTION(options, nodes, true, SN_KNOB_NODES_HELP),
     SN_SETS_OPTION(options, sets_file),
     {.name = "by",
      .type = SN_OPTION_NUMBERS,

@@ -1,12 +1,14 @@
 /* A channel box: what can be keyed on some nodes, and what each channel shows on one frame. */
 #include "animate/ops.h"
 
+#include "animate/channels.h"
 #include "animate/keys.h"
 #include "animate/moments.h"
 #include "base/layout.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/document.h"
+#include "op/node_choice.h"
 
 typedef struct options {
     sn_text_list nodes, takes, rigs;
@@ -15,12 +17,7 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "node",
-     .type = SN_OPTION_TEXTS,
-     .offset = offsetof(options, nodes),
-     .required = true,
-     .unit = "NAME",
-     .help = "Controls or joints: a name, a pattern, or a selection set such as @arms."},
+    SN_NODES_OPTION(options, nodes, true, SN_KNOB_NODES_HELP),
     SN_SETS_OPTION(options, sets_file),
     {.name = "at",
      .type = SN_OPTION_TIME,

@@ -1,11 +1,13 @@
 #include "animate/ops.h"
 
+#include "animate/channels.h"
 #include "animate/desk.h"
 #include "animate/moments.h"
 #include "animate/order.h"
 #include "base/layout.h"
 #include "base/text.h"
 #include "formats/document.h"
+#include "op/node_choice.h"
 #include "op/unsaved.h"
 #include "scene/sampler.h"
 
@@ -24,11 +26,7 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "node",
-     .type = SN_OPTION_TEXTS,
-     .offset = offsetof(options, nodes),
-     .unit = "NAME",
-     .help = "Controls or joints: a name, a pattern, or a selection set such as @arms. All by default."},
+    SN_NODES_OPTION(options, nodes, false, SN_KNOB_NODES_HELP " All by default."),
     SN_SETS_OPTION(options, sets),
     {.name = "to",
      .type = SN_OPTION_CHOICE,

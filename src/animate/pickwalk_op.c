@@ -3,6 +3,7 @@
 #include "animate/pickwalk.h"
 #include "base/layout.h"
 #include "base/text.h"
+#include "op/node_choice.h"
 #include "op/unsaved.h"
 
 #include <string.h>
@@ -14,11 +15,8 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "node",
-     .type = SN_OPTION_TEXTS,
-     .offset = offsetof(options, nodes),
-     .unit = "NAME",
-     .help = "Where to start: a name, a pattern, or a selection set. All controls or joints by default."},
+    SN_NODES_OPTION(options, nodes, false,
+                    "Where to start: a name, a pattern, or a selection set. All controls or joints by default."),
     SN_SETS_OPTION(options, sets),
     {.name = "go",
      .type = SN_OPTION_CHOICE,

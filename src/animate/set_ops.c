@@ -168,11 +168,6 @@ static bool run_export(sn_step *step, const void *given, sn_error *err) {
         .name = "name", .type = SN_OPTION_TEXT, .offset = offsetof(options, name), .required = true, .unit = "SET",    \
         .help = "The set."                                                                                             \
     }
-#define NODES_OPTION(is_required, words)                                                                               \
-    {                                                                                                                  \
-        .name = "node", .type = SN_OPTION_TEXTS, .offset = offsetof(options, nodes), .required = (is_required),        \
-        .unit = "NAME", .help = (words)                                                                                \
-    }
 #define SET_OP(list)                                                                                                   \
     .revision = 1, .options = (list), .option_count = SN_COUNT(list), .options_size = sizeof(options),                 \
     .describe = describe
@@ -192,7 +187,7 @@ const sn_op sn_set_list_op = {
 
 static const sn_option add_options[] = {
     NAME_OPTION,
-    NODES_OPTION(true, "What to put in it: a name, a pattern, or another set."),
+    SN_NODES_OPTION(options, nodes, true, "What to put in it: a name, a pattern, or another set."),
     {.name = "replace",
      .type = SN_OPTION_FLAG,
      .offset = offsetof(options, replace),
@@ -212,8 +207,8 @@ const sn_op sn_set_add_op = {
     SET_OP(add_options),
 };
 
-static const sn_option remove_options[] = {NAME_OPTION, NODES_OPTION(false, "Take only these out of it."),
-                                           SN_SETS_OPTION(options, sets)};
+static const sn_option remove_options[] = {
+    NAME_OPTION, SN_NODES_OPTION(options, nodes, false, "Take only these out of it."), SN_SETS_OPTION(options, sets)};
 
 const sn_op sn_set_remove_op = {
     .name = "set remove",

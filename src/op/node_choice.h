@@ -8,6 +8,13 @@
 
 enum { SN_SETS_FILE_VERSION = 1 };
 
+/* The entry for `--node` in a list of options. The field is an sn_text_list. */
+#define SN_NODES_OPTION(options_type, field, is_required, words)                                                       \
+    {                                                                                                                  \
+        .name = "node", .type = SN_OPTION_TEXTS, .offset = offsetof(options_type, field), .required = (is_required),   \
+        .unit = "NAME", .help = (words)                                                                                \
+    }
+
 /* The entry for `--sets` in a list of options. The field is a const char *. */
 #define SN_SETS_OPTION(options_type, field)                                                                            \
     {                                                                                                                  \

@@ -16,10 +16,10 @@ typedef struct parser {
     const char *start, *at, *end; /* a zero stands at the end, and no token takes it */
     int version;
     bool has_stated_version;
-    int64_t key_version;                    /* of the last curve */
-    SN_LIST(const sn_fbx_record *) pending; /* the children so far of each open record */
-    SN_LIST(sn_fbx_value) values;           /* of the record at hand */
-    sn_buffer items;                        /* of its array */
+    int64_t key_version; /* of the last curve */
+    sn_fbx_pending pending;
+    SN_LIST(sn_fbx_value) values; /* of the record at hand */
+    sn_buffer items;              /* of its array */
     sn_error *err;
 } parser;
 
@@ -227,12 +227,7 @@ static bool parse_children(parser *in, sn_fbx_record *parent, int depth) {
     int first = in->pending.count;
     while (depth == 0 ? !take_end_of_file(in) : !take_mark(in, '}'))
         if (!parse_record(in, parent->name, depth)) return false;
-    parent->children.count = in->pending.count - first;
-    if (parent->children.count > 0) {
-        parent->children.items = in->pending.items + first;
-        SN_UNSHARE(in->arena, parent->children);
-    }
-    in->pending.count = first;
+    sn_fbx_close_record(in->arena, parent, &in->pending, first);
     return true;
 }
 

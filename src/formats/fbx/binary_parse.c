@@ -11,7 +11,7 @@ typedef struct parser {
     sn_bytes bytes;
     size_t at, field_size;
     size_t inflated_size;
-    SN_LIST(const sn_fbx_record *) pending; /* the children so far of each open record */
+    sn_fbx_pending pending;
     sn_error *err;
 } parser;
 
@@ -97,12 +97,7 @@ static bool parse_children(parser *in, sn_fbx_record *parent, size_t end, int de
         if (head.end == 0) break;
         if (!parse_record(in, start, &head, depth)) return false;
     }
-    parent->children.count = in->pending.count - first;
-    if (parent->children.count > 0) {
-        parent->children.items = in->pending.items + first;
-        SN_UNSHARE(in->arena, parent->children);
-    }
-    in->pending.count = first;
+    sn_fbx_close_record(in->arena, parent, &in->pending, first);
     return true;
 }
 

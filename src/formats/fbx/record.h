@@ -66,6 +66,19 @@ sn_fbx_value sn_fbx_load_number(char type, const uint8_t *bytes);
 bool sn_fbx_take_value(sn_bytes *rest, sn_fbx_value *out);
 void sn_fbx_skip_values(sn_bytes *rest, int count);
 
+/* While a file is parsed: the children so far of each record that is open. */
+typedef SN_LIST(const sn_fbx_record *) sn_fbx_pending;
+
+/* Moves those from `first` on to their parent. */
+static inline void sn_fbx_close_record(sn_arena *arena, sn_fbx_record *parent, sn_fbx_pending *pending, int first) {
+    parent->children.count = pending->count - first;
+    if (parent->children.count > 0) {
+        parent->children.items = pending->items + first;
+        SN_UNSHARE(arena, parent->children);
+    }
+    pending->count = first;
+}
+
 /* These take NULL for a record that is not there. */
 int sn_fbx_child_count(const sn_fbx_record *parent);
 int sn_fbx_child_index(const sn_fbx_record *parent, const char *name);

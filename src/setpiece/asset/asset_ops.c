@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/document.h"
+#include "op/node_choice.h"
 #include "scene/hierarchy.h"
 #include "setpiece/asset/autorig.h"
 #include "setpiece/asset/inspection.h"
@@ -29,11 +30,8 @@ static const sn_option option_list[] = {
      .offset = offsetof(options, asset),
      .unit = "NAME",
      .help = "The asset's name without _A, in place of the input's."},
-    {.name = "node",
-     .type = SN_OPTION_TEXTS,
-     .offset = offsetof(options, nodes),
-     .unit = "NAME",
-     .help = "Rig these nodes and all below them, in place of each tree in which something moves."},
+    SN_NODES_OPTION(options, nodes, false,
+                    "Rig these nodes and all below them, in place of each tree in which something moves."),
     {.name = "collision-only",
      .type = SN_OPTION_FLAG,
      .offset = offsetof(options, collision_only),

@@ -249,11 +249,7 @@ static void describe(const json_t *result, sn_buffer *out) {
 }
 
 static const sn_option extract_options[] = {
-    {.name = "node",
-     .type = SN_OPTION_TEXTS,
-     .offset = offsetof(options, nodes),
-     .unit = "NAME",
-     .help = "A node, a pattern or a set, with all that hangs from it."},
+    SN_NODES_OPTION(options, nodes, false, "A node, a pattern or a set, with all that hangs from it."),
     {.name = "box",
      .type = SN_OPTION_NUMBERS,
      .offset = offsetof(options, box),

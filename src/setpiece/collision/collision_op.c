@@ -22,13 +22,11 @@ typedef struct options {
 } options;
 
 static const sn_option option_list[] = {
-    {.name = "node",
-     .type = SN_OPTION_TEXTS,
-     .offset = offsetof(options, nodes),
-     .unit = "NODE",
-     .help = "Only the meshes at and below this node, pattern or set. --shape, --body and --error are then stored on "
-             "them as marks. "
-             "Without it, those hold for the meshes that have no marks."},
+    SN_NODES_OPTION(
+        options, nodes, false,
+        "Only the meshes at and below this node, pattern or set. --shape, --body and --error are then stored on "
+        "them as marks. "
+        "Without it, those hold for the meshes that have no marks."),
     {.name = "shape",
      .type = SN_OPTION_CHOICE,
      .offset = offsetof(options, marks.wish),

@@ -137,7 +137,7 @@ static bool run_list(sn_step *step, const void *given, sn_error *err) {
     return visit_all(step, &(visit){given}, err);
 }
 
-static bool run_delete(sn_step *step, const void *given, sn_error *err) {
+static bool run_remove(sn_step *step, const void *given, sn_error *err) {
     visit v = {given, .deletes = true};
     return visit_all(step, &v, err) &&
            (v.found > 0 ||
@@ -175,7 +175,7 @@ static void describe(const json_t *result, sn_buffer *out) {
         SN_LAYER_OPTION(options, layer), SN_TAKE_OPTION(options, takes), SN_RIG_FILES_OPTION(options, rigs)
 
 static const sn_option list_options[] = {KEY_OPTIONS(false)};
-static const sn_option delete_options[] = {KEY_OPTIONS(true)};
+static const sn_option remove_options[] = {KEY_OPTIONS(true)};
 
 const sn_op sn_key_list_op = {
     .name = "key list",
@@ -191,7 +191,7 @@ const sn_op sn_key_list_op = {
     .describe = describe,
 };
 
-const sn_op sn_key_delete_op = {
+const sn_op sn_key_remove_op = {
     .name = "key remove",
     .summary = "Remove keys from one layer",
     .help =
@@ -200,9 +200,9 @@ const sn_op sn_key_delete_op = {
     .example = "sinew key remove shot.fbx --node Head --channel rotate --range 10..20 -o shot.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
-    .options = delete_options,
-    .option_count = SN_COUNT(delete_options),
+    .options = remove_options,
+    .option_count = SN_COUNT(remove_options),
     .options_size = sizeof(options),
-    .run = run_delete,
+    .run = run_remove,
     .describe = describe,
 };

@@ -4,7 +4,7 @@
 
 extern const sn_op sn_cutscene_ingest_op, sn_cutscene_check_op, sn_cutscene_list_op, sn_cutscene_export_op;
 extern const sn_op sn_cutscene_stitch_op, sn_cutscene_split_op, sn_cutscene_rebuild_op;
-extern const sn_op sn_cutscene_trim_op, sn_cutscene_reorder_op, sn_cutscene_insert_op, sn_cutscene_drop_op;
+extern const sn_op sn_cutscene_trim_op, sn_cutscene_reorder_op, sn_cutscene_insert_op, sn_cutscene_remove_op;
 extern const sn_op sn_cutscene_camera_op, sn_cutscene_offset_op, sn_cutscene_cuts_op, sn_cutscene_conform_op;
 
 #define SN_MANIFEST_WORD "SCENE.json"

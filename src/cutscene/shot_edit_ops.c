@@ -105,7 +105,7 @@ static bool run_reorder(sn_step *step, const void *given, sn_error *err) {
            put_in(step, o, &sequence, moved, 0, err);
 }
 
-static bool run_drop(sn_step *step, const void *given, sn_error *err) {
+static bool run_remove(sn_step *step, const void *given, sn_error *err) {
     sn_sequence sequence;
     sn_shot_list dropped = {0};
     return sn_sequence_open(step, NULL, &sequence, err) &&
@@ -204,18 +204,18 @@ const sn_op sn_cutscene_insert_op = {
     .describe = sn_describe_shots,
 };
 
-static const sn_option drop_options[] = {SHOTS_OPTION};
+static const sn_option remove_options[] = {SHOTS_OPTION};
 
-const sn_op sn_cutscene_drop_op = {
+const sn_op sn_cutscene_remove_op = {
     .name = "cutscene remove",
     .summary = "Take shots out of a sequence",
     .help = "The later shots close up. The cameras stay in the file, and are listed as unused.",
     .example = "sinew cutscene remove duel.fbx --shot 1015 -o duel.fbx",
     .revision = 1,
     .output = SN_OUTPUT_REQUIRED,
-    .options = drop_options,
-    .option_count = SN_COUNT(drop_options),
+    .options = remove_options,
+    .option_count = SN_COUNT(remove_options),
     .options_size = sizeof(options),
-    .run = run_drop,
+    .run = run_remove,
     .describe = sn_describe_shots,
 };

@@ -13,7 +13,7 @@ enum { MATRIX_ROWS = 3, MATRIX_COLUMNS = 4, MOST_MATRICES = 1000000 };
 
 typedef struct sample_options {
     bool rest;
-    const char *take, *joint;
+    const char *take, *node;
     int take_index;
     sn_numbers times;
 } sample_options;
@@ -40,7 +40,7 @@ static const sn_option options[] = {
      .help = "When to sample, on the take's own clock, in place of its start."},
     {.name = "node",
      .type = SN_OPTION_TEXT,
-     .offset = offsetof(sample_options, joint),
+     .offset = offsetof(sample_options, node),
      .unit = "name",
      .help = "Report this node alone, or those of a pattern or a selection set."},
 };
@@ -95,8 +95,8 @@ static bool run_sample(sn_step *step, const void *bound, sn_error *err) {
     const sn_take *take = NULL;
     if (!choose_take(step->arena, scene, given, &take, err)) return false;
     sn_int_list chosen = {0};
-    if (given->joint && !sn_add_named_nodes(step->arena, scene, given->joint, &chosen, err)) return false;
-    for (int node = 0; !given->joint && node < scene->nodes.count; node++)
+    if (given->node && !sn_add_named_nodes(step->arena, scene, given->node, &chosen, err)) return false;
+    for (int node = 0; !given->node && node < scene->nodes.count; node++)
         SN_PUSH(step->arena, chosen, node);
     double start = take ? sn_ticks_to_seconds(take->start) : 0;
     sn_numbers times = given->times.count ? given->times : (sn_numbers){&start, 1};

@@ -1,11 +1,9 @@
 #include "library/job.h"
 
-#include "base/text.h"
 #include "batch/project/loose_steps.h"
 #include "batch/recipe.h"
 #include "engine/report.h"
 #include "engine/take_files.h"
-#include "op/unsaved.h"
 
 enum { JOB_VERSION = 1 };
 
@@ -111,12 +109,8 @@ static bool write_report(void *context, sn_error *err) {
         sn_output_is_per_take(self->job.output) && sn_plan_first_product(&self->plan) < self->plan.steps.count;
     if (outcome->failed_check && !is_per_take) json_array_append(results, (json_t *)outcome->failed_check);
     json_object_set_new(report, "text", sn_json_text(is_per_take ? "" : in_words(arena, &self->plan, results)));
-    sn_notes notes = {.arena = arena};
-    for (int i = 0; i < outcome->notes.list.count; i++)
-        if (!self->keeps_edits || !sn_text_equal(outcome->notes.list.items[i].text, SN_UNSAVED_NOTE))
-            SN_PUSH(arena, notes.list, outcome->notes.list.items[i]);
     json_object_update_new(
-        report, sn_job_report(&outcome->outputs, &notes, self->is_done ? NULL : self->session->error.message));
+        report, sn_job_report(&outcome->outputs, &outcome->notes, self->is_done ? NULL : self->session->error.message));
     self->session->report = sn_library_json_text(arena, report);
     return true;
 }
@@ -126,7 +120,8 @@ bool sn_library_job_run(sn_library_job *self) {
     self->job = (sn_job){.plan = &self->plan,
                          .may_replace_input = true,
                          .watcher = {self, tell_progress, check_out},
-                         .start = self->start};
+                         .start = self->start,
+                         .keeps_edits = self->keeps_edits};
     self->is_done = sn_arena_guard(self->home, read_job, self, err) &&
                     sn_session_run(self->executor, &self->job, &self->outcome, err);
     if (self->vcs.program)

@@ -3,8 +3,7 @@
 
 #include "op/op.h"
 
-#define SN_UNSAVED_NOTE "nothing is saved without -o"
-
 static inline void sn_step_warn_if_unsaved(const sn_step *step) {
-    if (!step->output && !step->edits_are_kept) sn_notes_add(step->notes, SN_NOTE_WARNING, SN_UNSAVED_NOTE);
+    if (!step->output && !step->edits_are_kept)
+        sn_notes_add(step->notes, SN_NOTE_WARNING, "nothing is saved without -o");
 }

@@ -61,7 +61,7 @@ bool sn_find_given_poses(const sn_survey *survey, const sn_joint_map *map, const
     bool is_character = bind && first_frame;
     const sn_trs *poses[SN_MOST_GIVEN_POSES] = {is_character ? bind : first_frame, rest,
                                                 is_character ? first_frame : bind};
-    out->count = 0;
+    *out = (sn_given_poses){.has_skin = bind != NULL};
     for (int i = 0; i < SN_COUNT(poses); i++)
         if (poses[i]) out->poses[out->count++] = adopt(survey, map, namesakes, poses[i]);
     return true;

@@ -8,6 +8,7 @@ enum { SN_MOST_GIVEN_POSES = 3 };
 typedef struct sn_given_poses {
     const sn_trs *poses[SN_MOST_GIVEN_POSES];
     int count;
+    bool has_skin;
 } sn_given_poses;
 
 /* The surveyed skeleton in each still pose of `file`, the likeliest to be meant first. Joints are paired by name, and

@@ -129,6 +129,7 @@ bool sn_stance_from_file(const sn_survey *survey, const sn_joint_map *map, const
         if (!has_same_joint_axes(given.poses[i], survey->rest, map))
             return sn_fail(err, SN_ERR_INPUT, "the pose file's joints have other axes, so it is of another skeleton");
         *out = oriented(survey, map, (sn_stance){SN_REFERENCE_FILE, given.poses[i]});
+        out->is_from_skinned_file = given.has_skin;
         return true;
     }
     return sn_fail(err, SN_ERR_INPUT, "the pose file holds no symmetric standing pose, such as a T-pose or an A-pose");

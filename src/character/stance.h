@@ -9,6 +9,7 @@ typedef struct sn_stance {
     sn_quat to_standard; /* turns that pose to stand along +Y and face +Z */
     sn_quat upright;     /* these two as in sn_character */
     sn_vec3 facing;
+    bool is_from_skinned_file;
 } sn_stance;
 
 sn_stance sn_stance_of(const sn_survey *survey, const sn_joint_map *map);

@@ -129,7 +129,8 @@ static void pose_leg(builder *b, sn_side side) {
     sn_quat planted = b->pose[leg->end].rotation;
     straighten(b, leg, down, sn_v3(1, 0, 0));
     /* An artist keeps the soles flat however the legs are spread; a mocap skeleton's feet follow its legs. */
-    bool is_meant = b->stance->reference == SN_REFERENCE_BIND || b->stance->reference == SN_REFERENCE_HUMANIK;
+    bool is_meant = b->stance->reference == SN_REFERENCE_BIND || b->stance->reference == SN_REFERENCE_HUMANIK ||
+                    b->stance->is_from_skinned_file;
     if (is_meant || (b->stance->pose && (b->survey->bind || !b->survey->is_animated)))
         set_rotation(b, leg->end, planted);
     if (is_meant) return;

@@ -57,6 +57,14 @@ class OptionsTest(SampleTest):
             with self.subTest(options=options):
                 self.assert_refused([*self.CALL, *options], status, *words)
 
+    def test_a_skinned_pose_file_keeps_its_soles_flat(self):
+        """In a run the feet are seldom flat, so the motion is a worse guide to them than the skin's own pose."""
+        self.run_program(BUILD / "make_sample_project", self.folder)
+        self.retarget(clip="mocap/run.bvh", output="run.fbx")
+        self.retarget(clip="run.fbx", output="want.glb")
+        self.retarget("--from-pose", "mannequin.fbx", clip="run.fbx")
+        self.sinew("diff", "want.glb", "out.glb", "--check")
+
     def test_a_reference_pose_can_come_from_another_file(self):
         """The clip's skeleton has no skin, and rests with its head turned, which nothing in it gives away."""
         self.retarget("--skeleton-only", output="clip.gltf")

@@ -958,7 +958,7 @@ def events(
     range: Only the events on these frames.
     to: The new time of one event.
     by: How far to move; negative is earlier.
-    joint: The joint of an added event; otherwise, only the events on it.
+    joint: The name or role of an added event's joint; otherwise, only the events on it.
     duration: How long an added event lasts, which makes it a span.
 
     Returns a Report, and raises sinew.Error. `sinew.run` explains `source`, `output` and `progress`, and
@@ -1259,7 +1259,7 @@ def rig_export(
     axes and not the prop's.
 
     prop: Save this prop, and not the character.
-    joint: The joint that the game attaches the prop to, in place of that of its first socket.
+    joint: The name or role of the joint that the game attaches the prop to, in place of that of its first socket.
     take: Only the takes with this name or pattern, and not all of them.
     rig: The rig file, if it does not lie beside the input.
 

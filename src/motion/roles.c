@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "character/joint_map.h"
+#include "motion/cast.h"
 #include "op/node_choice.h"
 
 #include <string.h>
@@ -14,6 +15,14 @@ int sn_find_joint(sn_arena *arena, const sn_scene *scene, const sn_character *ch
     const json_t *roles = sn_json_own(arena, sn_joint_map_to_json(arena, scene, &character->joints));
     const char *label = json_string_value(json_object_get(roles, sn_text_lower(arena, name)));
     return label ? sn_scene_find_node(arena, scene, label, err) : SN_NONE;
+}
+
+int sn_step_find_joint(sn_step *step, const char *name, sn_error *err) {
+    const sn_scene *scene = step->document->scene;
+    const sn_character *character;
+    int node = sn_named_node(step->arena, scene, name, err);
+    if (node != SN_NONE || !sn_step_find_character(step, NULL, &character, err)) return node;
+    return sn_find_joint(step->arena, scene, character, name, err);
 }
 
 bool sn_add_named_joints(sn_arena *arena, const sn_scene *scene, const sn_character *character, const char *name,

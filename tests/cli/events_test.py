@@ -122,6 +122,12 @@ class CorrectionsTest(EventsTest):
         self.edit(self.CLIP, "--remove", "RightFootstep", "--at", self.deleted)
         self.edit(self.CLIP, "--add", "LeftFootstep", "--at", self.moved + 15)
 
+    def test_a_joint_may_be_given_by_its_role(self):
+        self.edit(self.CLIP, "--add", "Whoosh", "--at", 12, "--joint", "right_hand")
+        found = [(e["name"], e["joint"]) for e in self.events(self.CLIP, "--joint", "right_hand")]
+        self.assertEqual(found, [("Whoosh", "RightHand")])
+        self.assert_refused(["events", self.CLIP, "--joint", "tail"], 1, 'no node named "tail"')
+
     def assert_corrected(self, clip, frame_of=lambda frame: frame, left="Left", right="Right"):
         events = self.result("footsteps", clip)["takes"][0]["events"]
         lefts, rights = (moments(events, side + "Footstep") for side in (left, right))

@@ -138,6 +138,8 @@ class RigTest(ProgramTest):
         self.sinew("rig", "attach", "scene.fbx", "--prop", "grapple", "-o", "scene.fbx")
         self.sinew("rig", "detach", "scene.fbx", "--prop", "sword", "--range", "12..", "-o", "scene.fbx")
         self.sinew("convert", "scene.fbx", "--to-up", "z", "-o", "turned.fbx")
+        by_role = self.result("rig", "export", "scene.fbx", "--prop", "sword", "--joint", "chest", "-o", "back.fbx")
+        self.assertEqual(by_role["joint"], "spine_03")
         whole = self.seen("scene.fbx")
         np.testing.assert_allclose(whole.positions(1)["sword:prop_root"], whole.positions(0.4)["hand_l"], atol=1e-5)
         for scene, suffix in (("scene.fbx", ".fbx"), ("scene.fbx", ".glb"), ("turned.fbx", ".fbx")):

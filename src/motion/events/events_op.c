@@ -8,7 +8,7 @@
 #include "formats/events_json.h"
 #include "motion/events/table.h"
 #include "motion/footsteps.h"
-#include "op/node_choice.h"
+#include "motion/roles.h"
 #include "op/take_choice.h"
 #include "op/times.h"
 #include "op/unsaved.h"
@@ -39,7 +39,8 @@ static const sn_option option_list[] = {
     OPTION("range", SN_OPTION_RANGE, range, NULL, "Only the events on these frames."),
     OPTION("to", SN_OPTION_TIME, to, NULL, "The new time of one event."),
     OPTION("by", SN_OPTION_TIME, by, NULL, "How far to move; negative is earlier."),
-    OPTION("joint", SN_OPTION_TEXT, joint, "NAME", "The joint of an added event; otherwise, only the events on it."),
+    OPTION("joint", SN_OPTION_TEXT, joint, "NAME",
+           "The name or role of an added event's joint; otherwise, only the events on it."),
     OPTION("duration", SN_OPTION_TIME, length, NULL, "How long an added event lasts, which makes it a span."),
 };
 
@@ -220,7 +221,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     editor e = {step->arena, step->document->scene, o, edit ? edit : o->name, SN_NONE};
     sn_int_list takes = {0};
     if (!check_options(o, err) || !sn_choose_takes(e.arena, e.scene, o->take, &takes, err)) return false;
-    if (o->joint) e.joint = sn_choose_node(step, e.scene, o->joint, NULL, err);
+    if (o->joint) e.joint = sn_step_find_joint(step, o->joint, err);
     if (o->joint && e.joint == SN_NONE) return false;
 
     int edited = 0;
@@ -251,7 +252,7 @@ const sn_op sn_events_op = {
             "events; those of a BVH file are in the " SN_EVENTS_SUFFIX " file beside it. To keep a correction when a "
             "batch makes a clip anew, make it on the clip's source.",
     .example = "sinew events walk.fbx\n"
-               "sinew events walk.fbx --add Whoosh --at 12 --joint RightHand -o walk.fbx\n"
+               "sinew events walk.fbx --add Whoosh --at 12 --joint right_hand -o walk.fbx\n"
                "sinew events walk.bvh --move LeftFootstep --at 18 --to 20 -o walk.bvh\n"
                "sinew events clips.glb --take Swim --remove '*' -o clips.glb",
     .revision = 1,

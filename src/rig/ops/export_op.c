@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "formats/document.h"
-#include "op/node_choice.h"
+#include "motion/roles.h"
 #include "rig/ops/tool.h"
 #include "rig/puppet/show.h"
 #include "scene/hierarchy.h"
@@ -24,7 +24,7 @@ static const sn_option option_list[] = {
      .type = SN_OPTION_TEXT,
      .offset = offsetof(options, joint),
      .unit = "NAME",
-     .help = "The joint that the game attaches the prop to, in place of that of its first socket."},
+     .help = "The name or role of the joint that the game attaches the prop to, in place of that of its first socket."},
     SN_TAKE_OPTION(options, takes),
     SN_RIG_FILES_OPTION(options, rigs),
 };
@@ -116,7 +116,7 @@ static bool run(sn_step *step, const void *given, sn_error *err) {
     for (int take = 0; take < scene->takes.count; take++)
         if (!sn_troupe_show(&troupe, &scene->takes.items[take], SN_SHOW_JOINTS, step->notes, err)) return false;
     if (prop) {
-        int joint = o->joint ? sn_named_node(step->arena, scene, o->joint, err) : first_socket_joint(prop, err);
+        int joint = o->joint ? sn_step_find_joint(step, o->joint, err) : first_socket_joint(prop, err);
         if (joint == SN_NONE || !put_on_joint(step, prop, joint, err)) return false;
     }
     sn_troupe_remove_controls(&troupe, scene);

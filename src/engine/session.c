@@ -79,8 +79,7 @@ static bool host_list(void *self, const char *path, sn_text_list *files, sn_erro
             !(output && sn_file_same(file, output)))
             SN_PUSH(arena, *files, file);
     }
-    return files->count > earlier ||
-           sn_fail(err, SN_ERR_INPUT, "%s: the folder holds no FBX, glTF or BVH file to add", path);
+    return files->count > earlier || sn_fail(err, SN_ERR_INPUT, "%s: the folder holds no FBX, glTF or BVH file", path);
 }
 
 static bool host_list_folder(void *self, const char *path, bool recursive, sn_text_list *files, sn_error *err) {
@@ -116,7 +115,8 @@ static bool run_step(execution *run, int index, workpiece *piece, json_t *result
     if (index == 0) step.rig_input = run->rig_input;
     if (!planned->op->run(&step, planned->options, err)) {
         if (step.fails_check) run->outcome->failed_check = result;
-        return sn_fail_in(err, "%s", run->job->input);
+        bool names_input = sn_text_starts_with(err->message, sn_text_format(step.arena, "%s: ", run->job->input));
+        return names_input ? false : sn_fail_in(err, "%s", run->job->input);
     }
     piece->document = step.document;
     piece->products[index] = (sn_product){step.product, step.picture, step.product_parts};

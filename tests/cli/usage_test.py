@@ -68,6 +68,10 @@ class CallTest(ProgramTest):
             with self.subTest(call):
                 self.assert_refused(call.split(), 2, words)
 
+    def test_an_error_names_its_file_once(self):
+        for call in ("pose list absent", "setpiece report absent.level.json", "info absent.fbx"):
+            self.assertEqual(self.sinew(*call.split(), status=1).stderr.count("absent"), 1, call)
+
     def test_spellings_of_one_call(self):
         self.write("-a.bvh", bvh())
         want = self.result("sample", "a.bvh", "--times=-1,0.5")["samples"]

@@ -96,7 +96,7 @@ const sn_puppet *sn_choose_prop(sn_arena *arena, const sn_troupe *troupe, const 
     if (names.count == 0)
         sn_error_set(err, SN_ERR_INPUT, "it holds no prop; `sinew rig attach` adds one");
     else
-        sn_error_set(err, SN_ERR_INPUT, "--prop must be one of %s",
+        sn_error_set(err, SN_ERR_INPUT, "--prop must name the namespace of one of its props, which are %s",
                      sn_text_join(arena, names.items, names.count, MOST_NAMES));
     return NULL;
 }

@@ -108,7 +108,7 @@ function createShots(isShown: Signal<boolean>): HTMLElement {
         "div",
         "bar",
         h("span", "hint", "Click a shot to loop it, drag it to move it, and drag its ends to trim it."),
-        button("Drop shot", dropShot),
+        button("Remove shot", removeShot),
         button("Cut list…", () => write("Write", ".otio", { op: "cutscene cuts" })),
         button("Playblast…", () =>
             write("Playblast", ".mp4", { op: "playblast", range: studio.range.value?.join("..") ?? null }),
@@ -138,7 +138,7 @@ function createShots(isShown: Signal<boolean>): HTMLElement {
     return h("div", "stack", empty, content);
 }
 
-async function dropShot(): Promise<void> {
+async function removeShot(): Promise<void> {
     const shot = shotAt(studio.frame.value);
     if (shot) await edit({ op: "cutscene remove", shot: shot.shot });
 }
@@ -151,4 +151,4 @@ addPanel({
     group: "Cutscene",
     create: createShots,
 });
-addCommand({ id: "drop-shot", label: "Drop the current shot", run: dropShot });
+addCommand({ id: "remove-shot", label: "Remove the current shot", run: removeShot });

@@ -15,7 +15,7 @@ void sn_gimbal_margins(sn_quat rotation, double margins[SN_ORDER_COUNT]) {
     /* In gimbal lock the axis that turns first has come to lie along the one that turns last. */
     for (int order = 0; order < SN_ORDER_COUNT; order++) {
         double along = matrix.axes[sn_euler_axis((sn_euler_order)order, 0)].at[sn_euler_axis((sn_euler_order)order, 2)];
-        margins[order] = acos(fmin(fabs(along), 1)) / SN_RADIANS;
+        margins[order] = sn_acos(fmin(fabs(along), 1)) / SN_RADIANS;
     }
 }
 

@@ -72,7 +72,7 @@ static double bend_cost(const sn_survey *survey, const int joints[3]) {
     for (int i = 0; i < SN_COUNT(poses); i++)
         straightest = fmax(straightest, sn_v3_dot(sn_pose_direction(poses[i], joints[0], joints[1]),
                                                   sn_pose_direction(poses[i], joints[1], joints[2])));
-    return fmin(square(acos(fmin(straightest, 1)) / BEND_SPREAD), MOST_BEND_COST);
+    return fmin(square(sn_acos(fmin(straightest, 1)) / BEND_SPREAD), MOST_BEND_COST);
 }
 
 static double mismatch_cost(const sn_survey *survey, const sn_twin_limbs *twins) {
@@ -82,7 +82,7 @@ static double mismatch_cost(const sn_survey *survey, const sn_twin_limbs *twins)
     for (int i = 0; i < 2; i++)
         mismatch += fabs(sn_pose_distance(pose, one[i], one[i + 1]) - sn_pose_distance(pose, other[i], other[i + 1]));
     return MISMATCH_COST * mismatch / twins->length +
-           fabs(log((double)survey->tree.size[one[0]] / survey->tree.size[other[0]]));
+           fabs(sn_log((double)survey->tree.size[one[0]] / survey->tree.size[other[0]]));
 }
 
 /* What arms and legs have in common. */
@@ -95,7 +95,7 @@ static double shape_fit(const sn_survey *survey, const sn_twin_limbs *twins) {
     bool is_joint = survey->scene->nodes.items[joints[0]].kind == SN_NODE_JOINT;
     return JOINT_BONUS * is_joint +
            ACTIVE_BONUS * (survey->bones[joints[0]].leads_to_active + survey->bones[joints[1]].leads_to_active - 1) -
-           square(log(ratio / TYPICAL_RATIO) / RATIO_SPREAD) / 2 - bend_cost(survey, joints) -
+           square(sn_log(ratio / TYPICAL_RATIO) / RATIO_SPREAD) / 2 - bend_cost(survey, joints) -
            mismatch_cost(survey, twins) - bone_cost(survey, joints[0], joints[1]) -
            bone_cost(survey, joints[1], joints[2]) - LEFTOVER_COST * sn_clamp(leftover - TYPICAL_LEFTOVER, 0, 1);
 }
@@ -136,7 +136,7 @@ static double kind_fit(const sn_survey *survey, const sn_twin_limbs *twins, cons
 }
 
 static void consider(shortlist *list, const sn_twin_limbs *twins, double fit) {
-    candidate entry = {.twins = twins, .fit = fit, .rank = fit + SIZE_WEIGHT * log(twins->length)};
+    candidate entry = {.twins = twins, .fit = fit, .rank = fit + SIZE_WEIGHT * sn_log(twins->length)};
     int at = list->count;
     for (; at > 0 && list->items[at - 1].rank < entry.rank; at--)
         if (at < SHORTLIST) list->items[at] = list->items[at - 1];
@@ -164,7 +164,7 @@ static double arms_score(const sn_survey *survey, const sn_twin_limbs *legs, con
     double trunk = sn_v3_distance(pelvis, sn_pose_midpoint(pose, arms->twins->joints[0][0], arms->twins->joints[1][0]));
     if (trunk < legs->length / 4 || trunk > legs->length * 4) return 0;
     int deeper = tree->depth[arms->twins->branch] - tree->depth[legs->branch];
-    return ARMS_BONUS + arms->rank - SIZE_WEIGHT * log(size) + ORDER_BONUS * sn_clamp(deeper, -1, 1) +
+    return ARMS_BONUS + arms->rank - SIZE_WEIGHT * sn_log(size) + ORDER_BONUS * sn_clamp(deeper, -1, 1) +
            HEIGHT_BONUS * fmin(trunk / size, HIGHEST_ARMS) -
            FAR_HIPS_COST * sn_v3_distance(pelvis, pose[hips].position) / size;
 }

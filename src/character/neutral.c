@@ -92,7 +92,7 @@ static double *standing_weights(const sn_survey *survey, const sn_limb legs[2], 
         const sn_trs *pose = sn_poses_frame(poses, frame);
         double height = sn_v3_dot(pose[legs[side].end].position, up),
                other = sn_v3_dot(pose[legs[!side].end].position, up);
-        weights[frame] = exp((lowest - height) / spread) + LOWER_FOOT_WEIGHT * (height < other + spread);
+        weights[frame] = sn_exp((lowest - height) / spread) + LOWER_FOOT_WEIGHT * (height < other + spread);
     }
     return weights;
 }
@@ -109,7 +109,7 @@ bool sn_standing_up(const sn_survey *survey, const sn_limb legs[2], sn_side side
         for (int frame = 0; frame < survey->motion.frames.count; frame++) {
             sn_vec3 seen = sn_q_unrotate(sn_poses_frame(&survey->motion, frame)[joint].rotation, up);
             double apart = sn_v3_distance(seen, mode) / windows[round];
-            sum = sn_v3_add_scaled(sum, seen, weights[frame] * exp(-apart * apart / 2));
+            sum = sn_v3_add_scaled(sum, seen, weights[frame] * sn_exp(-apart * apart / 2));
         }
         mode = sn_v3_unit(sum);
     }

@@ -16,7 +16,7 @@ static const unit units[] = {{0.01, 0.3}, {1, 0.3},    {0.001, 0.1},        {0.0
 static double likeliest_unit(double size, double expected_metres) {
     double best = units[0].metres, least_misfit = INFINITY;
     for (int i = 0; i < SN_COUNT(units) && size > 0; i++) {
-        double misfit = fabs(log(size * units[i].metres / expected_metres)) - units[i].preference;
+        double misfit = fabs(sn_log(size * units[i].metres / expected_metres)) - units[i].preference;
         if (misfit >= least_misfit) continue;
         least_misfit = misfit;
         best = units[i].metres;

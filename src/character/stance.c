@@ -19,7 +19,7 @@ static const strictness MEANT = {65 * SN_RADIANS, 0.3}, UNKNOWN = {35 * SN_RADIA
 sn_vec3 sn_snap_to_axis(sn_vec3 direction, double angle) {
     direction = sn_v3_unit(direction);
     for (int axis = 0; axis < 3; axis++) {
-        if (fabs(direction.at[axis]) < cos(angle)) continue;
+        if (fabs(direction.at[axis]) < sn_cos(angle)) continue;
         sn_vec3 snapped = sn_v3(0, 0, 0);
         snapped.at[axis] = copysign(1, direction.at[axis]);
         return snapped;
@@ -53,8 +53,8 @@ static double standing_error(const sn_trs *pose, const sn_joint_map *map, strict
     sn_vec3 up = sn_trunk_upward(pose, map);
     for (int side = 0; side < 2; side++) {
         const sn_limb *leg = &map->legs[side];
-        if (sn_v3_dot(sn_pose_direction(pose, leg->middle, leg->upper), up) < cos(limits.leg_angle)) return INFINITY;
-        if (sn_v3_dot(sn_pose_direction(pose, leg->end, leg->middle), up) < cos(limits.leg_angle)) return INFINITY;
+        if (sn_v3_dot(sn_pose_direction(pose, leg->middle, leg->upper), up) < sn_cos(limits.leg_angle)) return INFINITY;
+        if (sn_v3_dot(sn_pose_direction(pose, leg->end, leg->middle), up) < sn_cos(limits.leg_angle)) return INFINITY;
     }
     double error = asymmetry(pose, map, map->legs);
     if (sn_has_both_arms(map))

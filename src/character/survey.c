@@ -78,7 +78,7 @@ static bool turns(const sn_survey *survey, int node) {
     if (parent == SN_NONE) return true;
     const sn_trs *first = sn_poses_frame(&survey->motion, 0);
     sn_quat start = sn_q_relative(first[parent].rotation, first[node].rotation);
-    double same = cos(LEAST_TURN / 2);
+    double same = sn_cos(LEAST_TURN / 2);
     for (int frame = 1; frame < survey->motion.frames.count; frame++) {
         const sn_trs *pose = sn_poses_frame(&survey->motion, frame);
         if (fabs(sn_q_dot(start, sn_q_relative(pose[parent].rotation, pose[node].rotation))) < same) return true;

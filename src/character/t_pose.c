@@ -33,7 +33,7 @@ static void aim(builder *b, int joint, int child, sn_vec3 direction) {
 
 /* Rolls a joint about `axis` so that `now` points to `wanted`, unless it is within the tolerance. */
 static void roll(builder *b, int joint, sn_vec3 axis, sn_vec3 now, sn_vec3 wanted, double tolerance) {
-    double angle = atan2(sn_v3_dot(sn_v3_cross(now, wanted), axis), sn_v3_dot(now, wanted));
+    double angle = sn_atan2(sn_v3_dot(sn_v3_cross(now, wanted), axis), sn_v3_dot(now, wanted));
     if (fabs(angle) > tolerance) turn(b, joint, sn_q_axis_angle(axis, angle));
 }
 

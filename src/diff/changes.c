@@ -86,7 +86,7 @@ static const char *decimal_words(sn_arena *arena, double value, int decimals) {
 }
 
 const char *sn_number_words(sn_arena *arena, double value, int digits) {
-    double decimals = isnormal(value) ? digits - 1 - floor(log10(fabs(value))) : 0;
+    double decimals = isnormal(value) ? digits - 1 - floor(sn_log10(fabs(value))) : 0;
     return decimal_words(arena, value, (int)sn_clamp(decimals, 0, MOST_DECIMALS));
 }
 

@@ -35,7 +35,7 @@ sn_departure sn_departure_between(const sn_affine *a, const sn_affine *b) {
     if (flip < 0)
         departure.by[SN_SCALED] = fmax(departure.by[SN_SCALED], 2);
     else if (!is_flat)
-        departure.by[SN_TURNED] = 2 * asin(fmin(sqrt(chords / 8), 1)) / SN_RADIANS;
+        departure.by[SN_TURNED] = 2 * sn_asin(fmin(sqrt(chords / 8), 1)) / SN_RADIANS;
     return departure;
 }
 

@@ -1,6 +1,8 @@
 /* Three-dimensional vectors and a few scalar helpers. */
 #pragma once
 
+#include "math/elementary.h"
+
 #include <math.h>
 #include <stdbool.h>
 
@@ -108,7 +110,7 @@ static inline sn_vec3 sn_v3_axis(int axis) {
 
 /* Radians, 0 to pi. */
 static inline double sn_v3_angle(sn_vec3 a, sn_vec3 b) {
-    return atan2(sn_v3_length(sn_v3_cross(a, b)), sn_v3_dot(a, b));
+    return sn_atan2(sn_v3_length(sn_v3_cross(a, b)), sn_v3_dot(a, b));
 }
 
 /* Some unit vector at right angles to `v`. */

@@ -107,7 +107,7 @@ static void add_bead(sn_arena *arena, sn_vec3 center, double radius, const sn_fi
     for (int row = 0; row <= DOWN; row++)
         for (int column = 0; column <= AROUND; column++) {
             double tilt = SN_PI * row / DOWN, turn = 2 * SN_PI * column / AROUND;
-            normals[row][column] = sn_v3(sin(tilt) * cos(turn), cos(tilt), sin(tilt) * sin(turn));
+            normals[row][column] = sn_v3(sn_sin(tilt) * sn_cos(turn), sn_cos(tilt), sn_sin(tilt) * sn_sin(turn));
         }
     for (int i = 0; i < 2 * DOWN * AROUND; i++) {
         int half = i % 2, column = i / 2 % AROUND, row = i / 2 / AROUND;

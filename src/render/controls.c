@@ -26,8 +26,8 @@ static sn_vec3 about_axis(int axis, double height, double first, double second) 
 static void draw_polygon(const pen *with, int axis, int corners) {
     double step = 2 * SN_PI / corners;
     for (int i = 0; i < corners; i++)
-        draw_line(with, about_axis(axis, 0, cos(i * step), sin(i * step)),
-                  about_axis(axis, 0, cos((i + 1) * step), sin((i + 1) * step)));
+        draw_line(with, about_axis(axis, 0, sn_cos(i * step), sn_sin(i * step)),
+                  about_axis(axis, 0, sn_cos((i + 1) * step), sn_sin((i + 1) * step)));
 }
 
 static void draw_shape(const pen *with, const char *shape) {
@@ -36,7 +36,8 @@ static void draw_shape(const pen *with, const char *shape) {
     if (sn_text_equal(shape, "ring")) draw_polygon(with, 1, ROUND);
     if (sn_text_equal(shape, "arrow")) draw_line(with, sn_v3(0, 0, 0), sn_v3(0, 1, 0));
     for (int i = 0; i < 4 && sn_text_equal(shape, "arrow"); i++)
-        draw_line(with, sn_v3(0, 1, 0), about_axis(1, 1 - BARB, BARB * cos(i * SN_PI / 2), BARB * sin(i * SN_PI / 2)));
+        draw_line(with, sn_v3(0, 1, 0),
+                  about_axis(1, 1 - BARB, BARB * sn_cos(i * SN_PI / 2), BARB * sn_sin(i * SN_PI / 2)));
     for (int axis = 0; axis < 3; axis++) {
         if (sn_text_equal(shape, "sphere")) draw_polygon(with, axis, ROUND);
         if (sn_text_equal(shape, "diamond")) draw_polygon(with, axis, 4);

@@ -27,7 +27,7 @@ static sn_quat turn_to_right(const sn_trail *trail) {
         sn_vec3 way = sn_v3_reject(sn_v3_sub(trail->items[i].center, trail->items[0].center), sn_v3(0, 1, 0));
         if (sn_v3_length(way) > sn_v3_length(farthest)) farthest = way;
     }
-    return sn_q_axis_angle(sn_v3(0, 1, 0), round(atan2(farthest.z, farthest.x) / (SN_PI / 2)) * (SN_PI / 2));
+    return sn_q_axis_angle(sn_v3(0, 1, 0), round(sn_atan2(farthest.z, farthest.x) / (SN_PI / 2)) * (SN_PI / 2));
 }
 
 static int first_footprint(const sn_overview *overview) {

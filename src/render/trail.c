@@ -54,6 +54,6 @@ double sn_floor_height(sn_arena *arena, sn_subject *subject) {
 }
 
 double sn_round_step(double least) {
-    double power = pow(10, floor(log10(least))), leading = least / power;
+    double power = sn_pow(10, floor(sn_log10(least))), leading = least / power;
     return power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
 }

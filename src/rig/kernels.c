@@ -108,7 +108,7 @@ static sn_affine frame_on_surface(sn_nurbs_sample at) {
     X(divide_n, "/", "nn", n, finite_or_zero(N(0) / N(1))) \
     X(divide_v, "/", "vn", v, sn_v3_scale(V(0), finite_or_zero(1 / N(1)))) \
     X(modulo, "%", "nn", n, finite_or_zero(N(0) - N(1) * floor(N(0) / N(1)))) \
-    X(power, "^", "nn", n, finite_or_zero(pow(N(0), N(1)))) \
+    X(power, "^", "nn", n, finite_or_zero(sn_pow(N(0), N(1)))) \
     X(less, "<", "nn", n, N(0) < N(1)) \
     X(at_most, "<=", "nn", n, N(0) <= N(1)) \
     X(greater, ">", "nn", n, N(0) > N(1)) \
@@ -122,16 +122,16 @@ static sn_affine frame_on_surface(sn_nurbs_sample at) {
     X(choose_v, "if", "nvv", v, N(0) != 0 ? V(1) : V(2)) \
     X(choose_q, "if", "nqq", q, N(0) != 0 ? Q(1) : Q(2)) \
     X(copy_n, "number", "n", n, N(0)) \
-    X(sine, "sin", "n", n, sin(N(0))) \
-    X(cosine, "cos", "n", n, cos(N(0))) \
-    X(tangent, "tan", "n", n, tan(N(0))) \
-    X(arc_sine, "asin", "n", n, asin(sn_clamp(N(0), -1, 1))) \
-    X(arc_cosine, "acos", "n", n, acos(sn_clamp(N(0), -1, 1))) \
-    X(arc_tangent, "atan", "n", n, atan(N(0))) \
-    X(arc_tangent_2, "atan", "nn", n, atan2(N(0), N(1))) \
+    X(sine, "sin", "n", n, sn_sin(N(0))) \
+    X(cosine, "cos", "n", n, sn_cos(N(0))) \
+    X(tangent, "tan", "n", n, sn_tan(N(0))) \
+    X(arc_sine, "asin", "n", n, sn_asin(sn_clamp(N(0), -1, 1))) \
+    X(arc_cosine, "acos", "n", n, sn_acos(sn_clamp(N(0), -1, 1))) \
+    X(arc_tangent, "atan", "n", n, sn_atan(N(0))) \
+    X(arc_tangent_2, "atan", "nn", n, sn_atan2(N(0), N(1))) \
     X(root, "sqrt", "n", n, sqrt(fmax(N(0), 0))) \
-    X(exponential, "exp", "n", n, finite_or_zero(exp(N(0)))) \
-    X(logarithm, "log", "n", n, finite_or_zero(log(N(0)))) \
+    X(exponential, "exp", "n", n, finite_or_zero(sn_exp(N(0)))) \
+    X(logarithm, "log", "n", n, finite_or_zero(sn_log(N(0)))) \
     X(absolute, "abs", "n", n, fabs(N(0))) \
     X(sign, "sign", "n", n, (N(0) > 0) - (N(0) < 0)) \
     X(round_down, "floor", "n", n, floor(N(0))) \

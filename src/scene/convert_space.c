@@ -41,7 +41,7 @@ static double steady_scale(const planner *p, int node) {
 static bool is_ratio_of_units(double scale) {
     static const double inches[] = {1, 2.54, 1 / 2.54};
     for (int i = 0; i < SN_COUNT(inches); i++) {
-        double power = log10(scale / inches[i]);
+        double power = sn_log10(scale / inches[i]);
         if (fabs(power - round(power)) < SAME_SCALE) return true;
     }
     return false;

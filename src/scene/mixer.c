@@ -61,7 +61,7 @@ static sn_vec3 blend_numbers(sn_vec3 below, sn_vec3 value, sn_blend blend, doubl
 /* Keeps the sign, so that a mirrored scale stays mirrored. */
 double sn_signed_power(double base, double exponent) {
     if (exponent == 0) return 1;
-    return exponent == 1 || base == 0 ? base : copysign(pow(fabs(base), exponent), base);
+    return exponent == 1 || base == 0 ? base : copysign(sn_pow(fabs(base), exponent), base);
 }
 
 static sn_vec3 blend_factors(sn_vec3 below, sn_vec3 value, sn_blend blend, double weight) {

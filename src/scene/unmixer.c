@@ -63,7 +63,7 @@ static sn_quat beyond(sn_quat from, sn_quat through, double share) {
     sn_vec3 axis = sn_v3(step.x, step.y, step.z);
     double sine = sn_v3_length(axis);
     if (sine == 0) return from;
-    return sn_q_mul(from, sn_q_axis_angle(sn_v3_scale(axis, 1 / sine), 2 * atan2(sine, step.w) / share));
+    return sn_q_mul(from, sn_q_axis_angle(sn_v3_scale(axis, 1 / sine), 2 * sn_atan2(sine, step.w) / share));
 }
 
 static sn_turn rotation_below(sn_unmixer *unmixer, sn_mix *part, sn_ticks time, sn_turn shown) {

@@ -119,7 +119,7 @@ static sn_vec3 lower_point(const sn_leg_sample *leg) {
 static bool is_above_other_foot(const foot *f, int sample, double slope) {
     if (!f->twin) return false;
     sn_vec3 apart = sn_v3_sub(lower_point(&f->samples[sample]), lower_point(&f->twin[sample]));
-    return apart.y > HIGHEST_FOOTHOLD + slope * hypot(apart.x, apart.z);
+    return apart.y > HIGHEST_FOOTHOLD + slope * sn_hypot(apart.x, apart.z);
 }
 
 /* A foot on a stair is above the other at first, but that comes up to it. It never comes up to a kick. Where the
@@ -160,7 +160,7 @@ static bool point_swings(const foot *f, int point, const rest *from, const rest 
     for (int i = to->first; i <= SN_MIN(to->first + FALL_SAMPLES, to->last); i++)
         settled = fmin(settled, height(f, i, point));
 
-    double stride = hypot(place.x - start.x, place.z - start.z), descent = highest - settled;
+    double stride = sn_hypot(place.x - start.x, place.z - start.z), descent = highest - settled;
     bool rose = !from || highest - start.y >= LEAST_CLEARANCE, fell = descent >= LEAST_CLEARANCE;
     /* On a slope a long stride may only rise, or only fall. */
     if (stride >= LONG_STRIDE) return rose || fell;

@@ -73,7 +73,7 @@ static int last_moving_frame(const sn_leg_paths *paths, int first) {
 static int last_true_frame(const sn_leg_paths *paths, int first) {
     int last = last_moving_frame(paths, first);
     sn_vec3 step = travel(paths->legs[0].hip, last - 1, last);
-    return hypot(step.x, step.z) * paths->fps > SLOWEST_GROUND ? last : paths->frame_count - 1;
+    return sn_hypot(step.x, step.z) * paths->fps > SLOWEST_GROUND ? last : paths->frame_count - 1;
 }
 
 /* The frame at which a loop comes back to its first pose, or SN_NONE. */

@@ -117,11 +117,11 @@ static sn_vec3 pivot_step(const sn_foot_sample *before, const sn_foot_sample *no
 static void hold_while_planted(sn_arena *arena, const foot *f, int count, double step, sn_foot_goal *goals) {
     double *stiffness = SN_ARRAY_UNSET(arena, double, count), *values = SN_ARRAY_UNSET(arena, double, count),
            *steps = SN_ARRAY(arena, double, count);
-    double range = log(PLANTED_SETTLING / SWING_SETTLING);
+    double range = sn_log(PLANTED_SETTLING / SWING_SETTLING);
     for (int axis = 0; axis < 3; axis++) {
         for (int i = 0; i < count; i++) {
             double hold = axis == 1 ? planted(f, i) : goals[i].support;
-            double frames = SWING_SETTLING / step * exp(range * fmax(planted(f, i), SKIDDING * hold));
+            double frames = SWING_SETTLING / step * sn_exp(range * fmax(planted(f, i), SKIDDING * hold));
             stiffness[i] = frames * frames;
             values[i] = goals[i].ankle.at[axis] - f->samples[i].ankle.at[axis];
             if (i == 0) continue;

@@ -18,7 +18,7 @@ sn_bend sn_bend_about(sn_vec3 axis, sn_vec3 upper, sn_vec3 lower, double cosine)
     double fixed = sn_v3_dot(upper, axis) * sn_v3_dot(lower, axis);
     double along = sn_v3_dot(upper, lower) - fixed, across = sn_v3_dot(upper, sn_v3_cross(axis, lower));
     double swing = sqrt(along * along + across * across);
-    return (sn_bend){atan2(across, along), swing > 0 ? acos(sn_clamp((cosine - fixed) / swing, -1, 1)) : 0};
+    return (sn_bend){sn_atan2(across, along), swing > 0 ? sn_acos(sn_clamp((cosine - fixed) / swing, -1, 1)) : 0};
 }
 
 static sn_vec3 lower_bone(const sn_joint_sample *sample) {
@@ -42,12 +42,12 @@ static ways find_ways(sn_hinge hinge, const sn_joint_sample *sample, double tole
     sn_bend bend =
         sn_bend_about(hinge.axis, along, sn_q_rotate(hinge.zero, sample->lower), sn_v3_dot(along, sn_v3_unit(lower)));
     double height = sn_v3_length(sn_v3_reject(sample->upper, sn_v3_unit(sn_v3_add(sample->upper, lower))));
-    ways found = {bend, .slack = 2 * height > tolerance ? 2 * asin(tolerance / (2 * height)) : SN_PI};
+    ways found = {bend, .slack = 2 * height > tolerance ? 2 * sn_asin(tolerance / (2 * height)) : SN_PI};
     for (int way = 0; way < 2; way++) {
         found.rotations[way] =
             sn_q_mul(sn_q_axis_angle(hinge.axis, bend.straightest + (way ? -bend.spread : bend.spread)), hinge.zero);
         sn_vec3 own = sn_v3_reject(sn_q_rotate(found.rotations[way], sample->lower), along);
-        found.rolls[way] = atan2(sn_v3_dot(sn_v3_cross(own, out), along), sn_v3_dot(own, out));
+        found.rolls[way] = sn_atan2(sn_v3_dot(sn_v3_cross(own, out), along), sn_v3_dot(own, out));
     }
     return found;
 }
@@ -120,20 +120,20 @@ static sn_hinge hinge_through_line(const sn_hinge_search *search, bool may_miss_
     for (int i = 0; i < search->count; i++) {
         sn_vec3 tip = sn_v3_sub(sn_v3_unit(lower_bone(&search->samples[i])), centre);
         mixed += 2 * sn_v3_dot(tip, x) * sn_v3_dot(tip, y);
-        unevenness += pow(sn_v3_dot(tip, x), 2) - pow(sn_v3_dot(tip, y), 2);
+        unevenness += sn_pow(sn_v3_dot(tip, x), 2) - sn_pow(sn_v3_dot(tip, y), 2);
     }
-    sn_vec3 axis = sn_q_rotate(sn_q_axis_angle(along, atan2(mixed, unevenness) / 2), y);
-    double most = sin(fmin(bend_of(straightest), SN_PI / 4)), lift = sn_clamp(sn_v3_dot(centre, axis), -most, most);
+    sn_vec3 axis = sn_q_rotate(sn_q_axis_angle(along, sn_atan2(mixed, unevenness) / 2), y);
+    double most = sn_sin(fmin(bend_of(straightest), SN_PI / 4)), lift = sn_clamp(sn_v3_dot(centre, axis), -most, most);
     sn_vec3 bone = sn_v3_add_scaled(sn_v3_scale(along, sqrt(1 - lift * lift)), axis, lift);
     sn_hinge hinge = {axis, sn_q_mul(sn_q_between(lower_bone(straightest), bone), straightest->rotation)};
 
     double sine = 0, cosine = 0;
     for (int i = 0; i < search->count; i++) {
         double roll = strain_of(hinge, &search->samples[i], search->tolerance).lower;
-        sine += sin(roll);
-        cosine += cos(roll);
+        sine += sn_sin(roll);
+        cosine += sn_cos(roll);
     }
-    hinge.zero = sn_q_mul(hinge.zero, sn_q_axis_angle(sn_v3_unit(straightest->lower), atan2(sine, cosine)));
+    hinge.zero = sn_q_mul(hinge.zero, sn_q_axis_angle(sn_v3_unit(straightest->lower), sn_atan2(sine, cosine)));
     return hinge;
 }
 
@@ -197,8 +197,8 @@ static const unsigned char *choose_ways(sn_arena *arena, const ways *found, int 
             for (int from = 0; from < 2 && i > 0; from++)
                 arrivals[from] += cost_of_step(&found[i - 1], from, &found[i], way, step);
             came_from[i][way] = arrivals[1] < arrivals[0];
-            next[way] =
-                arrivals[came_from[i][way]] + step * pow(beyond(found[i].rolls[way], found[i].slack) / (SN_PI / 2), 4);
+            next[way] = arrivals[came_from[i][way]] +
+                        step * sn_pow(beyond(found[i].rolls[way], found[i].slack) / (SN_PI / 2), 4);
         }
         costs[0] = next[0];
         costs[1] = next[1];
@@ -241,10 +241,10 @@ static const double *choose_rolls(sn_arena *arena, const ways *found, const unsi
     double *values = SN_ARRAY_UNSET(arena, double, count), *weights = SN_ARRAY_UNSET(arena, double, count);
     double *stiffness = SN_ARRAY_UNSET(arena, double, count);
     for (int i = 0; i < count; i++) {
-        double pull = found[i].slack < SN_PI ? 1 / pow(fmax(found[i].slack, 1e-9), 2) : 0;
+        double pull = found[i].slack < SN_PI ? 1 / sn_pow(fmax(found[i].slack, 1e-9), 2) : 0;
         weights[i] = pull + 1 / (USUAL_ROLL * USUAL_ROLL);
         values[i] = exact[i] - remainder(exact[i], 2 * SN_PI) * (1 - pull / weights[i]);
-        stiffness[i] = 1 / pow(USUAL_RATE * step, 2);
+        stiffness[i] = 1 / sn_pow(USUAL_RATE * step, 2);
     }
     double *rolls = sn_signal_fit(
         arena, &(sn_signal_wishes){.count = count, .values = values, .weights = weights, .stiffness = stiffness});
@@ -273,7 +273,7 @@ sn_hinge_pose *sn_follow_hinge(sn_arena *arena, sn_hinge hinge, const sn_joint_s
         const sn_joint_sample *sample = &samples[i];
         /* Where the roll lags, only the bend that lies in the hinge's plane is kept, so that the curve has no jump. */
         double lag = beyond(remainder(rolls[i] - found[i].rolls[chosen[i]], 2 * SN_PI), found[i].slack);
-        double angle = found[i].bend.straightest + (chosen[i] ? -1 : 1) * found[i].bend.spread * cos(lag);
+        double angle = found[i].bend.straightest + (chosen[i] ? -1 : 1) * found[i].bend.spread * sn_cos(lag);
         sn_quat rotation = sn_q_mul(sn_q_axis_angle(hinge.axis, angle), hinge.zero),
                 roll = sn_q_axis_angle(sn_v3_unit(sample->upper), limited_roll(rolls[i], most_roll));
         sn_vec3 end = sn_q_rotate(roll, sn_v3_add(sample->upper, sn_q_rotate(rotation, sample->lower)));

@@ -29,7 +29,7 @@ void sn_low_pass(sn_arena *arena, double *values, int count, double cutoff) {
         padded[i + margin] = (phase <= last ? 1 : -1) * (values[at] - start - slope * at);
     }
     /* Two passes would take the cutoff down to a quarter of its power, so each has a higher one. */
-    double warped = tan(SN_PI * cutoff) / pow(sqrt(2) - 1, 0.25);
+    double warped = sn_tan(SN_PI * cutoff) / sn_pow(sqrt(2) - 1, 0.25);
     run_filter(padded, count + 2 * margin, 1, warped);
     run_filter(padded, count + 2 * margin, -1, warped);
     for (int i = 1; i < last; i++)

@@ -22,7 +22,8 @@ static sn_quat leading_eigenvector(double m[4][4]) {
         for (int p = 0; p < 3; p++) {
             for (int q = p + 1; q < 4; q++) {
                 if (m[p][q] == 0) continue;
-                double angle = atan(2 * m[p][q] / (m[q][q] - m[p][p])) / 2, cosine = cos(angle), sine = sin(angle);
+                double angle = sn_atan(2 * m[p][q] / (m[q][q] - m[p][p])) / 2, cosine = sn_cos(angle),
+                       sine = sn_sin(angle);
                 for (int k = 0; k < 4; k++) {
                     rotate_pair(&m[k][p], &m[k][q], cosine, sine);
                     rotate_pair(&vectors[p][k], &vectors[q][k], cosine, sine);

@@ -25,7 +25,7 @@ static const double *find_headings(sn_arena *arena, const sn_pelvis_path *pelvis
     for (int i = 0; i < count; i++) {
         sn_quat turn = pelvis->turns[i];
         bool is_clear = turn.y * turn.y + turn.w * turn.w > CLEAR;
-        if (is_clear) last += remainder(2 * atan2(turn.y, turn.w) - last, 2 * SN_PI);
+        if (is_clear) last += remainder(2 * sn_atan2(turn.y, turn.w) - last, 2 * SN_PI);
         values[i] = last;
         weights[i] = is_clear ? 1 / FAINT : FAINT * FAINT;
         stiffness[i] = BRIDGING;
@@ -91,7 +91,7 @@ static track running_mean(sn_arena *arena, track in, int radius) {
 
 /* Leaves a small value nearly as it is, and never passes the limit. */
 static double eased_limit(double value, double limit) {
-    return value / sqrt(sqrt(1 + pow(value / limit, 4)));
+    return value / sqrt(sqrt(1 + sn_pow(value / limit, 4)));
 }
 
 static void hold_if_on_the_spot(sn_root *roots, const sn_pelvis_path *pelvis) {
@@ -104,7 +104,7 @@ static void hold_if_on_the_spot(sn_root *roots, const sn_pelvis_path *pelvis) {
     double furthest = 0, variance = 0;
     for (int i = 0; i < count; i++) {
         furthest = fmax(furthest, sn_v3_distance(roots[i].position, mean.position));
-        variance += pow(roots[i].heading - mean.heading, 2) / count;
+        variance += sn_pow(roots[i].heading - mean.heading, 2) / count;
     }
     /* What a loop gains in a lap adds up, however little it is. */
     static const double NO_GAIN = 0.01;

@@ -29,12 +29,12 @@ typedef struct simulation {
 
 static decay decay_of(double omega, double damping, double step) {
     double beat = omega * sqrt(fabs(1 - damping * damping)), rate = damping * omega;
-    double even = exp(-rate * step), odd = even * step;
+    double even = sn_exp(-rate * step), odd = even * step;
     if (beat > TINY && damping < 1) {
-        odd = even * sin(beat * step) / beat;
-        even *= cos(beat * step);
+        odd = even * sn_sin(beat * step) / beat;
+        even *= sn_cos(beat * step);
     } else if (beat > TINY) {
-        double slow = exp((beat - rate) * step), fast = exp(-(beat + rate) * step);
+        double slow = sn_exp((beat - rate) * step), fast = sn_exp(-(beat + rate) * step);
         odd = (slow - fast) / (2 * beat);
         even = (slow + fast) / 2;
     }
@@ -108,8 +108,8 @@ static sn_vec3 constrain(simulation *sim, int index, sn_vec3 wanted) {
     double length = sn_v3_distance(joint, tip);
     if (length < TINY || sn_v3_distance(joint, wanted) < TINY) return tip;
     sn_vec3 straight = sn_v3_direction(joint, tip), direction = sn_v3_direction(joint, wanted);
-    if (sn_v3_dot(straight, direction) < cos(spring->limit))
-        direction = on_cone(direction, straight, cos(spring->limit));
+    if (sn_v3_dot(straight, direction) < sn_cos(spring->limit))
+        direction = on_cone(direction, straight, sn_cos(spring->limit));
     direction = swing_clear(sim, spring, joint, direction, length);
     own->turn = sn_q_unit(sn_q_mul(sn_q_between(straight, direction), above.turn));
     own->shift = sn_v3_sub(joint, sn_q_rotate(own->turn, sim->points[spring->joint]));

@@ -93,9 +93,9 @@ static void settle_units(const merging *work, sn_arena *scratch, const sn_docume
     sn_pairing pair = sn_pair_scenes(scratch, source, to->scene, match);
     double ratio = sn_pairing_size_ratio(&pair), *units = &source->space.metres_per_unit;
     double raw_ratio = ratio * *units / to->scene->space.metres_per_unit;
-    if (fabs(log(raw_ratio)) < log(UNIT_SLIP)) {
+    if (fabs(sn_log(raw_ratio)) < sn_log(UNIT_SLIP)) {
         *units = to->scene->space.metres_per_unit;
-    } else if (fabs(log(ratio)) > log(UNIT_SLIP)) {
+    } else if (fabs(sn_log(ratio)) > sn_log(UNIT_SLIP)) {
         *units *= ratio;
         sn_notes_add(work->step->notes, SN_NOTE_INFO,
                      "%s: took its unit as %.4g m, which fits the first file's skeleton", from->path, *units);

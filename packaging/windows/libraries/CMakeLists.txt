@@ -45,17 +45,18 @@ target_compile_definitions(stb PRIVATE STB_IMAGE_IMPLEMENTATION STBI_ONLY_PNG ST
 outside_library(xxhash ${from}/xxhash xxhash.c)
 
 # mingw-w64's own mathematics runs on the x87 unit, whose precision each thread and each host program sets for itself,
-# and takes the rest from whichever msvcrt.dll is there. musl's gives the same bits on every Windows.
+# and takes the rest from whichever msvcrt.dll is there. musl's gives the same bits on every Windows. Bullet needs it;
+# sinew has its own functions, but for the exact ones.
 set(functions
     __cos __math_divzero __math_invalid __math_oflow __math_uflow __math_xflow __rem_pio2 __rem_pio2_large __sin __tan
-    acos asin atan atan2 cbrt ceil cos exp exp_data floor fmod hypot ldexp log log10 log2 log2_data log_data pow
-    pow_data remainder remquo round scalbn sin sincos tan)
+    acos asin atan atan2 ceil cos exp_data floor fmod frexp ldexp log10 pow pow_data remainder remquo round scalbn sin
+    sincos tan)
 list(TRANSFORM functions REPLACE ".+" "${from}/musl/src/math/\\0.c")
 file(CONFIGURE OUTPUT musl/endian.h CONTENT "#define __LITTLE_ENDIAN 1234\n#define __BYTE_ORDER 1234\n")
 file(CONFIGURE OUTPUT musl/features.h CONTENT "#define hidden\n#define weak_alias(old, new)\n")
 configure_file(${from}/musl/src/internal/libm.h musl/libm.h COPYONLY)
 configure_file(${from}/musl/arch/generic/fp_arch.h musl/fp_arch.h COPYONLY)
-add_library(musl_math STATIC ${functions})
+add_library(musl_math STATIC ${functions} least_and_most.c)
 target_include_directories(musl_math PRIVATE ${made}/musl)
 target_compile_options(musl_math PRIVATE -include features.h -frounding-math)
 target_link_libraries(bullet PRIVATE musl_math)

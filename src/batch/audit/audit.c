@@ -146,7 +146,7 @@ static void add_row(sn_arena *arena, sn_audit *audit, const sn_audited_file *fil
             is_measure ? sn_measure_is_flagged(take, &audit->limits, check) : file->mismatches[check] != NULL;
         if (is_measure && take->measures[check].value > 0) nearest = fmax(nearest, ratio);
         if (!row.flags[check]) continue;
-        row.severity += 1 + log2(ratio);
+        row.severity += 1 + sn_log2(ratio);
         row.is_flagged = true;
         fails |= audit->limits.gates[check];
         audit->flag_counts[check]++;

@@ -13,7 +13,7 @@ enum { BINS = 24, BINS_PER_DOUBLING = 2, BIN_WIDTH = 10, PLOT_HEIGHT = 56, ROWS_
 
 /* The bins are a logarithmic scale with the limit between the middle two. */
 static int bin_of(double value, double limit) {
-    double place = BINS_PER_DOUBLING * log2(fmax(value, 1e-9) / fmax(limit, 0.5));
+    double place = BINS_PER_DOUBLING * sn_log2(fmax(value, 1e-9) / fmax(limit, 0.5));
     int bin = (int)sn_clamp(ceil(place) + BINS / 2.0 - 1, 0, BINS - 1);
     return value > limit ? SN_MAX(bin, BINS / 2) : SN_MIN(bin, BINS / 2 - 1);
 }

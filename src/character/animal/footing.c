@@ -148,7 +148,7 @@ static int named_side(const search *s, const chain *leg) {
 
 /* The lowest joint may be another one on each side, so twins are compared by all that hangs from them. */
 static double unlikeness(const search *s, const chain *a, const chain *b) {
-    return fabs(log(s->survey->bones[a->joints.items[0]].reach / s->survey->bones[b->joints.items[0]].reach));
+    return fabs(sn_log(s->survey->bones[a->joints.items[0]].reach / s->survey->bones[b->joints.items[0]].reach));
 }
 
 static double twin_cost(const search *s, const plane *mirror, const chain *a, const chain *b) {
@@ -271,7 +271,7 @@ static void take_planted_heights(search *s, const sn_poses *poses, sn_vec3 up, c
         double sum = 0, total = 0;
         for (int frame = 0; frame < poses->frames.count; frame++) {
             const sn_trs *pose = sn_poses_frame(poses, frame);
-            double weight = exp((lowest - sn_v3_dot(pose[foot].position, up)) / (PLANTED_SPREAD * s->height));
+            double weight = sn_exp((lowest - sn_v3_dot(pose[foot].position, up)) / (PLANTED_SPREAD * s->height));
             sum += weight * sn_v3_dot(pose[*joint].position, up);
             total += weight;
         }

@@ -118,7 +118,7 @@ static double *standing_weights(const sn_survey *survey, const sn_stance *stance
     for (int frame = 0; frame < count; frame++) {
         double height = (upright_point(survey, stance, frame, leg->end).y - lowest) / (PLANTED_SPREAD * size);
         double away = sn_v3_distance(reaches[frame], usual) / (UNDERNEATH_SPREAD * size);
-        weights[frame] = exp(-height - away * away) + LEAST_WEIGHT;
+        weights[frame] = sn_exp(-height - away * away) + LEAST_WEIGHT;
     }
     return weights;
 }

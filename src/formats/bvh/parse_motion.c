@@ -19,7 +19,7 @@ static const sn_rate pose_rate = {30, 1};
 /* Tools round a frame time or cut it off, so few digits fit many rates: 0.017 is 60 fps, though 59 is nearer. */
 static sn_rate rate_of_frame_time(double seconds, sn_bvh_span text) {
     static const int usual_rates[] = {30, 60, 120, 24, 25, 50, 100, 48, 90, 240, 15};
-    double fps = 1 / seconds, digit = pow(10, sn_bvh_last_digit_place(text));
+    double fps = 1 / seconds, digit = sn_pow(10, sn_bvh_last_digit_place(text));
     bool is_whole = fabs(fps - round(fps)) <= fps * LEAST_RATE_TOLERANCE;
     for (int i = 0; i < SN_COUNT(usual_rates) && !is_whole; i++) {
         double lost = 1.0 / usual_rates[i] - seconds;

@@ -31,7 +31,7 @@ const char *sn_fbx_lens_property(const sn_fbx_object *camera) {
 
 /* The film that one millimetre of focal length needs for an angle of view. */
 static double spread_of(double degrees) {
-    return 2 * tan(sn_clamp(degrees, NARROWEST_ANGLE, WIDEST_ANGLE) * SN_RADIANS / 2);
+    return 2 * sn_tan(sn_clamp(degrees, NARROWEST_ANGLE, WIDEST_ANGLE) * SN_RADIANS / 2);
 }
 
 static double focal_length_of(const sn_camera *camera, sn_fbx_aperture mode, double value) {

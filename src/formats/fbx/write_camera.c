@@ -52,7 +52,7 @@ static void set(sn_fbx_draft *draft, int object, const char *name, sn_fbx_type t
 }
 
 static double angle_of_view(double film, double focal_length) {
-    return 2 * atan2(film / 2, focal_length) / SN_RADIANS;
+    return 2 * sn_atan2(film / 2, focal_length) / SN_RADIANS;
 }
 
 /* Some importers read the angles whatever the aperture mode says, so they are written too. */

@@ -7,11 +7,12 @@ enum { MOST_STEPS_PER_SEGMENT = 256, MOST_ADDED_KEYS = 1 << 16 };
 typedef double mapping(const sn_camera *camera, double value);
 
 double sn_gltf_angle_of_view(const sn_camera *camera, double focal_length) {
-    return sn_clamp(2 * atan2(fmax(camera->film_height, LEAST) / 2, fmax(focal_length, LEAST)), LEAST, SN_PI - LEAST);
+    return sn_clamp(2 * sn_atan2(fmax(camera->film_height, LEAST) / 2, fmax(focal_length, LEAST)), LEAST,
+                    SN_PI - LEAST);
 }
 
 double sn_gltf_focal_length(const sn_camera *camera, double angle) {
-    return camera->film_height / 2 / tan(sn_clamp(angle, LEAST, SN_PI - LEAST) / 2);
+    return camera->film_height / 2 / sn_tan(sn_clamp(angle, LEAST, SN_PI - LEAST) / 2);
 }
 
 static double as_switch(const sn_camera *camera, double value) {

@@ -130,8 +130,8 @@ sn_shell sn_primitive_shell(sn_arena *arena, const sn_collider *shape, int sides
         int ring = i / sides, beside = ring * sides + (i + 1) % sides;
         double down = 2 * SN_PI / sides * (ring + 1 - (ring >= dome && half > 0)),
                around = 2 * SN_PI / sides * (i % sides);
-        points[i] = sn_v3(radius * sin(down) * cos(around), radius * cos(down) + (ring < dome ? half : -half),
-                          radius * sin(down) * sin(around));
+        points[i] = sn_v3(radius * sn_sin(down) * sn_cos(around), radius * sn_cos(down) + (ring < dome ? half : -half),
+                          radius * sn_sin(down) * sn_sin(around));
         const int pair[] = {ring ? i - sides : top, beside, i, i, beside, ring + 1 < rings ? beside + sides : bottom};
         for (int corner = 0; corner < 6; corner++)
             *next++ = pair[corner];

@@ -148,7 +148,7 @@ static double cost_of(choosing *choice, sn_knife knife) {
                                         second = sn_v3_cross(knife.normal, first);
     for (int i = 0; i < SECTION_POINTS; i++) {
         double angle = 2 * SN_PI * (i + 0.3) / SECTION_POINTS;
-        directions[i] = sn_v3_add_scaled(sn_v3_scale(first, cos(angle)), second, sin(angle));
+        directions[i] = sn_v3_add_scaled(sn_v3_scale(first, sn_cos(angle)), second, sn_sin(angle));
     }
     section sections[] = {{directions}, {directions}};
     double skin = SKIN * choice->work.settings->error, width = sn_knife_width(&choice->work);

@@ -92,7 +92,7 @@ static int edge_after(const sn_filler *f, int edge) {
     for (int i = first; i < f->edges.count && f->edges.items[i].from == point; i++) {
         if (f->corners.items[i].previous != SN_NONE) continue;
         place a = at(f, edge), b = at(f, i), c = at(f, first_leaving(&f->edges, f->edges.items[i].to));
-        double angle = atan2(sn_plane_turn(a, b, c), (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y));
+        double angle = sn_atan2(sn_plane_turn(a, b, c), (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y));
         if (angle > most) most = angle, best = i;
     }
     return best;

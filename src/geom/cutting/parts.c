@@ -75,7 +75,7 @@ static bool encloses(const surface *outer, sn_vec3 point) {
         sn_vec3 a = sn_v3_direction(point, sn_solid_corner(&outer->solid, i, 0));
         sn_vec3 b = sn_v3_direction(point, sn_solid_corner(&outer->solid, i, 1));
         sn_vec3 c = sn_v3_direction(point, sn_solid_corner(&outer->solid, i, 2));
-        sum += atan2(sn_v3_dot(a, sn_v3_cross(b, c)), 1 + sn_v3_dot(a, b) + sn_v3_dot(b, c) + sn_v3_dot(c, a));
+        sum += sn_atan2(sn_v3_dot(a, sn_v3_cross(b, c)), 1 + sn_v3_dot(a, b) + sn_v3_dot(b, c) + sn_v3_dot(c, a));
     }
     return sum > SN_PI;
 }

@@ -168,7 +168,7 @@ static sn_move alignment(const assembly *work, const part *own) {
     }
     matching centres = {0};
     match_points(&centres, body.own, body.other, 1 / body.weight);
-    sn_quat turn = sn_q_axis_angle(sn_v3(0, 1, 0), atan2(body.across - centres.across, body.along - centres.along));
+    sn_quat turn = sn_q_axis_angle(sn_v3(0, 1, 0), sn_atan2(body.across - centres.across, body.along - centres.along));
     sn_vec3 shift = sn_v3_sub(sn_v3_add(body.other, feet.other), sn_q_rotate(turn, sn_v3_add(body.own, feet.own)));
     shift = sn_v3_scale(shift, 1 / (body.weight + feet.weight));
     double rise = feet.weight > 0 ? (feet.other.y - feet.own.y) / feet.weight : 0;

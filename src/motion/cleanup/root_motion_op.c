@@ -48,7 +48,7 @@ typedef struct plan {
 
 /* From standing at the origin, as at rest, to a place on the path. */
 static sn_move move_to(const plan *p, sn_root place) {
-    place.heading = p->given->travel_only ? 0 : place.heading - atan2(p->character.facing.x, p->character.facing.z);
+    place.heading = p->given->travel_only ? 0 : place.heading - sn_atan2(p->character.facing.x, p->character.facing.z);
     return (sn_move){sn_root_turn(&place), place.position};
 }
 

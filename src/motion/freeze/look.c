@@ -31,7 +31,7 @@ static bool parse_color(sn_arena *arena, const char *text, unsigned long *rgb, s
 
 static double srgb_to_linear(unsigned long byte) {
     double value = (double)(byte & 255) / 255;
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+    return value <= 0.04045 ? value / 12.92 : sn_pow((value + 0.055) / 1.055, 2.4);
 }
 
 bool sn_pose_look_of(sn_arena *arena, const sn_pose_look_options *options, int index, sn_pose_look *out,

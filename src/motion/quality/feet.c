@@ -112,7 +112,7 @@ static sn_vec3 find_ground_step(const sn_leg_paths *paths, const sn_stands *stan
     if (!(sn_v3_length(sum) > ONE_WAY * length)) return still;
     sn_vec3 mean = sn_v3_scale(sum, 1 / count);
     sn_vec3 travel = sn_v3_sub(paths->legs[0].hip[paths->frame_count - 1], paths->legs[0].hip[0]);
-    bool stays = hypot(travel.x, travel.z) < sn_v3_length(mean) * (paths->frame_count - 1) / 2;
+    bool stays = sn_hypot(travel.x, travel.z) < sn_v3_length(mean) * (paths->frame_count - 1) / 2;
     return stays && sn_v3_length(mean) * paths->fps > SLIDING_GROUND ? mean : still;
 }
 

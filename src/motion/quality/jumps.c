@@ -23,7 +23,7 @@ static sn_vec3 turn_between(sn_quat from, sn_quat to) {
     sn_quat turn = sn_q_nearest(sn_q_mul(to, sn_q_inverse(from)), sn_q_identity());
     sn_vec3 axis = sn_v3(turn.x, turn.y, turn.z);
     double sine = sn_v3_length(axis);
-    return sine > 0 ? sn_v3_scale(axis, 2 * atan2(sine, turn.w) / sine) : axis;
+    return sine > 0 ? sn_v3_scale(axis, 2 * sn_atan2(sine, turn.w) / sine) : axis;
 }
 
 static sn_trs local_at(const joint_track *track, int frame) {
@@ -69,7 +69,7 @@ static double throw_of(const joint_track *track, sn_vec3 turn, int frame) {
     const sn_trs *pose = sn_poses_frame(track->subject->poses, frame);
     sn_vec3 axis = sn_v3_unit(track->base == SN_NONE ? turn : sn_q_rotate(pose[track->base].rotation, turn));
     double lever = sn_v3_length(sn_v3_cross(axis, sn_v3_sub(pose[track->tip].position, pose[track->node].position)));
-    return 2 * sin(fmin(sn_v3_length(turn), SN_PI) / 2) * fmax(lever, track->thickness);
+    return 2 * sn_sin(fmin(sn_v3_length(turn), SN_PI) / 2) * fmax(lever, track->thickness);
 }
 
 /* The part of a step that no pace from `before` to `after` accounts for. */
@@ -174,7 +174,7 @@ static double range_of(const joint_track *track) {
     double least = 1;
     for (int frame = 1; frame <= track->step_count; frame++)
         least = fmin(least, fabs(sn_q_dot(start, local_at(track, frame).rotation)));
-    return 2 * acos(least);
+    return 2 * sn_acos(least);
 }
 
 /* The seam by one of the two conventions. */

@@ -77,7 +77,7 @@ static sn_vec3 place_freely(const sn_retarget_plan *plan, sn_vec3 point, const s
         if (hand == SN_NONE || own_hand == SN_NONE) continue;
         sn_vec3 from_hand = sn_v3_sub(point, actor_pose[hand].position);
         double distance = sn_v3_length(from_hand), nearness = sn_smoothstep(OUT_OF_REACH, IN_HAND, distance);
-        double weight = nearness / pow(distance + IN_HAND / 10, 4);
+        double weight = nearness / sn_pow(distance + IN_HAND / 10, 4);
         held = sn_v3_add_scaled(held, place_on(plan, hand, &pose[own_hand], from_hand), weight);
         total += weight;
         strongest = fmax(strongest, nearness);

@@ -170,7 +170,7 @@ static void lift_toe(const sn_character *character, int side, double clearance, 
         TOE_OF_FOOT * sn_v3_distance(character->soles[side].heel, character->soles[side].ball) / character->leg_length;
     sn_quat turn = sn_turn_of(character, pose, toe);
     sn_vec3 forward = sn_q_rotate(turn, sn_v3(0, 0, 1)), up = sn_q_rotate(turn, sn_v3(0, 1, 0));
-    double excess = asin(sn_clamp(-forward.y, -1, 1)) - asin(fmin(clearance / length, 1));
+    double excess = sn_asin(sn_clamp(-forward.y, -1, 1)) - sn_asin(fmin(clearance / length, 1));
     if (excess <= 0) return;
     /* Past upright the foot lies on its instep, as in kneeling, and the toe trails. */
     excess *= sn_smoothstep(-0.3, 0.1, up.y);

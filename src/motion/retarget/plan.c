@@ -166,7 +166,7 @@ static void tilt(sn_retarget_plan *p, const int *joints, int count, sn_vec3 from
 }
 
 static sn_vec3 ahead_and_up(double degrees) {
-    return sn_v3(0, sin(degrees * SN_RADIANS), cos(degrees * SN_RADIANS));
+    return sn_v3(0, sn_sin(degrees * SN_RADIANS), sn_cos(degrees * SN_RADIANS));
 }
 
 /* From the head to the node of it that lies furthest ahead; zero if it has none. */

@@ -24,7 +24,7 @@ static inline bool sn_is_on_body(const sn_skeleton *body, int node) {
 
 /* The turn of a body that stands as its file has it. */
 static inline sn_quat sn_facing_turn(const sn_character *body) {
-    return sn_q_axis_angle(sn_v3(0, 1, 0), atan2(body->facing.x, body->facing.z));
+    return sn_q_axis_angle(sn_v3(0, 1, 0), sn_atan2(body->facing.x, body->facing.z));
 }
 
 static inline sn_quat sn_turn_of(const sn_character *body, const sn_trs *pose, int joint) {

@@ -45,8 +45,9 @@ static sn_trs seat_on_path(const sn_retarget_plan *plan, const sn_root *start) {
     sn_quat turn = sn_root_turn(start);
     sn_vec3 middle = to_middle(plan->character),
             to_rest = sn_q_unrotate(turn, sn_v3_sub(rest->position, start->position));
-    bool starts_at_home = hypot(to_rest.x, to_rest.z - middle.z) < NEAR_HOME * plan->character->leg_length + middle.z &&
-                          sn_q_angle(turn, sn_facing_turn(plan->character)) < FACING_HOME;
+    bool starts_at_home =
+        sn_hypot(to_rest.x, to_rest.z - middle.z) < NEAR_HOME * plan->character->leg_length + middle.z &&
+        sn_q_angle(turn, sn_facing_turn(plan->character)) < FACING_HOME;
     if (starts_at_home) return (sn_trs){.position = to_rest, .rotation = sn_q_relative(turn, rest->rotation)};
     return (sn_trs){.position = sn_v3(0, rest->position.y, middle.z), .rotation = t_pose->rotation};
 }

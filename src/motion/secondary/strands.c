@@ -125,7 +125,7 @@ sn_strand_list sn_find_strands(sn_arena *arena, const sn_scene *scene, const sn_
         for (int i = 0; i < strand->springs.count; i++) {
             const heritage *own = &f.nodes[strand->marks.items[strand->springs.items[i].joint].node];
             if (own->chain)
-                strand->springs.items[i].hertz *= pow(f.nodes[own->root].farthest / own->reach, CURVATURE / 2);
+                strand->springs.items[i].hertz *= sn_pow(f.nodes[own->root].farthest / own->reach, CURVATURE / 2);
         }
     }
     return f.strands;

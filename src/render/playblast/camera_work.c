@@ -72,7 +72,7 @@ static sn_action survey(sn_arena *arena, sn_screening *screening, stretch s) {
 
 /* It changes only by powers of ten, so all shots with people in them have one grid. */
 static double grid_step(double stature) {
-    return HUMAN_GRID_STEP * pow(10, round(log10(stature / HUMAN_STATURE)));
+    return HUMAN_GRID_STEP * sn_pow(10, round(sn_log10(stature / HUMAN_STATURE)));
 }
 
 static void film_through_camera(sn_screening *screening, int version, stretch s, const sn_action *action,

@@ -148,7 +148,7 @@ static sn_quat find_turn(sn_arena *arena, const sn_puppet *puppet, const sn_rig_
 }
 
 static double size_of(const sn_affine *matrix) {
-    return cbrt(sn_affine_determinant(matrix));
+    return sn_cbrt(sn_affine_determinant(matrix));
 }
 
 /* Whatever scale a joint has at rest in the scene counts as the one that it has in the rig. */

@@ -122,7 +122,7 @@ static bool break_by_planes(breaking *work, sn_error *err) {
         sn_blade *blade = add_blade(work, (sn_blade){0});
         sn_blade_aim(blade, solid, &work->random);
         if (!cut_body(work, index, blade, sn_points_precision(&solid->points), err) ||
-            !tell(work, log(work->bodies.count) / log(work->settings->pieces), err))
+            !tell(work, sn_log(work->bodies.count) / sn_log(work->settings->pieces), err))
             return false;
         misses = work->bodies.count == before ? misses + 1 : 0;
     }

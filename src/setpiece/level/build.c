@@ -233,7 +233,7 @@ static void add_entry(builder *b, int index) {
         row.reset_to = sn_seconds_to_ticks(json_number_value(node->params[1].value));
     if (node->kind == SN_RT_AREA) row.reach = (float)sn_v3_length(node->world.axes[0]);
     if (node->kind == SN_RT_DEBRIS)
-        row.reach = (float)tan(json_number_value(node->params[SN_RT_SPREAD].value) * SN_RADIANS);
+        row.reach = (float)sn_tan(json_number_value(node->params[SN_RT_SPREAD].value) * SN_RADIANS);
     for (int i = 0; definition && i < definition->params.count; i++)
         add_param(b, &definition->params.items[i], &node->params[i]);
     add_row(b, SN_RT_ENTRIES, &row);

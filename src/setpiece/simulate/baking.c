@@ -71,7 +71,7 @@ static void place_cable(const sn_sim_stage *stage, const sn_sim_model *model, co
         sn_vec3 top = joint->pieces[1] == SN_NONE ? points[1] : sn_move_point(&moves[joint->pieces[1]], points[1]);
         double loose = fmax(0, frame * model->frame_seconds - record->snap_times[index]);
         if (loose == 0) taut = sn_v3_sub(sn_move_point(&moves[joint->pieces[0]], points[0]), top);
-        double fallen = 1 - cos(pace * loose) * exp(-CABLE_DAMPING * loose);
+        double fallen = 1 - sn_cos(pace * loose) * sn_exp(-CABLE_DAMPING * loose);
         sn_vec3 fall = sn_v3_scale(sn_q_to_turn(sn_q_between(taut, model->gravity)), fallen);
         sn_vec3 now = sn_q_rotate(sn_q_from_turn(fall), taut);
         turn = sn_q_unit(sn_q_mul(sn_q_between(along, now), turn));

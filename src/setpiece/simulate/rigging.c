@@ -91,7 +91,7 @@ static double to_centimetre(double metres) {
 
 /* Enough to cut through them at one level. */
 static double usual_radius(sn_box3 box) {
-    return fmax(0.01, to_centimetre(0.65 * hypot(box.high.x - box.low.x, box.high.z - box.low.z)));
+    return fmax(0.01, to_centimetre(0.65 * sn_hypot(box.high.x - box.low.x, box.high.z - box.low.z)));
 }
 
 static bool add_blast(const sn_sim_stage *stage, const sn_blast_rule *rule, sn_box3 box, sn_sim_model *model,

@@ -1,4 +1,4 @@
-/* A level as its text files describe it, with every instance laid out. docs/timelines.md gives the files' forms. */
+/* A level as its text files describe it, with every instance laid out. docs/levels.md gives the files' forms. */
 #pragma once
 
 #include "base/map.h"

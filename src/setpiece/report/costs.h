@@ -1,4 +1,4 @@
-/* What one asset costs a game. docs/setpiece-report.md says how each figure is reckoned. */
+/* What one asset costs a game. docs/levels.md says how each figure is reckoned. */
 #pragma once
 
 #include "setpiece/asset/census.h"

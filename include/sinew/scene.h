@@ -35,7 +35,7 @@ sinew_status sinew_scene_run(sinew_session *session, sinew_scene *scene, const c
                              void *context);
 
 /* Describes the scene for {}, or one part of it for {"node": N}, {"take": N} or {"take": N, "layer": N}. A node or a
- * take may also be given by its name. docs/library.md lists the keys. */
+ * take may also be given by its name. docs/library.md lists the keys; with "key": name, the answer has that alone. */
 sinew_status sinew_scene_get(sinew_session *session, sinew_scene *scene, const char *query, const char **answer);
 
 /* Changes what is given beside "node" or "take", as in {"node": 3, "name": "Hips"}. With null there, it adds one at
@@ -52,8 +52,9 @@ typedef struct sinew_poses {
     const double *scales;    /* x, y, z */
 } sinew_poses;
 
-/* Fills the poses at their `times`; if those are NULL, at every frame of the take. */
-sinew_status sinew_poses_read(sinew_session *session, sinew_scene *scene, int take, sinew_poses *poses);
+/* At those times; or, if `times` is NULL, at every frame of the take. */
+sinew_status sinew_poses_read(sinew_session *session, sinew_scene *scene, int take, const double *times, int count,
+                              sinew_poses *poses);
 
 /* Keys a layer so that the take shows these poses. Channels that show them already keep their keys, and so does the
  * rest of the take. If `nodes` is not NULL, only those are keyed, and the others follow them. */
@@ -79,8 +80,8 @@ typedef struct sinew_curve {
     const double *weights; /* likewise, the share of its time that each Bezier handle takes */
 } sinew_curve;
 
-/* A channel is "translate.x", "rotate.y", "visibility", "lens", or the name of a property or a blend shape. One that
- * has no keys gives a count of 0, and writing such a curve takes its keys away. */
+/* A channel is one of a node's "channels": "translate.x", "rotate.y", "visibility", "lens", a property or a blend
+ * shape. One that has no keys gives a count of 0, and writing such a curve takes its keys away. */
 sinew_status sinew_curve_read(sinew_session *session, sinew_scene *scene, int take, int layer, int node,
                               const char *channel, sinew_curve *curve);
 sinew_status sinew_curve_write(sinew_session *session, sinew_scene *scene, int take, int layer, int node,

@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import enum
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
-from ._arrays import Array
+from ._arrays import Array, portable
 
 
 @dataclass(eq=False)
-class Poses:
+class _Arrays:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple(portable(getattr(self, field.name)) for field in fields(self))
+
+    def __copy__(self) -> Any:
+        return replace(self)
+
+
+@dataclass(eq=False)
+class Poses(_Arrays):
     """Every node in the world, in metres with Y up. `numpy.asarray` views each array without a copy.
 
     times:     (frames,), seconds
@@ -34,7 +44,7 @@ class Interpolation(enum.IntEnum):
 
 
 @dataclass(eq=False)
-class Curve:
+class Curve(_Arrays):
     """The keys of one number, in the file's own units and axes. Angles are degrees.
 
     times:          (keys,), seconds
@@ -62,8 +72,8 @@ class Event:
     manual: bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class Mesh:
+@dataclass(eq=False)
+class Mesh(_Arrays):
     """In the world, in metres with Y up.
 
     points:    (points, 3), 32-bit floats

@@ -20,11 +20,26 @@ def _size_of(shape: tuple[int, ...]) -> int:
 def copied(address: int | None, code: str, *shape: int) -> Array:
     """With no address it holds zeros. An empty one has one dimension, since a memoryview can have no other."""
     memory = bytearray(_size_of(shape) * struct.calcsize(code))
-    if not memory:
-        return memoryview(memory).cast(code)
-    if address:
+    if address and memory:
         ctypes.memmove((ctypes.c_char * len(memory)).from_buffer(memory), address, len(memory))
-    return memoryview(memory).cast(code, shape)
+    return _viewed(memory, code, shape)
+
+
+def _viewed(memory: bytearray, code: str, shape: tuple[int, ...]) -> Array:
+    return memoryview(memory).cast(code, shape) if memory else memoryview(memory).cast(code)
+
+
+def portable(items: Any) -> Any:
+    """In a form that pickle and `copy.deepcopy` take, which a memoryview is not."""
+    return _Packed(items) if isinstance(items, memoryview) else items
+
+
+class _Packed:
+    def __init__(self, view: memoryview) -> None:
+        self._view = view
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _viewed, (bytearray(self._view), self._view.format, self._view.shape)
 
 
 def _flattened(items: Any) -> Iterator[Any]:

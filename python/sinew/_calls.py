@@ -8,7 +8,7 @@ import numbers
 import os
 import signal
 import threading
-from typing import TYPE_CHECKING, Any, Callable, Iterator, Mapping, Optional, Union
+from typing import TYPE_CHECKING, Any, Callable, Iterator, Mapping, Union
 
 from ._errors import BY_STATUS, Error, LimitError, UsageError
 from ._library import ProgressFunction, library
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     PathName = Union[str, os.PathLike[str]]
 else:
     PathName = Union[str, os.PathLike]
-Progress = Callable[[float], Optional[bool]]
+Progress = Callable[[float], object]
 
 # A session keeps the character that it parsed last, so they are used again, each by one call at a time.
 _idle_sessions: list[int] = []
@@ -57,11 +57,14 @@ def _plain(value: Any) -> Any:
 
 def encode(value: Any) -> bytes:
     try:
-        return json.dumps(value, default=_plain, ensure_ascii=False, allow_nan=False).encode()
+        text = json.dumps(value, default=_plain, ensure_ascii=False, allow_nan=False).encode()
     except UnicodeEncodeError:
         raise UsageError(f"this holds a name that is not valid Unicode: {value!r}") from None
     except (ValueError, TypeError) as cause:
         raise cause if isinstance(cause, UsageError) else UsageError(f"{cause}: {value!r}") from None
+    if b"\\u0000" in text.replace(b"\\\\", b""):
+        raise UsageError(f"this holds a null character, at which a name would end: {value!r}")
+    return text
 
 
 class _Watch:
@@ -73,7 +76,9 @@ class _Watch:
 
     def tell(self, _context: int, done: float) -> bool:
         try:
-            return self.raised is None and (self.progress is None or self.progress(done) is not False)
+            answer: Any = None if self.raised or self.progress is None else self.progress(done)
+            is_refusal = (answer.tolist() if hasattr(answer, "tolist") else answer) is False  # NumPy has its own
+            return self.raised is None and not is_refusal
         except BaseException as raised:
             self.raised = raised
             return False

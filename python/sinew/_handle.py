@@ -7,7 +7,7 @@ import ctypes
 import json
 import threading
 import weakref
-from typing import Any, Iterator
+from typing import Any, Iterator, NoReturn
 
 from ._calls import check, encode, session
 from ._errors import UsageError
@@ -21,7 +21,7 @@ class Handle:
         self._free.atexit = False  # another thread may still be using it
         self._lock = threading.RLock()
         self._is_busy = False
-        self.generation = 0  # rises when a job may have renumbered nodes and takes
+        self.generation = 0  # rises when a job has renumbered nodes and takes
 
     @contextlib.contextmanager
     def held(self) -> Iterator[int]:
@@ -47,13 +47,16 @@ class Handle:
         with self.calling(name, *arguments):
             pass
 
-    def get(self, **query: Any) -> dict[str, Any]:
+    def get(self, key: str, **part: Any) -> Any:
         answer = ctypes.c_char_p()
-        with self.calling("scene_get", encode(query), ctypes.byref(answer)):
-            return dict(json.loads(answer.value or b"{}"))
+        with self.calling("scene_get", encode({**part, "key": key}), ctypes.byref(answer)):
+            return json.loads(answer.value or b"{}")[key]
 
     def set(self, **change: Any) -> None:
         self.call("scene_set", encode(change))
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a scene and its parts cannot be copied or pickled; pass a path, or poses and curves")
 
     def close(self) -> None:
         if self._free.alive:

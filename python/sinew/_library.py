@@ -67,7 +67,7 @@ SIGNATURES: dict[str, list[Any]] = {
     "scene_run": [c_int, SESSION, SCENE, *JOB],
     "scene_get": [c_int, SESSION, SCENE, c_char_p, POINTER(c_char_p)],
     "scene_set": [c_int, SESSION, SCENE, c_char_p],
-    "poses_read": [c_int, SESSION, SCENE, c_int, POINTER(PosesStruct)],
+    "poses_read": [c_int, SESSION, SCENE, c_int, c_void_p, c_int, POINTER(PosesStruct)],
     "poses_write": [c_int, SESSION, SCENE, c_int, c_int, POINTER(PosesStruct), c_void_p, c_int],
     "curve_read": [c_int, *CURVE],
     "curve_write": [c_int, *CURVE],

@@ -1,8 +1,7 @@
-"""The nodes and takes of a scene. Each stands for its part until an operation edits that scene."""
+"""The nodes and takes of a scene. Each stands for its part until an operation renumbers that scene."""
 
 from __future__ import annotations
 
-import dataclasses
 from types import MappingProxyType
 from typing import Any, Iterable, Mapping, Sequence, Union
 
@@ -25,14 +24,14 @@ class _Part:
     def index(self) -> int:
         """Its place in the scene's list. A node has the same place in the arrays of poses."""
         if self._generation != self._handle.generation:
-            raise UsageError(f"an operation has edited the scene since this {self._noun} was had; ask for it again")
+            raise UsageError(f"an operation has renumbered the scene since this {self._noun} was had; ask for it again")
         return self._index
 
     def __index__(self) -> int:
         return self.index
 
     def _get(self, key: str) -> Any:
-        return self._handle.get(**{self._noun: self.index})[key]
+        return self._handle.get(key, **{self._noun: self.index})
 
     def _set(self, **change: Any) -> None:
         self._handle.set(**{self._noun: self.index}, **change)
@@ -59,7 +58,14 @@ class _Part:
         try:
             return f"<{self._noun} {self.index} {self.name!r}>"
         except UsageError:
-            return f"<stale {self._noun}>"
+            return f"<{self._noun} {self._index}>"
+
+
+def _typed(value: Any, kind: str) -> Any:
+    """JSON has 2 for 2.0, which set on another node would make a property of whole numbers."""
+    if isinstance(value, list):
+        return [_typed(each, "number") for each in value]
+    return float(value) if kind == "number" and value is not None else value
 
 
 class Node(_Part):
@@ -93,7 +99,10 @@ class Node(_Part):
 
     @property
     def channels(self) -> tuple[str, ...]:
-        """What can have a curve: "translate.x" and so on, its properties, and its blend shapes."""
+        """What can have a curve: "translate.x" and so on, its properties, and its blend shapes.
+
+        A later one of the same name ends in "#2".
+        """
         return tuple(self._get("channels"))
 
     @property
@@ -103,7 +112,8 @@ class Node(_Part):
     @property
     def properties(self) -> Mapping[str, PropertyValue]:
         """Its user's own attributes, at rest."""
-        return MappingProxyType(self._get("properties"))
+        values, types = self._get("properties"), self._get("property_types")
+        return MappingProxyType({name: _typed(value, types[name]) for name, value in values.items()})
 
     def set_property(self, name: str, value: PropertyValue) -> None:
         """A new one takes the value's type, and an old one keeps its own."""
@@ -122,7 +132,7 @@ NodeName = Union[Node, str, int]
 
 def index_of(handle: Handle, noun: str, given: _Part | str | int) -> int:
     if not isinstance(given, _Part):
-        return int(handle.get(**{noun: given})[noun])
+        return int(handle.get(noun, **{noun: given}))
     if given._handle is not handle or given._noun != noun:
         raise UsageError(f"{given!r} is no {noun} of this scene")
     return given.index
@@ -131,7 +141,8 @@ def index_of(handle: Handle, noun: str, given: _Part | str | int) -> int:
 def node_indices(handle: Handle, nodes: Iterable[NodeName] | NodeName | None) -> list[int] | None:
     if nodes is None:
         return None
-    return [index_of(handle, "node", each) for each in ([nodes] if isinstance(nodes, (Node, str, int)) else nodes)]
+    listed = nodes if isinstance(nodes, Iterable) and not isinstance(nodes, str) else [nodes]
+    return [index_of(handle, "node", each) for each in listed]
 
 
 class Take(_Part):
@@ -157,13 +168,16 @@ class Take(_Part):
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """In the order of their times. It can be set."""
+        """In the order of their times. It can be set; to keep a detected one away, use `sinew.events(remove=..)`."""
         stated = self._get("events")
         return tuple(Event(e["name"], float(e["time"]), e["joint"], float(e["duration"]), e["manual"]) for e in stated)
 
     @events.setter
     def events(self, events: Iterable[Event]) -> None:
-        self._set(events=[dataclasses.asdict(each) for each in events])
+        def joint(given: Any) -> Any:
+            return index_of(self._handle, "node", given) if isinstance(given, _Part) else given
+
+        self._set(events=[{**vars(each), "joint": joint(each.joint)} for each in events])
 
     def poses(self, times: Any = None) -> Poses:
         """At every frame, or at those times."""
@@ -187,7 +201,7 @@ class Take(_Part):
 
     def keyed(self, layer: str | int = 0) -> list[tuple[Node, str]]:
         """Each node and channel that has a curve on that layer."""
-        tracks = self._handle.get(take=self.index, layer=self._layer(layer))["keyed"] if self.layers or layer else []
+        tracks = self._handle.get("keyed", take=self.index, layer=self._layer(layer)) if self.layers or layer else []
         return [(Node(self._handle, each["node"]), channel) for each in tracks for channel in each["channels"]]
 
     def curve(self, node: NodeName, channel: str, layer: str | int = 0) -> Curve:

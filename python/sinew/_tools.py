@@ -54,7 +54,7 @@ class Tool:
     output: str
     product_suffix: str | None
     options: tuple[Option, ...]
-    project: str | None
+    project: str
 
     def run(
         self,
@@ -87,13 +87,14 @@ def _read_option(stated: dict[str, Any]) -> Any:
 
 def tools(project: PathName | None = None) -> Tools:
     """All that can be run in the project at or above that folder, or else the working folder."""
-    folder = None if project is None else os.fspath(project)
+    folder = "" if project is None else os.fspath(project)
     answer = ctypes.c_char_p()
     with session() as used:
-        check(used, library().sinew_tools(used, (folder or "").encode(errors="surrogateescape"), ctypes.byref(answer)))
+        check(used, library().sinew_tools(used, folder.encode(errors="surrogateescape"), ctypes.byref(answer)))
         listing = json.loads(answer.value or b"{}")
+    home = os.path.abspath(folder)  # the working folder may be another by the time that one is run
     found = Tools(
-        _read(Tool, {**each, "options": tuple(map(_read_option, each["options"])), "project": folder})
+        _read(Tool, {**each, "options": tuple(map(_read_option, each["options"])), "project": home})
         for each in listing["tools"]
     )
     found.faults, found.project = listing["faults"], listing["project"]

@@ -15,10 +15,8 @@ REST = -1
 
 def read_poses(handle: Handle, take: int, times: Any) -> Poses:
     found = PosesStruct(sizeof(PosesStruct))
-    if times is not None:
-        times = packed(times, "d", "times")
-        found.frame_count, found.times = len(times), address_of(times)
-    with handle.calling("poses_read", take, found):
+    chosen = packed([] if times is None else times, "d", "times")
+    with handle.calling("poses_read", take, None if times is None else address_of(chosen), len(chosen), found):
         shape = found.frame_count, found.node_count
         return Poses(
             copied(found.times, "d", found.frame_count),
@@ -30,7 +28,7 @@ def read_poses(handle: Handle, take: int, times: Any) -> Poses:
 
 def write_poses(handle: Handle, take: int, layer: int, poses: Poses, nodes: Sequence[int] | None) -> None:
     times = packed(poses.times, "d", "times")
-    shape = len(times), handle.get()["node_count"]
+    shape = len(times), handle.get("node_count")
     arrays = [
         times,
         packed(poses.positions, "d", "positions", (*shape, 3)),

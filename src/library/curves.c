@@ -1,7 +1,6 @@
 /* Curves in and out of an open scene. */
-#include "library/scene.h"
+#include "library/parts.h"
 
-#include "animate/channels.h"
 #include "base/text.h"
 #include "scene/keyer.h"
 #include "scene/sampler.h"
@@ -22,22 +21,14 @@ typedef struct request {
     double *values;
 } request;
 
-/* One number of one node. */
-typedef struct component {
-    sn_track blank;
-    int part;
-} component;
-
-static bool find_channel(const sn_scene_call *call, const request *self, component *out, sn_error *err) {
+static bool find_channel(const sn_scene_call *call, const request *self, sn_named_channel *out, sn_error *err) {
     if (!sn_check_index("node", self->node, call->scene->nodes.count, err)) return false;
-    sn_knob_list knobs = sn_bare_knobs(call->scratch, call->scene, self->node);
+    sn_named_channels channels = sn_channels_of(call, self->node);
     sn_text_list names = {0};
-    for (int i = 0; i < knobs.count; i++) {
-        for (int part = 0; part < knobs.items[i].width; part++) {
-            SN_PUSH(call->scratch, names, sn_knob_part_name(call->scratch, &knobs.items[i], part));
-            *out = (component){sn_knob_track(&knobs.items[i]), part};
-            if (sn_text_equal(*SN_LAST(names), self->channel)) return true;
-        }
+    for (int i = 0; i < channels.count; i++) {
+        *out = channels.items[i];
+        if (sn_text_equal(out->name, self->channel)) return true;
+        SN_PUSH(call->scratch, names, out->name);
     }
     return sn_fail(err, SN_ERR_USAGE, "\"%s\" has no channel \"%s\"; it has %s",
                    call->scene->nodes.items[self->node].name, self->channel ? self->channel : "",
@@ -45,18 +36,17 @@ static bool find_channel(const sn_scene_call *call, const request *self, compone
 }
 
 /* `*track` is NULL if the layer has none for the channel. */
-static bool find_track(const sn_scene_call *call, const request *self, component *found, sn_track **track,
+static bool find_track(const sn_scene_call *call, const request *self, sn_named_channel *found, sn_track **track,
                        sn_error *err) {
     if (!sn_check_index("take", self->take, call->scene->takes.count, err)) return false;
     const sn_take *take = &call->scene->takes.items[self->take];
     if (!sn_check_index("layer", self->layer, SN_MAX(take->layers.count, 1), err) ||
         !find_channel(call, self, found, err))
         return false;
-    int64_t key = sn_property_key(self->node, found->blank.channel, found->blank.index);
     *track = NULL;
     for (int i = 0; take->layers.count > 0 && i < take->layers.items[self->layer].tracks.count; i++) {
         sn_track *each = &take->layers.items[self->layer].tracks.items[i];
-        if (sn_property_key(each->node, each->channel, each->index) == key) *track = each;
+        if (sn_is_track_of(each, found)) *track = each;
     }
     return true;
 }
@@ -90,7 +80,7 @@ static sinew_curve export_curve(sn_arena *arena, const sn_curve *curve) {
 
 static bool read_curve(const sn_scene_call *call, void *context, sn_error *err) {
     const request *self = context;
-    component found;
+    sn_named_channel found;
     sn_track *track = NULL;
     size_t size = self->out->size;
     if (!sn_check_struct_size(size, sizeof(sinew_curve), "sinew_curve", err) ||
@@ -160,12 +150,13 @@ static void remove_track(sn_layer *layer, sn_track *track) {
 static bool write_curve(const sn_scene_call *call, void *context, sn_error *err) {
     const request *self = context;
     sn_scene *scene = call->scene;
-    component found;
+    sn_named_channel found;
     sn_track *track = NULL;
     sn_curve curve;
     if (!sn_check_struct_size(self->given->size, sizeof(sinew_curve), "sinew_curve", err) ||
         !find_track(call, self, &found, &track, err) || !import_curve(scene->arena, self->given, &curve, err))
         return false;
+    if (!track && curve.key_count == 0) return true;
     sn_take *take = &scene->takes.items[self->take];
     if (take->layers.count == 0) sn_take_add_layer(scene->arena, take, SN_BASE_LAYER_NAME);
     sn_track blank = sn_blank_track(scene, take, self->layer, &found.blank);
@@ -193,27 +184,44 @@ sinew_status sinew_curve_write(sinew_session *session, sinew_scene *scene, int t
     return sn_scene_call_run(session, scene, write_curve, &(request){take, layer, node, channel, .given = curve});
 }
 
+/* The channel's node alone, as node 0, with a take of the channel's tracks alone. A sampler of the whole scene would
+ * cost each channel as much as all of them. */
+static sn_scene channel_alone(const sn_scene_call *call, const sn_named_channel *channel, const sn_take *take) {
+    sn_arena *arena = call->scratch;
+    sn_scene scene = {.arena = arena, .space = call->scene->space, .rate = call->scene->rate};
+    SN_PUSH(arena, scene.nodes, call->scene->nodes.items[channel->blank.node]);
+    scene.nodes.items[0].parent = SN_NONE;
+    SN_PUSH(arena, scene.takes, take ? *take : (sn_take){.name = ""});
+    sn_take *copy = &scene.takes.items[0];
+    SN_UNSHARE(arena, copy->layers);
+    for (int at = 0; at < copy->layers.count; at++) {
+        sn_layer *layer = &copy->layers.items[at], whole = *layer;
+        memset(&layer->tracks, 0, sizeof layer->tracks);
+        for (int i = 0; i < whole.tracks.count; i++) {
+            if (!sn_is_track_of(&whole.tracks.items[i], channel)) continue;
+            SN_PUSH(arena, layer->tracks, whole.tracks.items[i]);
+            SN_LAST(layer->tracks)->node = 0;
+        }
+    }
+    return scene;
+}
+
 static bool sample_curve(const sn_scene_call *call, void *context, sn_error *err) {
     const request *self = context;
-    component found;
-    sn_take *take = NULL, copy;
+    sn_named_channel found;
+    sn_take *take = NULL;
     sn_frames frames = {0};
     if (!sn_take_or_rest(call->scene, self->take, &take, err) || !find_channel(call, self, &found, err) ||
         !sn_times_to_ticks(call->scratch, self->times, self->count, &frames, err))
         return false;
+    sn_scene scene = channel_alone(call, &found, take);
+    take = &scene.takes.items[0];
     /* Angles are to be those of the curves that are read, whole turns included. */
-    if (take && take->layers.count > 0 && found.blank.channel == SN_CHANNEL_EULER) {
-        sn_scene trial = *call->scene;
-        trial.arena = call->scratch;
-        copy = *take;
-        take = &copy;
-        sn_take_unshare(call->scratch, take);
-        sn_keyer_use_angles(sn_keyer_new(call->scratch, &trial, take, 0), self->node);
-    }
-    sn_sampler *sampler = sn_sampler_new(call->scratch, call->scene, take);
+    if (found.blank.channel == SN_CHANNEL_EULER) sn_keyer_use_angles(sn_keyer_new(call->scratch, &scene, take, 0), 0);
+    sn_sampler *sampler = sn_sampler_new(call->scratch, &scene, take);
     for (int i = 0; i < frames.count; i++)
-        self->values[i] = sn_sampler_value(sampler, frames.times[i], self->node, found.blank.channel, found.blank.index)
-                              .at[found.part];
+        self->values[i] =
+            sn_sampler_value(sampler, frames.times[i], 0, found.blank.channel, found.blank.index).at[found.part];
     return true;
 }
 

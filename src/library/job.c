@@ -5,6 +5,8 @@
 #include "engine/report.h"
 #include "engine/take_files.h"
 
+#include <math.h>
+
 enum { JOB_VERSION = 1 };
 
 static const size_t MOST_SPARE_BYTES = (size_t)256 << 20; /* that a session keeps from its host between jobs */
@@ -47,7 +49,23 @@ static bool plan_job(sn_library_job *self, const json_t *object, const job_names
     }
     sn_project project;
     return sn_project_find(arena, folder, &project, err) &&
-           sn_plan_loose_steps(arena, &project, json_object_get(object, "steps"), self->rig_files, &self->plan, err);
+           sn_plan_loose_steps(arena, &project, json_object_get(object, "steps"), self->sources.rig_files, &self->plan,
+                               err);
+}
+
+/* Options that would do nothing are refused. A recipe's are for its own output, so its steps may still edit. */
+static bool check_fits_scene(const sn_plan *plan, const job_names *names, sn_error *err) {
+    const sn_op *first = plan->steps.count > 0 ? plan->steps.items[0].op : NULL;
+    const sn_write_options *write = &plan->write;
+    if (first && first->own_input)
+        return sn_fail(err, SN_ERR_USAGE, "%s works on files, not on an open scene", first->name);
+    if (!isnan(plan->read.metres_per_unit) || plan->read.up != SN_UP_UNSET)
+        return sn_fail(err, SN_ERR_USAGE, "the options units and up are for reading; give them when opening the scene");
+    bool is_for_saving = write->target != SN_TARGET_ANY || !isnan(write->metres_per_unit) || write->up != SN_UP_UNSET ||
+                         write->is_left_handed || write->has_debug_copy;
+    return !is_for_saving || names->output || names->recipe ||
+           sn_fail(err, SN_ERR_USAGE,
+                   "the options for, to-units, to-up, left-handed and debug-copy are for saving, and need an output");
 }
 
 static bool read_job(void *context, sn_error *err) {
@@ -59,17 +77,18 @@ static bool read_job(void *context, sn_error *err) {
         err->status = SN_ERR_USAGE;
         return sn_fail_in(err, "the job");
     }
-    if (!plan_job(self, object, &names, err)) return false;
-    const sn_op *first = self->plan.steps.count > 0 ? self->plan.steps.items[0].op : NULL;
-    if (self->start && first && first->own_input)
-        return sn_fail(err, SN_ERR_USAGE, "%s works on files, not on an open scene", first->name);
-    self->job.input = !self->start ? names.input : self->start->path ? self->start->path : "scene";
+    if (!plan_job(self, object, &names, err) || (self->start && !check_fits_scene(&self->plan, &names, err)))
+        return false;
+    self->job.input = !self->start ? names.input : self->sources.input ? self->sources.input : "scene";
     self->job.output = names.output;
     return true;
 }
 
 static bool tell_progress(void *context, double done) {
-    const sn_library_job *self = context;
+    sn_library_job *self = context;
+    /* The first call comes once the job has its list of inputs, and before it reads any. */
+    if (self->job.output && self->outcome.inputs.list.count == 0)
+        sn_sources_protect(&self->sources, &self->outcome.inputs);
     return !self->progress || self->progress(self->context, done);
 }
 

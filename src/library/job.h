@@ -3,6 +3,7 @@
 
 #include "batch/vcs/vcs.h"
 #include "library/session.h"
+#include "library/sources.h"
 
 /* Set the first group, and leave the rest zeroed. */
 typedef struct sn_library_job {
@@ -13,7 +14,7 @@ typedef struct sn_library_job {
     sn_arena *home; /* for the plan, whose names the scene borrows */
     sn_session *executor;
     const sn_document *start; /* or NULL, if the job names its input */
-    sn_text_list rig_files;   /* that earlier jobs on that scene named */
+    sn_sources sources;       /* of that scene */
     bool keeps_edits;         /* the caller does, so there is no need to warn that nothing is saved */
 
     sn_job job;

@@ -16,6 +16,8 @@ static const sn_ticks REST_TIME = 0;
 
 typedef struct reading {
     int take;
+    const double *times;
+    int count;
     sinew_poses *poses;
 } reading;
 
@@ -27,8 +29,8 @@ static bool read_poses(const sn_scene_call *call, void *context, sn_error *err) 
     sn_frames frames = {&REST_TIME, 1};
     if (!sn_check_struct_size(out->size, sizeof *out, "sinew_poses", err) ||
         !sn_take_or_rest(call->scene, self->take, &take, err) ||
-        (out->times ? !sn_times_to_ticks(arena, out->times, out->frame_count, &frames, err)
-                    : take && !sn_take_frames(arena, take, call->scene->rate, &frames, err)))
+        (self->times ? !sn_times_to_ticks(arena, self->times, self->count, &frames, err)
+                     : take && !sn_take_frames(arena, take, call->scene->rate, &frames, err)))
         return false;
     size_t count = (size_t)frames.count * (size_t)call->scene->nodes.count;
     sn_vec3 *positions = SN_ARRAY_UNSET(arena, sn_vec3, count), *scales = SN_ARRAY_UNSET(arena, sn_vec3, count);
@@ -52,8 +54,9 @@ static bool read_poses(const sn_scene_call *call, void *context, sn_error *err) 
     return true;
 }
 
-sinew_status sinew_poses_read(sinew_session *session, sinew_scene *scene, int take, sinew_poses *poses) {
-    return sn_scene_call_run(session, scene, read_poses, &(reading){take, poses});
+sinew_status sinew_poses_read(sinew_session *session, sinew_scene *scene, int take, const double *times, int count,
+                              sinew_poses *poses) {
+    return sn_scene_call_run(session, scene, read_poses, &(reading){take, times, count, poses});
 }
 
 typedef struct writing {

@@ -3,7 +3,6 @@
 #include "base/arena_use.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "batch/project/loose_steps.h"
 #include "library/job.h"
 
 #include <math.h>
@@ -68,27 +67,28 @@ static bool make_room(void *context, sn_error *err) {
     return true;
 }
 
-static void add_once(sn_arena *arena, sn_text_list *paths, const char *path) {
-    for (int i = 0; i < paths->count; i++)
-        if (sn_text_equal(paths->items[i], path)) return;
-    SN_PUSH(arena, *paths, path);
+static bool keeps_numbers(const sn_scene *before, const sn_scene *after) {
+    bool is_kept = after->nodes.count >= before->nodes.count && after->takes.count >= before->takes.count;
+    for (int i = 0; is_kept && i < before->nodes.count; i++)
+        is_kept = sn_text_equal(before->nodes.items[i].name, after->nodes.items[i].name) &&
+                  before->nodes.items[i].parent == after->nodes.items[i].parent;
+    for (int i = 0; is_kept && i < before->takes.count; i++)
+        is_kept = sn_text_equal(before->takes.items[i].name, after->takes.items[i].name);
+    return is_kept;
 }
 
 static bool keep_result(void *context, sn_error *err) {
     (void)err;
     scene_job *self = context;
+    sinew_scene *scene = self->scene;
     sn_arena *home = self->job.home;
-    const sn_plan *plan = &self->job.plan;
-    sn_text_list rig_files = {0};
-    for (int i = plan->files.count - 1; i >= 0; i--)
-        if (sn_is_rig_file(plan->files.items[i].path)) add_once(home, &rig_files, plan->files.items[i].path);
-    for (int i = 0; i < self->scene->rig_files.count; i++)
-        add_once(home, &rig_files, self->scene->rig_files.items[i]);
+    sn_sources sources = sn_sources_after(home, &scene->sources, &self->job.job, &self->job.outcome);
     sn_arena_charge(home, sn_session_settle(self->job.executor));
     sn_document *document = sn_document_clone(home, self->job.outcome.document);
-    self->scene->generation += self->scene->document != NULL;
-    self->scene->document = document;
-    self->scene->rig_files = rig_files;
+    document->path = sn_absolute_path(home, document->path);
+    scene->generation += scene->document && !keeps_numbers(scene->document->scene, document->scene);
+    scene->document = document;
+    scene->sources = sources;
     return true;
 }
 
@@ -100,9 +100,9 @@ static bool edits(const sn_job *job) {
 
 static bool run_job(sinew_session *session, sinew_scene *scene, const char *text, sinew_progress progress,
                     void *context) {
-    scene_job self = {scene,
-                      {session, text, progress, context, .start = scene->document, .rig_files = scene->rig_files,
-                       .keeps_edits = true}};
+    scene_job self = {
+        scene,
+        {session, text, progress, context, .start = scene->document, .sources = scene->sources, .keeps_edits = true}};
     bool is_done = sn_arena_guard(scene->root, make_room, &self, &session->error) && sn_library_job_run(&self.job);
     bool is_kept = is_done && (!scene->document || edits(&self.job.job));
     if (is_kept) is_done = is_kept = sn_arena_guard(scene->root, keep_result, &self, &session->error);
@@ -134,9 +134,8 @@ static bool start_call(void *context, sn_error *err) {
     const pending_call *self = context;
     sinew_scene *scene = self->scene;
     scene->scratch = sn_arena_child(scene->root);
-    return self->work(
-        &(sn_scene_call){scene->document->scene, scene->scratch, scene->document->path, scene->generation},
-        self->context, err);
+    return self->work(&(sn_scene_call){scene->document->scene, scene->scratch, scene->sources.input, scene->generation},
+                      self->context, err);
 }
 
 sinew_status sn_scene_call_run(sinew_session *session, sinew_scene *scene, sn_scene_work *work, void *context) {
@@ -146,7 +145,7 @@ sinew_status sn_scene_call_run(sinew_session *session, sinew_scene *scene, sn_sc
     sn_library_begin(session);
     bool is_done = sn_arena_guard(scene->root, start_call, &self, &session->error);
     sn_arena_free(self.earlier_scratch);
-    if (!is_done && scene->document->path) sn_error_locate(&session->error, "%s", scene->document->path);
+    if (!is_done && scene->sources.input) sn_error_locate(&session->error, "%s", scene->sources.input);
     return sn_library_end(session, is_done);
 }
 

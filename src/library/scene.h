@@ -4,13 +4,14 @@
 #include "sinew/scene.h"
 
 #include "library/session.h"
+#include "library/sources.h"
 
 struct sinew_scene {
     sn_arena *root;    /* holds the edits, and the jobs whose results the document shares */
     sn_arena *scratch; /* of the latest call, or NULL */
     sn_document *document;
-    sn_text_list rig_files; /* that its jobs have named, the latest first */
-    int generation;         /* counts the jobs that have edited it */
+    sn_sources sources;
+    int generation; /* counts the jobs after which a number may stand for another node or take */
 };
 
 typedef struct sn_scene_call {

@@ -2,6 +2,7 @@
 #include "library/parts.h"
 
 #include "base/limits.h"
+#include "base/map.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -55,28 +56,38 @@ static bool fits_type(const sn_property *value, sn_property_type type) {
             fabs(value->value.x) <= INT32_MAX);
 }
 
-static bool read_properties(sn_arena *arena, json_t *given, sn_node *node, sn_error *err) {
+/* By the name that a description gives, which is mended if it is not UTF-8. */
+static int find_property(sn_arena *scratch, const sn_node *node, const char *name) {
+    for (int at = 0; at < node->properties.count; at++)
+        if (sn_text_equal(sn_text_valid(scratch, node->properties.items[at].name), name)) return at;
+    return SN_NONE;
+}
+
+/* Leaves the node with a list in scratch memory. */
+static bool read_properties(const sn_scene_call *call, json_t *given, sn_node *node, sn_error *err) {
     static const char *const types[] = {[SN_PROPERTY_BOOL] = "true or false",  [SN_PROPERTY_INT] = "a whole number",
                                         [SN_PROPERTY_NUMBER] = "a number",     [SN_PROPERTY_VECTOR] = "three numbers",
                                         [SN_PROPERTY_COLOR] = "three numbers", [SN_PROPERTY_TEXT] = "text"};
+    sn_arena *arena = call->scene->arena;
     if (!given) return true;
     if (!json_is_object(given)) return sn_fail(err, SN_ERR_USAGE, "\"properties\" must be an object");
-    SN_UNSHARE(arena, node->properties);
+    SN_UNSHARE(call->scratch, node->properties);
     const char *name;
     json_t *value;
     json_object_foreach (given, name, value) {
         sn_property property = {sn_text_format(arena, "%s", name)};
         if (!*name) return sn_fail(err, SN_ERR_USAGE, "a property needs a name");
         if (!read_value(arena, value, &property, err)) return sn_fail_in(err, "property \"%s\"", name);
-        int at = sn_node_find_property(node, name);
+        int at = find_property(call->scratch, node, name);
         if (at == SN_NONE) {
-            SN_PUSH(arena, node->properties, property);
+            SN_PUSH(call->scratch, node->properties, property);
             continue;
         }
         sn_property_type type = node->properties.items[at].type;
         if (!fits_type(&property, type))
             return sn_fail(err, SN_ERR_USAGE, "property \"%s\" holds %s", name, types[type]);
         property.type = type;
+        property.name = node->properties.items[at].name;
         node->properties.items[at] = property;
     }
     return true;
@@ -110,10 +121,16 @@ static bool set_node(const sn_scene_call *call, const json_t *change, sn_error *
                  : sn_given_node(call, json_object_get(change, "node"), &index, err)))
         return false;
     if (!is_new) node = scene->nodes.items[index];
+    sn_node edited = node;
     if (!read_name(call, json_object_get(change, "name"), &node.name, err) ||
         !read_switch(change, "hidden", &node.hidden, err) ||
-        !read_properties(scene->arena, json_object_get(change, "properties"), &node, err))
+        !read_properties(call, json_object_get(change, "properties"), &edited, err))
         return false;
+    /* Into the node's own list, since a new one for each change would pile up. */
+    if (is_new) SN_RESERVE(scene->arena, scene->nodes, scene->nodes.count + 1);
+    SN_RESERVE(scene->arena, node.properties, edited.properties.count);
+    for (node.properties.count = 0; node.properties.count < edited.properties.count; node.properties.count++)
+        node.properties.items[node.properties.count] = edited.properties.items[node.properties.count];
     if (is_new)
         SN_PUSH(scene->arena, scene->nodes, node);
     else
@@ -121,15 +138,24 @@ static bool set_node(const sn_scene_call *call, const json_t *change, sn_error *
     return true;
 }
 
-static bool read_event(const sn_scene_call *call, const json_t *given, sn_event *event, sn_error *err) {
+/* `known` has the names that were looked up already, since each look goes through all nodes. */
+static bool read_joint(const sn_scene_call *call, const json_t *given, sn_map *known, int *node, sn_error *err) {
+    const char *name = json_string_value(given);
+    *node = name ? sn_map_get_text(known, name) : SN_NONE;
+    if (!given || json_is_null(given) || *node != SN_NONE) return true;
+    if (!sn_given_node(call, given, node, err)) return false;
+    if (name) sn_map_put_text(call->scratch, known, name, *node);
+    return true;
+}
+
+static bool read_event(const sn_scene_call *call, const json_t *given, sn_map *joints, sn_event *event, sn_error *err) {
     static const char *const keys[] = {"name", "time", "joint", "duration", "manual"};
-    const json_t *joint = json_object_get(given, "joint");
     *event = (sn_event){.node = SN_NONE, .is_manual = true};
     if (!sn_json_check_keys(call->scratch, given, keys, SN_COUNT(keys), err) ||
         !read_name(call, json_object_get(given, "name"), &event->name, err) ||
         !read_time(given, "time", &event->time, err) || !read_time(given, "duration", &event->duration, err) ||
         !read_switch(given, "manual", &event->is_manual, err) ||
-        (joint && !json_is_null(joint) && !sn_given_node(call, joint, &event->node, err)))
+        !read_joint(call, json_object_get(given, "joint"), joints, &event->node, err))
         return false;
     if (!json_object_get(given, "time")) return sn_fail(err, SN_ERR_USAGE, "it needs a \"time\"");
     return event->duration >= 0 || sn_fail(err, SN_ERR_USAGE, "its \"duration\" is negative");
@@ -140,11 +166,12 @@ static bool read_events(const sn_scene_call *call, const json_t *given, sn_take 
     if (!given) return true;
     if (!json_is_array(given)) return sn_fail(err, SN_ERR_USAGE, "\"events\" must be a list");
     sn_take earlier = *take;
+    sn_map joints = {0};
     take->events.items = NULL;
     take->events.count = take->events.capacity = 0;
     for (size_t i = 0; i < json_array_size(given); i++) {
         sn_event event;
-        if (!read_event(call, json_array_get(given, i), &event, err)) return sn_fail_in(err, "event %zu", i);
+        if (!read_event(call, json_array_get(given, i), &joints, &event, err)) return sn_fail_in(err, "event %zu", i);
         SN_PUSH(call->scene->arena, take->events, event);
     }
     for (int i = 0; i < earlier.events.count; i++)

@@ -7,6 +7,7 @@
 #include "support/text_files.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { SHOULDER, HAND };
 
@@ -25,7 +26,7 @@ static sinew_scene *swinging_arm(sinew_session *session) {
                                      "{\"take\": null, \"name\": \"swing\", \"stop\": 1, \"events\": [{\"name\": "
                                      "\"Hit\", \"time\": 0.5, \"joint\": 1}]}"),
                      SINEW_OK);
-    assert_int_equal(sinew_poses_read(session, scene, SINEW_REST, &rest), SINEW_OK);
+    assert_int_equal(sinew_poses_read(session, scene, SINEW_REST, NULL, 0, &rest), SINEW_OK);
     rest.positions = places;
     assert_int_equal(sinew_poses_write(session, scene, SINEW_REST, 0, &rest, NULL, 0), SINEW_OK);
     sinew_curve turn = {sizeof turn, 2, times, angles};
@@ -34,8 +35,8 @@ static sinew_scene *swinging_arm(sinew_session *session) {
 }
 
 static void check_hand(sinew_session *session, sinew_scene *scene, double time, double x, double y) {
-    sinew_poses poses = {sizeof poses, 1, .times = &time};
-    assert_int_equal(sinew_poses_read(session, scene, 0, &poses), SINEW_OK);
+    sinew_poses poses = {sizeof poses};
+    assert_int_equal(sinew_poses_read(session, scene, 0, &time, 1, &poses), SINEW_OK);
     const double *hand = poses.positions + (size_t)HAND * 3;
     assert_near(hand[0], x, 1e-6);
     assert_near(hand[1], y, 1e-6);
@@ -67,6 +68,9 @@ static void a_scene_outlives_its_session_and_its_jobs(void **state) {
     assert_contains(answer, "\"rotate.z\"");
     assert_int_equal(sinew_scene_get(session, reopened, "{\"node\": \"hand\"}", &answer), SINEW_OK);
     assert_contains(answer, "\"grip\": 0.5");
+    assert_int_equal(sinew_scene_get(session, reopened, "{\"take\": 0, \"key\": \"stop\"}", &answer), SINEW_OK);
+    assert_contains(answer, "\"stop\": 2");
+    assert_null(strstr(answer, "start"));
     sinew_scene_free(reopened);
     sinew_session_free(session);
 }
@@ -83,7 +87,7 @@ static void what_a_call_returns_may_go_into_the_next(void **state) {
     assert_near(grip, 45, 1e-9);
 
     sinew_poses poses = {sizeof poses};
-    assert_int_equal(sinew_poses_read(session, scene, 0, &poses), SINEW_OK);
+    assert_int_equal(sinew_poses_read(session, scene, 0, NULL, 0, &poses), SINEW_OK);
     assert_int_equal(poses.frame_count, 11);
     double raised[11][2][3] = {0};
     for (int frame = 0; frame < 11; frame++)
@@ -107,6 +111,8 @@ static void wrong_calls_are_refused_and_change_nothing(void **state) {
                                         "{\"node\": 0, \"take\": 0}",
                                         "{\"take\": 0, \"layer\": 1}",
                                         "{\"layer\": 0}",
+                                        "{\"node\": 0, \"key\": \"start\"}",
+                                        "{\"key\": 1}",
                                         "{\"node\": 0, \"parent\": 1}",
                                         "{\"node\": 0, \"name\": \"x\", \"hidden\": 1}",
                                         "{\"take\": 0, \"start\": 0.5, \"events\": [3]}"};
@@ -117,7 +123,7 @@ static void wrong_calls_are_refused_and_change_nothing(void **state) {
         assert_int_equal(sinew_scene_get(session, scene, texts[i], &answer), SINEW_BAD_JOB);
         assert_int_equal(sinew_scene_set(session, scene, texts[i]), SINEW_BAD_JOB);
     }
-    assert_int_equal(sinew_poses_read(session, scene, 0, &(sinew_poses){0}), SINEW_BAD_JOB);
+    assert_int_equal(sinew_poses_read(session, scene, 0, NULL, 0, &(sinew_poses){0}), SINEW_BAD_JOB);
     assert_contains(sinew_error(session), "sizeof(sinew_poses)");
     assert_int_equal(sinew_poses_write(session, scene, 0, 0, &(sinew_poses){sizeof(sinew_poses), 1, 2}, NULL, 0),
                      SINEW_BAD_JOB);

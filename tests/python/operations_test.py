@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import pickle
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -82,15 +83,22 @@ class OperationsTest(PackageTest):
             sinew.convert("slide.bvh", "out.fbx", fps=float("nan"))
         with self.refuses("not valid Unicode"):
             sinew.info(os.fsdecode(b"\xff.bvh"))
+        with self.refuses("null character"):
+            sinew.convert("slide.bvh", "out.fbx\0.glb")
         with self.refuses("works on files"):
             sinew.run(self.slide(), [{"op": "cutscene list"}])
+        with self.refuses("give them when opening"):
+            sinew.convert(self.slide(), "out.fbx", units=1)
+        with self.refuses("need an output"):
+            sinew.convert(self.slide(), to_up="z")
         self.assertEqual(self.files(), before)
 
     def test_a_failed_check_still_gives_its_findings(self):
         self.make_demo()
         with self.refuses("walk.bvh", sinew.InputError) as caught:
             sinew.quality("mocap/walk.bvh", max_penetration=1, floor=0.5)
-        self.assertGreater(caught.exception.report.result["takes"][0]["penetration"]["value"], 400)
+        error = pickle.loads(pickle.dumps(caught.exception))  # as multiprocessing hands it back
+        self.assertGreater(error.report.result["takes"][0]["penetration"]["value"], 400)
 
     def test_progress_rises_and_may_cancel_or_raise(self):
         seen = []
@@ -98,6 +106,8 @@ class OperationsTest(PackageTest):
         self.assertEqual((seen[0], seen[-1], seen), (0, 1, sorted(seen)))
         with self.refuses("nothing was written", sinew.Cancelled):
             sinew.convert("slide.bvh", "out.fbx", progress=lambda done: done < 0.5)
+        with self.refuses("nothing was written", sinew.Cancelled):
+            sinew.convert("slide.bvh", "out.fbx", progress=lambda done: numpy.float64(done) < 0.5)
         with self.assertRaises(ZeroDivisionError):
             sinew.convert("slide.bvh", "out.fbx", progress=lambda done: 1 / done)
         with self.assertRaises(KeyboardInterrupt):

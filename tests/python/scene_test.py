@@ -1,7 +1,9 @@
 """Scenes, poses and curves, against hand calculations and against the program's reading of what was saved."""
 
+import copy
 import dataclasses
 import math
+import pickle
 
 import numpy
 from numpy.testing import assert_allclose, assert_array_equal
@@ -256,9 +258,68 @@ class PartsTest(SceneCase):
             sinew.run(scene, [{"op": "trim", "range": [0, 5]}, {"op": "events", "add": "x", "at": 1, "joint": "Tail"}])
         self.assertEqual(take.stop, 1)
         sinew.trim(scene, range=(0, 5))
-        self.assertEqual(scene.take().stop, 0.5)
+        self.assertEqual(take.stop, 0.5)
+
+    def test_parts_last_until_an_operation_renumbers_them(self):
+        scene = self.slide()
+        scene.add_take("idle", 0, 1)
+        for take in scene.takes:
+            sinew.events(scene, take=take.name, add="Hit", at=3)
+        first, second = scene.takes
+        self.assertEqual([len(first.events), len(second.events)], [1, 1])
+        sinew.takes(scene, keep="idle")
         with self.refuses("ask for it again"):
-            take.poses()
+            first.poses()
+        self.assertEqual([take.name for take in scene.takes], ["idle"])
+
+    def test_a_property_keeps_its_type_on_another_node(self):
+        scene = self.slide()
+        scene.node(0).set_property("mass", 2.0)
+        scene.node(0).set_property("count", 2)
+        for name, value in scene.node(0).properties.items():
+            scene.node(1).set_property(name, value)
+        scene.node(1).set_property("mass", 2.5)
+        with self.refuses("holds a whole number"):
+            scene.node(1).set_property("count", 2.5)
+
+    def test_channels_with_one_name_or_a_broken_one_can_be_told_apart(self):
+        scene = self.slide()
+        scene.node(0).set_property("scale.x", 7.0)
+        scene.node(0).set_property("groXe", 3.0)
+        scene.save("odd.fbx")
+        (self.folder / "odd.fbx").write_bytes(self.read("odd.fbx").replace(b"groXe", b"gro\xdfe"))
+        scene = sinew.open("odd.fbx")
+        hips, take = scene.node(0), scene.take()
+        twin, broken = hips.channels[-2:]
+        hips.set_property(broken, 4.0)
+        take.set_curve(hips, twin, sinew.Curve([0], [8]))
+        self.assertEqual([take.sample(hips, name, [0])[0] for name in ("scale.x", twin, broken)], [1, 8, 4])
+        self.assertEqual((twin, len(hips.properties)), ("scale.x#2", 2))
+        self.assertIn((hips, twin), take.keyed())
+
+    def test_nodes_and_numpy_integers_name_nodes(self):
+        scene = self.slide()
+        take = scene.take()
+        take.events = [sinew.Event("Nod", 0.3, scene.node("Head"))]
+        self.assertEqual(take.events[0].joint, "Head")
+        poses = take.poses()
+        arrays(poses)[0][:, 1, 2] = 2
+        take.set_poses(poses, nodes=numpy.int64(1))
+        assert_allclose(arrays(take.poses())[0][:, 1, 2], 2)
+
+    def test_plain_data_is_copied_and_pickled_but_a_scene_is_not(self):
+        scene = self.slide()
+        take = scene.take()
+        for data in (take.poses(), take.curve(0, "rotate.z"), take.curve(0, "scale.x"), sinew.Curve([0], [1])):
+            for twin in (copy.copy(data), copy.deepcopy(data), pickle.loads(pickle.dumps(data))):
+                for name, items in vars(data).items():
+                    assert_array_equal(getattr(twin, name), items)
+        poses = take.poses()
+        copy.deepcopy(poses).positions[0, 0, 1] = 9
+        self.assertEqual(poses.positions[0, 0, 1], 0.5)
+        for attempt in (copy.copy, copy.deepcopy, pickle.dumps):
+            with self.refuses("cannot be copied", TypeError):
+                attempt(scene)
 
     def test_bad_changes_are_refused(self):
         scene = self.slide()

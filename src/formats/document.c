@@ -150,7 +150,10 @@ const sn_format *sn_format_for_output(const char *path, sn_error *err) {
     const sn_format *format = format_by_extension(path);
     if (format && format->write) return format;
     sn_error_set(err, SN_ERR_USAGE, "the output must end in one of %s", list_extensions(true).text);
-    if (format) sn_error_locate(err, "sinew reads %s but cannot write it", format->name);
+    if (format == &sn_snclip_format)
+        sn_error_locate(err, "only `sinew compress` writes %s", format->name);
+    else if (format)
+        sn_error_locate(err, "sinew reads %s but cannot write it", format->name);
     sn_error_locate(err, "%s", path);
     return NULL;
 }

@@ -61,6 +61,7 @@ class CallTest(ProgramTest):
             "convert a.bvh -o b.fbx --fsp 30": "did you mean --fps?",
             "convert a.bvh -o b.fbx --fbx-version 2013": "2014 to 2020",
             "convert absent.bvh -o b.dae": "b.dae: the output must end in one of .fbx",
+            "convert a.bvh -o b.snclip": "only `sinew compress` writes",
             "convert a.bvh -o b.glb --encoding ascii": "ends in .fbx",
             "sample a.bvh --rest --take-index 0": "only one of",
             "batch r.json --jobs 0": "--jobs takes a whole number",

@@ -3,6 +3,7 @@
 #include "base/layout.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "op/counted.h"
 #include "rig/puppet/troupe.h"
 
 #include <limits.h>
@@ -143,9 +144,10 @@ static void describe(const json_t *result, sn_buffer *out) {
             SN_PUSH(arena, set_names, json_object_iter_key(entry));
         const char *prefix = shown(arena, rig, "namespace");
         const char *title = sn_text_format(arena, "%s%s%s", shown(arena, rig, "name"), *prefix ? " in " : "", prefix);
-        sn_buffer_format(out, "%s%s  %zu joints, %zu controls\n", i ? "\n" : "", sn_text_printable(arena, title),
-                         json_array_size(json_object_get(rig, "joints")),
-                         json_array_size(json_object_get(rig, "controls")));
+        sn_buffer_format(
+            out, "%s%s  %s, %s\n", i ? "\n" : "", sn_text_printable(arena, title),
+            sn_counted(arena, (long long)json_array_size(json_object_get(rig, "joints")), "joint", "joints"),
+            sn_counted(arena, (long long)json_array_size(json_object_get(rig, "controls")), "control", "controls"));
         describe_names(out, "Controls", joined(arena, json_object_get(rig, "controls"), "name"));
         describe_values(out, "Attributes", json_object_get(rig, "attributes"));
         describe_values(out, "Parameters", json_object_get(rig, "parameters"));

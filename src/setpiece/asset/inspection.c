@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/unique.h"
 #include "base/wildcard.h"
+#include "op/counted.h"
 
 #include <stdarg.h>
 
@@ -137,6 +138,7 @@ bool sn_validate_asset(sn_step *step, sn_scene *scene, const char *asset, const 
 
 void sn_describe_validation(const json_t *result, sn_buffer *out) {
     static const char *const counted[] = {"bones", "vertices", "triangles", "bodies", "shapes"};
+    static const char *const one[] = {"bone", "vertex", "triangle", "body", "shape"};
     const json_t *findings = json_object_get(result, "findings");
     for (size_t i = 0; i < SN_MIN(json_array_size(findings), MOST_SHOWN); i++) {
         const json_t *finding = json_array_get(findings, i);
@@ -151,7 +153,9 @@ void sn_describe_validation(const json_t *result, sn_buffer *out) {
         sn_buffer_format(out, "and %zu more, which --json lists\n", json_array_size(findings) - MOST_SHOWN);
     sn_buffer_format(out, "%s:", sn_text_printable(out->arena, json_string_value(json_object_get(result, "asset"))));
     for (int i = 0; i < SN_COUNT(counted); i++)
-        sn_buffer_format(out, " %lld %s,", (long long)json_integer_value(json_object_get(result, counted[i])),
-                         counted[i]);
-    sn_buffer_format(out, " %zu clips\n", json_array_size(json_object_get(result, "clips")));
+        sn_buffer_format(
+            out, " %s,",
+            sn_counted(out->arena, json_integer_value(json_object_get(result, counted[i])), one[i], counted[i]));
+    size_t clips = json_array_size(json_object_get(result, "clips"));
+    sn_buffer_format(out, " %s\n", sn_counted(out->arena, (long long)clips, "clip", "clips"));
 }

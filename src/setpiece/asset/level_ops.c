@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "formats/document.h"
+#include "op/counted.h"
 #include "op/node_choice.h"
 #include "rig/puppet/luggage.h"
 #include "scene/convert.h"
@@ -239,9 +240,9 @@ static bool run_slot(sn_step *step, const void *given, sn_error *err) {
 
 static void describe(const json_t *result, sn_buffer *out) {
     const json_t *place = json_object_get(result, "place");
-    sn_buffer_format(out, "%lld faces of %lld meshes, at ",
-                     (long long)json_integer_value(json_object_get(result, "faces")),
-                     (long long)json_integer_value(json_object_get(result, "meshes")));
+    sn_buffer_format(out, "%s of %s, at ",
+                     sn_counted(out->arena, json_integer_value(json_object_get(result, "faces")), "face", "faces"),
+                     sn_counted(out->arena, json_integer_value(json_object_get(result, "meshes")), "mesh", "meshes"));
     for (size_t axis = 0; axis < 3; axis++) {
         sn_buffer_add_fixed(out, json_number_value(json_array_get(place, axis)), 3);
         sn_buffer_add_text(out, axis < 2 ? ", " : " m in the level\n");

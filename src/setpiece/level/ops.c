@@ -1,6 +1,7 @@
 #include "setpiece/level/ops.h"
 
 #include "base/text.h"
+#include "op/counted.h"
 #include "setpiece/level/level.h"
 
 static const char *const COUNTED[] = {"setpieces", "triggers", "timelines", "entries"};
@@ -40,10 +41,11 @@ static void describe(const json_t *result, sn_buffer *out) {
     sn_describe_level_problems(result, out);
     sn_buffer_add_text(out,
                        sn_text_equal(json_string_value(json_object_get(result, "status")), "red") ? "RED:" : "GREEN:");
+    static const char *const one[] = {"set piece", "trigger", "timeline", "entry"};
     for (int thing = 0; thing < SN_COUNT(COUNTED); thing++)
-        sn_buffer_format(out, "%s %lld %s", thing ? "," : "",
-                         (long long)json_integer_value(json_object_get(result, COUNTED[thing])),
-                         thing == SN_RT_SETPIECE ? "set pieces" : COUNTED[thing]);
+        sn_buffer_format(out, "%s %s", thing ? "," : "",
+                         sn_counted(out->arena, json_integer_value(json_object_get(result, COUNTED[thing])), one[thing],
+                                    thing == SN_RT_SETPIECE ? "set pieces" : COUNTED[thing]));
     if (json_object_get(result, "assets"))
         sn_buffer_format(out, "; %lld of %lld assets compressed anew",
                          (long long)json_integer_value(json_object_get(result, "assets_compressed")),

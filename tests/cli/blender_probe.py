@@ -28,6 +28,9 @@ def snapshot(seconds):
     scene.frame_set(int(frame), subframe=frame % 1)
     graph = bpy.context.evaluated_depsgraph_get()
     things = [thing.evaluated_get(graph) for thing in scene.objects]
+    # Blender 4's glTF importer adds a sphere to draw the bones with.
+    shapes = {bone.custom_shape for thing in scene.objects if thing.pose for bone in thing.pose.bones}
+    things = [thing for thing in things if thing.original not in shapes]
     meshes = [(TO_Y_UP @ thing.matrix_world, thing.data) for thing in things if thing.type == "MESH"]
     return {
         "bones": dict(bone for thing in things if thing.type == "ARMATURE" for bone in bones(thing)),

@@ -9,13 +9,13 @@ from harness import bvh
 ECHO = """# /// sinew
 # {"saves": false,
 #  "options": [{"type": "checkbox", "name": "loud", "default": true}, {"type": "number", "name": "count"},
-#   {"type": "lineedit", "name": "for", "default": "-007"}, {"type": "number", "name": "unheard", "default": 1}]}
+#   {"type": "lineedit", "name": "from", "default": "-007"}, {"type": "number", "name": "unheard", "default": 1}]}
 # ///
 from __future__ import annotations
 import sinew
 
-def echo(scene, loud: bool, count: int | None = None, for_="", share=1):
-    print(repr((loud, count, for_, share)))
+def echo(scene, loud: bool, count: int | None = None, from_="", share=1):
+    print(repr((loud, count, from_, share)))
 
 sinew.run_validator(echo)
 """
@@ -53,7 +53,7 @@ class ScriptsTest(PackageTest):
     def test_options_arrive_with_their_types(self):
         self.write("game/scripts/echo.py", ECHO)
         self.assertEqual(self.tool("echo").run("slide.bvh").text, "(True, None, '-007', 1)\n")
-        given = {"loud": False, "count": 3, "for": "a b"}
+        given = {"loud": False, "count": 3, "from": "a b"}
         self.assertEqual(self.tool("echo").run("slide.bvh", given).text, "(False, 3, 'a b', 1)\n")
         with self.refuses("invalid whole number", sinew.Error):
             self.tool("echo").run("slide.bvh", {"count": 2.5})

@@ -34,6 +34,8 @@ static sn_process *start_ffmpeg(const recorder *r, sn_error *err) {
         "-filter_threads", "1", "-probesize", "32",
         "-f", "rawvideo", "-pixel_format", "yuv420p", "-video_size", size, "-framerate", rate, "-i", "pipe:0",
         "-c:v", "libx264", "-preset", "ultrafast", "-qp", "20", "-g", key_interval, "-threads", "1",
+        /* ffmpeg 7 takes frames that state nothing for BT.601, and would convert them. */
+        "-vf", "setparams=colorspace=bt709:range=tv",
         "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "iec61966-2-1", "-color_range", "tv",
         "-fflags", "+bitexact", "-movflags", "+faststart",
         "-f", "mp4", sn_text_format(arena, "file:%s", sn_spool_path(r->spool)), NULL};

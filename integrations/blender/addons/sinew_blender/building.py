@@ -17,7 +17,7 @@ from .posing import Link
 from .surfaces import read_surface
 from .transforms import IDENTITY, Array, from_blender, inverse
 
-SHORTEST_BONE = 0.02  # metres
+SHORTEST_BONE = 0.04  # metres
 EMPTY_SIZE = 0.05  # metres
 
 
@@ -108,7 +108,7 @@ class Builder:
 
     def _add_object(self, name: str, data: Any, node: Node | None, hung_from: Node | None) -> Any:
         thing = bpy.data.objects.new(name, data)
-        if thing.name != name and node:
+        if thing.name != name and node and name:
             thing.sinew.node_name, thing.sinew.given_name = name, thing.name
         self.things.append(thing)
         self._hung_from[thing] = hung_from
@@ -146,11 +146,11 @@ class Builder:
         return self.space.to_blender @ link.node.rest @ link.fit if link and link.fit is not None else IDENTITY
 
     def _bone_length(self, node: Node) -> float:
-        """In metres: to its first child, or else like its parent."""
-        here = self._bound[node][:3, 3]
-        others = [*node.children, *([node.parent] if node.parent and node.parent.is_joint else [])]
-        distances = (float(transforms.lengths(self._bound[other][:3, 3] - here)) for other in others)
-        return next((each for each in distances if each > SHORTEST_BONE), SHORTEST_BONE)
+        """In metres: to the child that it points at. One that points elsewhere stays short, and out of the way."""
+        bound = self._bound[node]
+        ways = [self._bound[child][:3, 3] - bound[:3, 3] for child in node.children]
+        ahead = [way for way in ways if transforms.unit(way) @ transforms.unit(bound[:3, 1]) > 0.9]
+        return max(min((float(transforms.lengths(way)) for way in ahead), default=0), SHORTEST_BONE)
 
     def _add_bones(self, armature: Any) -> None:
         """They keep their nodes' axes."""

@@ -15,10 +15,9 @@ SAME_PLACE = 1e-4  # metres
 FBX_MATERIAL = "default"  # what a mesh without a material gets on its way through FBX
 
 
-def is_tip(node: Node) -> bool:
-    """It only marks where a bone ends. Blender's FBX exporter names those after their bones."""
-    is_named_so = node.parent is not None and node.parent.is_joint and node.name == f"{node.parent.name}_end"
-    return not node.children and not node.has_mesh and bool(node.extra("sinew_tip") or is_named_so)
+def _is_leaf_bone(node: Node) -> bool:
+    """As a script that saves with Blender's FBX exporter adds them."""
+    return bool(node.parent and node.is_joint and not node.children and node.name == f"{node.parent.name}_end")
 
 
 class Matching:
@@ -41,7 +40,8 @@ class Matching:
         known = set(self.kept.values())
         self.new = [
             node for node in after.nodes
-            if node not in known and not is_tip(node) and not (node.is_plain and known.intersection(node.children))
+            if node not in known and not node.extra("sinew_tip") and not (node.parent in known and _is_leaf_bone(node))
+            and not (node.is_plain and known.intersection(node.children))
         ]
 
     def _pair_by_name(self) -> dict[Node, Part]:
@@ -77,7 +77,7 @@ class Matching:
         original = self.originals[part]
         if node.has_mesh:
             return self._has_same_mesh(original, node)
-        added = [child for child in node.children if child not in self._parts and not is_tip(child)]
+        added = [child for child in node.children if child not in self._parts and not _is_leaf_bone(child)]
         if original.has_mesh:
             return not added
         if part.thing.type == "ARMATURE":

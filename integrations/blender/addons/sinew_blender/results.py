@@ -20,15 +20,22 @@ MOST_LINES = 12
 MOST_NAMES = 4
 LETTER_WIDTH = 6.3  # pixels, at a UI scale of 1
 
+
+def _go_to_marker(result: Any, context: Any) -> None:
+    if result.marker < len(result.markers):
+        context.scene.frame_set(result.markers[result.marker].frame)
+
+
 Line = properties("Line", icon=StringProperty(), frame=IntProperty())
 Result = properties(
     "Result",
     title=StringProperty(),
     lines=CollectionProperty(type=Line),
     markers=CollectionProperty(type=Line),
+    marker=IntProperty(name="Event", description="Click one to go to its frame", min=0, update=_go_to_marker),
     new=CollectionProperty(type=Line),
     replaced=CollectionProperty(type=Line),
-    has_text=BoolProperty(),
+    has_more=BoolProperty(),
 )
 
 
@@ -91,10 +98,11 @@ def show(operator: Any, context: Any, outcome: Outcome) -> None:
     lines = [("CANCEL", outcome.error)] * bool(outcome.error) + gains + findings
     lines += [("ERROR", text) for text in warnings] + [("INFO", text) for text in notes]
     words = [line for line in outcome.text.splitlines() if line.strip()]
-    lines += [("NONE", line) for line in words if not any(each["text"] in line for each in outcome.findings)]
+    prose = [line for line in words if "  " not in line]  # tables need the text editor's even letters
+    lines += [("NONE", line) for line in prose if not any(each["text"] in line for each in outcome.findings)]
 
     result = context.window_manager.sinew_result
-    result.title, result.has_text = outcome.title, bool(words)
+    result.title, result.has_more = outcome.title, prose != words or len(lines) > MOST_LINES
     for collection in (result.lines, result.markers, result.new, result.replaced):
         collection.clear()
     for icon, text in lines:
@@ -107,11 +115,14 @@ def show(operator: Any, context: Any, outcome: Outcome) -> None:
     for name, frame in sorted(outcome.received[-1].markers if outcome.received else [], key=lambda each: each[1]):
         line = result.markers.add()
         line.name, line.frame = name, frame
-    if len(lines) > MOST_LINES or words:
+    if result.has_more:
         others = "".join(f"{text}\n" for icon, text in lines if icon != "NONE")
         (bpy.data.texts.get(REPORT_TEXT) or bpy.data.texts.new(REPORT_TEXT)).from_string(others + outcome.text)
     if result.markers:
         _show_pose_markers(context)
+    only_reports = not (gains or findings or outcome.error)
+    if only_reports and result.has_more and not bpy.app.background:
+        _open_report(context)
 
     for text in notes:
         operator.report({"INFO"}, text)
@@ -123,8 +134,25 @@ def show(operator: Any, context: Any, outcome: Outcome) -> None:
         operator.report({"ERROR"}, outcome.error)
 
 
+def _areas(context: Any) -> list[Any]:
+    return [area for window in context.window_manager.windows for area in window.screen.areas]
+
+
+def _open_report(context: Any) -> None:
+    """In a window of its own, unless an editor shows it already."""
+    text = bpy.data.texts[REPORT_TEXT]
+    editors = [area for area in _areas(context) if area.type == "TEXT_EDITOR" and area.spaces.active.text == text]
+    if not editors:
+        bpy.ops.wm.window_new()
+        editors = [context.window_manager.windows[-1].screen.areas[0]]
+        editors[0].type = "TEXT_EDITOR"
+    text.cursor_set(0)
+    editor = editors[0].spaces.active
+    editor.text, editor.top, editor.show_syntax_highlight, editor.show_line_numbers = text, 0, False, False
+
+
 def _show_pose_markers(context: Any) -> None:
-    for area in (area for window in context.window_manager.windows for area in window.screen.areas):
+    for area in _areas(context):
         if area.type == "DOPESHEET_EDITOR" and area.spaces.active.mode == "ACTION":
             area.spaces.active.show_pose_markers = True
         area.tag_redraw()
@@ -151,11 +179,7 @@ class SINEW_OT_show_report(bpy.types.Operator):
         return REPORT_TEXT in bpy.data.texts
 
     def execute(self, context: Any) -> set[str]:
-        bpy.ops.wm.window_new()
-        area = context.window_manager.windows[-1].screen.areas[0]
-        area.type = "TEXT_EDITOR"
-        area.spaces.active.text, area.spaces.active.top = bpy.data.texts[REPORT_TEXT], 0
-        area.spaces.active.show_syntax_highlight = False
+        _open_report(context)
         return {"FINISHED"}
 
 
@@ -187,17 +211,11 @@ class SINEW_OT_use_new(bpy.types.Operator):
 
 
 @registered
-class SINEW_OT_go_to_frame(bpy.types.Operator):
-    """Go to this event"""
-
-    bl_idname = "sinew.go_to_frame"
-    bl_label = "Go to Event"
-    bl_options = {"INTERNAL"}
-    __annotations__ = {"frame": IntProperty()}
-
-    def execute(self, context: Any) -> set[str]:
-        context.scene.frame_set(self.frame)
-        return {"FINISHED"}
+class SINEW_UL_events(bpy.types.UIList):
+    def draw_item(self, context: Any, layout: Any, data: Any, line: Any, icon: int, owner: Any, name: str) -> None:
+        split = layout.split(factor=0.75)
+        split.label(text=line.name, icon="PMARKER_ACT", translate=False)
+        split.label(text=str(line.frame))
 
 
 def _latest_run(context: Any) -> str:
@@ -257,15 +275,12 @@ class SINEW_PT_result(Sidebar, bpy.types.Panel):
         for line in result.lines[:MOST_LINES]:
             paragraph(layout, context, line.name, line.icon)
         if result.markers:
-            grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-            for line in result.markers[:MOST_LINES]:
-                text = f"{line.frame}  {line.name}"
-                grid.operator("sinew.go_to_frame", text=text, icon="PMARKER_ACT", translate=False).frame = line.frame
-        row = layout.row(align=True)
-        if result.has_text or len(result.lines) > MOST_LINES:
-            row.operator("sinew.show_report", icon="TEXT")
+            rows = min(len(result.markers), MOST_NAMES)
+            layout.template_list("SINEW_UL_events", "", result, "markers", result, "marker", rows=rows, maxrows=rows)
+        if result.has_more:
+            layout.operator("sinew.show_report", icon="TEXT")
         if _latest_run(context):
-            row.operator("sinew.go_back", icon="LOOP_BACK")
+            layout.operator("sinew.go_back", icon="LOOP_BACK")
         if result.new:
             layout.operator("sinew.use_new", icon="RESTRICT_SELECT_OFF")
         if SINEW_OT_unmute.poll(context):

@@ -85,6 +85,7 @@ class _Sender:
         self.rest: dict[Part, Array] = {}
         self.out = glb.Writer()
         self.warnings: list[str] = []
+        self.sheared: dict[str, None] = {}
 
     def _locals(self, part: Part, recording: Recording) -> Array:
         above = self.parents.get(part)
@@ -181,10 +182,14 @@ class _Sender:
         size = float(transforms.lengths(self.rest[above][:3, 0])) if above else 1
         if not transforms.are_alike(matrices, rest, self.rest[part], size):
             tracks.update(zip(TRANSFORM_PATHS, transforms.decompose(matrices, record["scale"])))
+            if transforms.is_sheared(matrices):
+                # Its children start from where its keys put it, so that the error stays with it alone.
+                error = transforms.inverse(matrices) @ transforms.compose(*tracks.values())
+                axes = self.axes[part]
+                recording.worlds[part] = recording.worlds[part] @ axes @ error @ transforms.inverse(axes)
+                self.sheared[part.name] = None
             if np.allclose(tracks["scale"], record["scale"], rtol=1e-5, atol=0):
                 del tracks["scale"]
-            if transforms.is_sheared(matrices):
-                self.warnings.append(f"{part.name} is sheared by an uneven scale above it, which keys cannot hold")
         values = recording.values.get(part, {})
         for value, rows in values.items():
             if value == VISIBLE:
@@ -257,6 +262,10 @@ def send(context: Any, things: list[Any], clips: list[Clip], space: Space, path:
     sender.add_nodes(recordings[0])
     sender.add_meshes(recordings[0], materials)
     clips = [clip for clip, recording in zip(clips, recordings) if sender.add_take(clip, recording)]
+    if sender.sheared:
+        first, *others = sender.sheared
+        sender.warnings.append(f"Keys cannot hold the shear that an uneven scale gives {first}"
+                               + f" and {len(others)} more" * bool(others))
     sender.out.tree["asset"]["extras"] = {"sinew_rate": [space.rate.numerator, space.rate.denominator]}
     sender.out.save(path)
     return Sent(path, space, sender.parts, sender.axes, clips, materials.by_name(), sender.warnings)

@@ -68,7 +68,7 @@ def run_form(work: Job, tool: Any, form: Any) -> None:
             output = output.with_name(output.name + tool.product_suffix)
         work.run(tool, source, options, output)
     else:
-        work.bring_back(tool, source, options, tool.name)
+        work.bring_back(tool, source, options, Path(source).stem if form.source else tool.name)
 
 
 @registered
@@ -217,6 +217,7 @@ class SINEW_OT_fill(bpy.types.Operator):
 def _draw_option(layout: Any, form: Any, option: Any) -> None:
     name, row = forms.field_name(option.name), layout.row(align=True)
     row.alert = option.required and getattr(form, name) in ("", forms.UNSET)
+    row.use_property_split = isinstance(getattr(form, name), str)  # the others have room for their labels inside
     row.prop(form, name)
     if option.type == "numbers" and option.name in PLACE_OPTIONS:
         row.operator("sinew.fill", text="", icon="PIVOT_CURSOR").option = option.name
@@ -261,5 +262,7 @@ class SINEW_PT_tools(Sidebar, bpy.types.Panel):
         if settings.shows_all and tool.takes_scene and not form.source:
             column.row().prop(settings, "frames", expand=True)
             column.prop(settings, "sends_tracks")
-        self.layout.prop(settings, "shows_all", text="Fewer Options" if settings.shows_all else "More Options",
-                         icon="TRIA_UP" if settings.shows_all else "TRIA_DOWN", emboss=False)
+        row = self.layout.row()
+        row.alignment = "LEFT"
+        row.prop(settings, "shows_all", text="Fewer Options" if settings.shows_all else "More Options",
+                 icon="TRIA_UP" if settings.shows_all else "TRIA_DOWN", emboss=False)

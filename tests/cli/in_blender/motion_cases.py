@@ -156,7 +156,7 @@ class RoundTripCases(Case):
         bpy.ops.object.mode_set(mode="OBJECT")
         swing(thing)
         run("key move", node="B", by="0.25,0,0", at="5")
-        self.assertIn("B should move by up to 25.00 cm, but is connected", told("ERROR"))
+        self.assertIn("B should move by up to 25.00 cm, which a connected bone cannot", told("ERROR"))
 
 
 class RetargetCases(Case):
@@ -211,6 +211,23 @@ class RetargetCases(Case):
         run("mirror")
         mirrored = np.linalg.inv(place) @ shown([placed], [1, 20])["hand.L"]
         np.testing.assert_allclose(mirrored[:, :3, 3] * (-1, 1, 1), expected["hand.R"][:, :3, 3], atol=1e-4)
+
+    def test_an_armature_that_its_own_controls_drive(self):
+        """As in Rigify, each deforming bone copies a control, and hangs from the control above that."""
+        plain = human("Plain")
+        retarget(RUN)
+        lines = [(bone.name, bone.parent.name if bone.parent else "", bone.head_local, bone.tail_local)
+                 for bone in plain.data.bones]
+        thing = armature("Rig", [(f"use_{name}", parent and f"use_{parent}", *ends, 0) for name, parent, *ends in lines]
+                         + [(name, parent and f"use_{parent}", *ends, 1) for name, parent, *ends in lines])
+        for name, *_ in lines:
+            thing.data.bones[f"use_{name}"].use_deform = False
+            copy = thing.pose.bones[name].constraints.new("COPY_LOCATION")
+            copy.target, copy.subtarget = thing, f"use_{name}"
+        retarget(RUN)
+        expected, seen = shown([plain], [1, 20]), shown([thing], [1, 20])
+        self.assert_places(seen, expected, plain.pose.bones.keys())
+        self.assert_places({"hand.L": seen["use_hand.L"]}, expected, ["hand.L"])
 
     def test_several_takes_and_files_become_several_actions(self):
         self.sinew("merge", WALK, "--with", RUN, "-o", "both.glb")

@@ -95,6 +95,17 @@ class NewObjectCases(Case):
         tops = np.max([each[:, 2, 3] for each in seen.values()], axis=0)
         self.assertLess(tops[2], tops[0] - 0.5)
         self.assertIn((0, "Blast"), [mark for action in bpy.data.actions for mark in marks_of(action)])
+        self.assertAlmostEqual(sum(map(volume_of, pieces)), 3, places=4)
+        self.scene.sinew_setpiece.asset = "Tower"
+        bpy.ops.sinew.export_setpiece(only_checks=True)
+        self.assertEqual(told("ERROR"), "")
+
+    def test_a_piece_that_cannot_turn_under_its_parent_is_reported(self):
+        select(link("Group", scale=(1, 1, 3)))
+        box("Crate", parent=bpy.context.object, location=(0, 0, 1))
+        key(bpy.data.objects["Crate"], "location", {1: (0, 0, 1), 5: (0, 0, 2)})
+        run("key move", node="Crate", turn="30,0,0", at="3")
+        self.assertIn("shear that a parent's uneven scale gives Crate", told("ERROR"))
 
     def test_a_box_falls_as_newton_says_beside_blenders_own_physics(self):
         ours, theirs = box("Ours", location=(0, 0, 10)), box("Theirs", location=(5, 0, 10))
@@ -157,6 +168,17 @@ class SetPieceCases(Case):
         idle = self.sampled("assets/Gate_A@Idle_Sway.fbx", [0, 1 / 3])
         np.testing.assert_allclose(idle["Joint_Ball"][:, :, 3], [(3, 0, 1)] * 2, atol=1e-5)
         self.assertEqual(action_of(self.sign).name, "Action_Fall")
+
+    def test_a_proxy_that_is_switched_off_still_follows_its_mesh(self):
+        proxy = box("Stand_in", size=(1, 1, 1), parent=self.sign, hide_viewport=True)
+        proxy.sinew_collision.proxy = True
+        bpy.ops.sinew.export_setpiece()
+        bodies = json.loads(self.read("assets/Gate_A_Bodies.json"))["bodies"]
+        sizes = [shape["size"] for body in bodies for shape in body["shapes"]]
+        np.testing.assert_allclose(sizes, [(0.5, 0.5, 0.5)] * 2, atol=1e-4)
+        fall = self.sampled("assets/Gate_A_Source.fbx", [0, 1], "--take", "Action_Fall")
+        np.testing.assert_allclose(fall["Stand_in"], fall["Sign"], atol=1e-5)
+        self.assertTrue(proxy.hide_viewport)
 
     def test_findings_stop_the_export(self):
         self.sign.sinew_collision.shape = "hull"

@@ -200,10 +200,13 @@ class Builder:
         above = next((self._parts[each] for each in [node, *node.ancestors()] if each in self._parts), None)
         if not above or thing in lineage(above.thing):
             return
-        thing.parent = above.thing
+        thing.parent, fit = above.thing, self.links[above].fit
         if above.bone:
             thing.parent_type, thing.parent_bone = "BONE", above.bone
             thing.matrix_parent_inverse = transforms.to_blender(transforms.moving((0, -above.holder.bone.length, 0)))
+        elif above.thing not in self.things and fit is not None:
+            # This undoes an uneven scale that sinew did not see.
+            thing.matrix_parent_inverse = transforms.to_blender(inverse(self.space.object_axes @ fit))
 
     def build(self, context: Any, name: str, materials: MaterialReader) -> None:
         """Puts them in a new collection. Posing them is left to the caller."""

@@ -20,6 +20,7 @@ from .document import TRANSFORM_PATHS, VISIBLE, Document, Node, Take, Value
 from .parts import Part, Space, holds_controls, parts_of, quoted
 from .posing import Link
 from .sampling import Clip
+from .sending import one_and_more, shear_warnings
 from .transforms import Array
 
 ON_FRAME = 2e-3
@@ -130,8 +131,18 @@ class Keyer:
         self.after, self.before, self.rebakes = after, before, rebakes
         self.parts = {thing: [part for part in parts_of(thing) if part in after.links] for thing in things}
         self.thing_of = {owner: thing for thing in things for owner in actions.owners_of([thing])}
-        self.warnings: dict[str, None] = {}
+        self._warnings: dict[str, None] = {}
+        self._sheared: dict[str, None] = {}
+        self._held: dict[str, float] = {}  # metres that connected bones fall short by
         self.made: list[Any] = []
+
+    def warnings(self) -> list[str]:
+        found = [*self._warnings, *shear_warnings(list(self._sheared))]
+        if self._held:
+            names = sorted(self._held, key=self._held.__getitem__, reverse=True)
+            found.append(f"{one_and_more(names)} should move by up to {100 * self._held[names[0]]:.2f} cm, which a "
+                         "connected bone cannot: clear Connected in Edit Mode, and run again")
+        return found
 
     def bases(self, side: Side, take: Take, frames: Array, times: Array) -> dict[Part, Array]:
         parents = [Part(thing).parent for thing in self.things]
@@ -190,17 +201,20 @@ class Keyer:
         if part.bone and part.holder.bone.use_connect:
             lost = transforms.lengths(found.pop("location")).max() * self._unit_of(part)
             if lost > 1e-4:
-                self.warnings[f"{part.name} should move by up to {100 * lost:.2f} cm, but is connected to its parent: "
-                              "clear Connected on it in Edit Mode, and run again"] = None
+                self._held[part.name] = max(lost, self._held.get(part.name, 0))
+        if not self.after.links[part].rides and transforms.is_sheared(bases):
+            self._sheared[part.name] = None
         channels = [Channel(part.path(name), group, rows, keys[name]) for name, rows in found.items()]
         for constraint in _live_constraints(part):
             path = part.path(f"constraints{quoted(constraint.name)}.mute")
             channels.append(Channel(path, group, np.ones((len(bases), 1)), keys["scale"], steps=True))
-            self.warnings[f"The new action of {part.thing.name} has its constraints baked in, and keys them off"] = None
+            self._warnings[f"The new action has {part.thing.name}'s constraints baked in, and keys them off"] = None
         return channels
 
     def _value_channels(self, plan: Plan, part: Part) -> list[tuple[Any, Channel, bool]]:
         """Each with its data-block, and whether the tool has changed it."""
+        if self.after.links[part].rides:
+            return []
         node, found = self.after.links[part].node, []
         sent = self.before.links.get(part) if self.before else None
         keyed = [key for take in self.after.document.takes for key in take.tracks.get(node, {})]
@@ -235,7 +249,8 @@ class Keyer:
             if thing in self.new:
                 chosen = {part for part in parts if self._is_animated(plan, part)}
             elif thing in moved or moved & _targets(thing):
-                chosen |= _constrained(thing)
+                has_riders = any(self.after.links[part].rides for part in parts)
+                chosen |= _constrained(thing) | {part for part in parts if part.bone and has_riders}
             touched = {owner for owner, _, is_changed in values if is_changed} | ({thing} if chosen else set())
             plan.patched |= {owner for owner in actions.owners_of([thing])
                              if thing not in self.new and (owner not in touched or self._can_patch(plan, owner))}
@@ -300,9 +315,9 @@ class Keyer:
             if play.action.use_frame_range:
                 play.action.frame_end = max(play.action.frame_end, plan.frames[-1])
             driven = {each.data_path for each in owner.animation_data.drivers} if owner.animation_data else set()
-            if any(channel.path in driven and not channel.path.endswith(".mute") and np.ptp(channel.rows, axis=0).any()
+            if any(channel.path in driven and np.ptp(channel.rows, axis=0).max() > CLOSE
                    for channel in plan.channels.get(owner, [])):
-                self.warnings[f"Some channels of {owner.name} have drivers, which overrule the new keys"] = None
+                self._warnings[f"Some channels of {owner.name} have drivers, which overrule the new keys"] = None
         for action in fresh:
             users = [owner for owner, play in plays.items() if play.action == action]
             is_one_of_several = len(users) == 1 and (len(plays) > 1 or self.rebakes)

@@ -69,12 +69,10 @@ class Part:
     def rotation_channel(self) -> str:
         return ROTATION_CHANNELS.get(self.holder.rotation_mode, "rotation_euler")
 
-    @property
-    def rest_offset(self) -> Array:
-        """Of a bone, from its parent."""
-        bone = self.holder.bone
-        rest = transforms.from_blender(bone.matrix_local)
-        return transforms.inverse(transforms.from_blender(bone.parent.matrix_local)) @ rest if bone.parent else rest
+    def rest_from(self, above: Part) -> Array:
+        """Where this bone rests, seen from another bone or from its armature."""
+        rest = transforms.from_blender(self.holder.bone.matrix_local)
+        return transforms.inverse(above.rest_from(Part(self.thing))) @ rest if above.bone else rest
 
     @property
     def world(self) -> Array:

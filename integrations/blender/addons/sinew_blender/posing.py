@@ -15,6 +15,7 @@ from .transforms import IDENTITY, Array, from_blender, inverse, to_blender
 class Link(NamedTuple):
     node: Node
     fit: Array | None  # from the part's axes to the node's; None for a skin, which only its joints move
+    rides: bool = False  # the node is another bone's
 
 
 def _object_frame(part: Part, worlds: dict[Part, Array]) -> Array:
@@ -52,13 +53,15 @@ def solve(things: list[Any], links: dict[Part, Link], nodes: dict[Node, Array], 
     count = len(next(iter(nodes.values())))
     for part in (part for thing in things for part in parts_of(thing)):
         above, link = part.parent, links.get(part)
-        frame = worlds[above] @ part.rest_offset if part.bone and above else _object_frame(part, worlds)
+        frame = worlds[above] @ part.rest_from(above) if part.bone and above else _object_frame(part, worlds)
         if not link or link.fit is None:
             own = IDENTITY if part.bone else from_blender(part.thing.matrix_basis)
             worlds[part] = np.broadcast_to(frame @ own, (count, 4, 4))
             continue
         worlds[part] = space.to_blender @ nodes[link.node] @ link.fit
         bone = part.holder.bone if part.bone else None
+        if bone and bone.use_connect and link.rides:
+            worlds[part][:, :3, 3] = frame[:, :3, 3]
         if bone and not (bone.use_inherit_rotation and bone.use_local_location and bone.inherit_scale == "FULL"):
             bases[part] = _unusual_basis(part, worlds)
         else:

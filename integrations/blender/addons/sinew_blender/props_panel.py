@@ -134,7 +134,9 @@ class SINEW_PT_props(Sidebar, bpy.types.Panel):
         column, bone = self.layout.column(align=True), context.active_pose_bone
         if context.object.sinew.rig_file:
             column.prop(context.object.sinew, "rig_file", text="Rig File")
-        column.use_property_decorate = True
+        column.use_property_split = False
         for name, value in Part(bone.id_data, bone.name).properties().items() if bone else ():
             if not isinstance(value, str):
-                column.prop(bone, quoted(name), text=name.replace("_", " ").title())
+                row = column.row(align=True)
+                row.prop(bone, quoted(name), text=name.replace("_", " ").title())
+                row.prop_decorator(bone, quoted(name))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from . import actions, controls, posing, sampling
+from . import actions, controls, posing, sampling, skeletons
 from .building import Builder
 from .document import VISIBLE, Document, Node, Take, Value
 from .keying import Keyer, Plan, Side
@@ -89,7 +90,8 @@ def _key(keyer: Keyer, plans: list[Plan], label: str, received: Received) -> Non
     for plan in plans:
         is_edit = plan.clip and plan.clip.plays and plan.clip.name == plan.take.name and not keyer.rebakes
         suffix = "_" + label.replace(" ", "_") if is_edit else ""
-        plays = keyer.write(plan, plan.take.name[:60 - len(suffix)] + suffix)
+        stem = re.sub(rf"{re.escape(suffix)}(\.\d+)?$", "", plan.take.name) if suffix else plan.take.name
+        plays = keyer.write(plan, stem[:60 - len(suffix)] + suffix)
         for owner, play in plays.items():
             thing = keyer.thing_of[owner]
             if has_rig and not holds_controls(thing) and (keyer.rebakes or thing in keyer.new):
@@ -115,6 +117,8 @@ def receive(context: Any, path: Path, sent: Sent | None, label: str, start: floa
                   for part, node in matching.originals.items() if sent}
     links = {part: Link(node, None if fit is None else matching.change_of_axes(part) @ fit)
              for part, node in matching.kept.items() for fit in [sent_links[part].fit]}
+    for each in (links, sent_links) if sent else ():
+        each.update(skeletons.riders(each, list(matching.originals)))
     received = Received()
 
     outdated = _outdated_shapes(matching)
@@ -125,7 +129,7 @@ def receive(context: Any, path: Path, sent: Sent | None, label: str, start: floa
         builder = Builder(after, matching.new, links, space)
         builder.build(context, label, MaterialReader(after.file, sent.materials if sent else {}))
         received.new, received.warnings = builder.things, builder.warnings
-    valued = {link.node: part for part, link in reversed(links.items())}
+    valued = {link.node: part for part, link in reversed(links.items()) if not link.rides}
     for node, part in valued.items():
         is_changed = _set_values(part, node, matching.originals[part] if part in matching.kept else None)
         received.has_new_properties |= is_changed and part in matching.kept
@@ -141,7 +145,7 @@ def receive(context: Any, path: Path, sent: Sent | None, label: str, start: floa
                 setattr(part.holder, name, np.round(rows[0], 9))
     if things and after.takes:
         _key(keyer, _plans(keyer, sent, start), label, received)
-    received.warnings += keyer.warnings
+    received.warnings += keyer.warnings()
     if received.actions:
         scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
     context.view_layer.update()

@@ -17,7 +17,8 @@ from .registry import properties, registered
 
 REPORT_TEXT = "sinew report"
 MOST_LINES = 12
-MOST_NAMES = 4
+LONGEST_LIST = 50  # letters
+EVENT_ROWS = 4
 LETTER_WIDTH = 6.3  # pixels, at a UI scale of 1
 
 
@@ -67,7 +68,7 @@ class Outcome:
 
 
 def _listed(word: str, names: list[str]) -> str:
-    if len(names) > MOST_NAMES:
+    if len(names) > 1 and len("".join(names)) > LONGEST_LIST:
         return f"{len(names)} {word.lower()}s"
     return f"{word}{'s' if len(names) > 1 else ''}: {', '.join(names)}"
 
@@ -98,7 +99,7 @@ def show(operator: Any, context: Any, outcome: Outcome) -> None:
     lines = [("CANCEL", outcome.error)] * bool(outcome.error) + gains + findings
     lines += [("ERROR", text) for text in warnings] + [("INFO", text) for text in notes]
     words = [line for line in outcome.text.splitlines() if line.strip()]
-    prose = [line for line in words if "  " not in line]  # tables need the text editor's even letters
+    prose = [line for line in words if "  " not in line.strip()]  # tables need the text editor's even letters
     lines += [("NONE", line) for line in prose if not any(each["text"] in line for each in outcome.findings)]
 
     result = context.window_manager.sinew_result
@@ -128,7 +129,7 @@ def show(operator: Any, context: Any, outcome: Outcome) -> None:
         operator.report({"INFO"}, text)
     if not outcome.error:
         operator.report({"INFO"}, "; ".join(text for _, text in gains) or (words[0] if words else "Done"))
-    for text in warnings + [text for icon, text in findings if icon != "CHECKMARK"]:
+    for text in warnings + [text for icon, text in findings if icon != "CHECKMARK"][:MOST_LINES]:
         operator.report({"WARNING"}, text)
     if outcome.error:
         operator.report({"ERROR"}, outcome.error)
@@ -275,7 +276,7 @@ class SINEW_PT_result(Sidebar, bpy.types.Panel):
         for line in result.lines[:MOST_LINES]:
             paragraph(layout, context, line.name, line.icon)
         if result.markers:
-            rows = min(len(result.markers), MOST_NAMES)
+            rows = min(len(result.markers), EVENT_ROWS)
             layout.template_list("SINEW_UL_events", "", result, "markers", result, "marker", rows=rows, maxrows=rows)
         if result.has_more:
             layout.operator("sinew.show_report", icon="TEXT")

@@ -91,6 +91,21 @@ def changed(holder: Any, name: str, value: Any) -> Iterator[None]:
             setattr(holder, name, before)
 
 
+@contextmanager
+def evaluated(scene: Any, things: list[Any]) -> Iterator[None]:
+    """Blender neither moves nor builds an object that is switched off, or whose collection is."""
+    with ExitStack() as stack:
+        for thing in things:
+            if thing.type == "ARMATURE":
+                stack.enter_context(changed(thing.data, "pose_position", "POSE"))
+            if not thing.visible_get():
+                stack.enter_context(changed(thing, "hide_viewport", False))
+                if scene.collection not in thing.users_collection:
+                    scene.collection.objects.link(thing)
+                    stack.callback(scene.collection.objects.unlink, thing)
+        yield
+
+
 def present_values(owner: Any, paths: set[str]) -> dict[str, Any]:
     """A curve may name what is no longer there."""
     found = {}

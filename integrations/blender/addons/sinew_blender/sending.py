@@ -8,17 +8,16 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from . import glb, markers, sampling, sending_meshes, transforms
+from . import glb, markers, sampling, sending_meshes, skeletons, transforms
 from .document import TRANSFORM_PATHS, VISIBLE, Value
 from .materials import MaterialWriter
-from .parts import MESH_TYPES, Part, Space, holds_controls, is_for_collision, lineage, parts_of, skeleton_of
+from .parts import MESH_TYPES, Part, Space, holds_controls, lineage, skeleton_of
 from .sampling import Clip, Recording
 from .transforms import IDENTITY, Array
 
@@ -54,6 +53,14 @@ def _node_names(parts: list[Part]) -> dict[Part, str]:
             for part, name in names.items()}
 
 
+def one_and_more(names: list[str]) -> str:
+    return names[0] + (f" and {len(names) - 1} more" if len(names) > 1 else "")
+
+
+def shear_warnings(names: list[str]) -> list[str]:
+    return [f"Keys cannot hold the shear that a parent's uneven scale gives {one_and_more(names)}"] if names else []
+
+
 def _inherited_marks(thing: Any) -> glb.Record:
     """The collision attributes that hold for it from above, for when it is sent without its parent."""
     return {name: value for above in reversed(lineage(thing.parent)) for name, value in Part(above).properties().items()
@@ -77,9 +84,10 @@ def _lens(camera: Any, scene: Any, metres: float) -> glb.Record:
 class _Sender:
     def __init__(self, context: Any, things: list[Any], space: Space) -> None:
         self.context, self.things, self.space = context, things, space
-        self.parts = [part for thing in things for part in parts_of(thing)]
+        tree = {part: above for thing in things for part, above in skeletons.tree_of(thing).items()}
+        self.parts = list(tree)
         self.index = {part: index for index, part in enumerate(self.parts)}
-        self.parents = {part: above for part in self.parts for above in [part.parent] if above in self.index}
+        self.parents = {part: above for part, above in tree.items() if above and above in tree}
         self.axes = {part: space.axes_of(part) for part in self.parts}
         self.local: dict[Part, Array] = {}
         self.rest: dict[Part, Array] = {}
@@ -96,20 +104,20 @@ class _Sender:
     def find_rest(self, recordings: list[Recording]) -> None:
         """A bone rests as in Edit Mode, and an object as on the first frame.
 
-        A node cannot shear, as an object does that is turned under an uneven scale, so such a node leaves its parent.
-        A collision shape must stay there. What shear is left goes into the axes, and so into the mesh.
+        A node cannot shear, as what is turned under an uneven scale does. So an object's uneven scale goes into its
+        axes, and from there into its mesh. An object that would shear all the same leaves its parent.
         """
         for part in self.parts:
             above = self.parents.get(part)
             if part.bone and above:
-                local = transforms.inverse(self.axes[above]) @ part.rest_offset @ self.axes[part]
+                local = transforms.inverse(self.axes[above]) @ part.rest_from(above) @ self.axes[part]
             else:
-                is_sheared = any(transforms.is_sheared(self._locals(part, each)) for each in recordings)
-                if is_sheared and not is_for_collision(part.thing):
+                if part.thing.type != "ARMATURE":
+                    world = self.space.to_sinew @ recordings[0].worlds[part][0] @ self.axes[part]
+                    self.axes[part] = self.axes[part] @ transforms.evening(world)
+                if any(transforms.is_sheared(self._locals(part, each)) for each in recordings):
                     self.parents.pop(part, None)
                 local = self._locals(part, recordings[0])[0]
-                if transforms.is_sheared(local):
-                    self.axes[part] = self.axes[part] @ transforms.inverse(local) @ transforms.without_shear(local)
             self.local[part] = transforms.without_shear(local)
             above = self.parents.get(part)
             self.rest[part] = self.rest[above] @ self.local[part] if above else self.local[part]
@@ -153,8 +161,11 @@ class _Sender:
 
     def add_meshes(self, first: Recording, materials: MaterialWriter) -> None:
         """Only a skin makes a node a joint, so an armature without a mesh gets one too."""
-        bones = {thing: parts_of(thing)[1:] for thing in self.things if not holds_controls(thing)}
-        unworn = {thing for thing in bones if bones[thing]}
+        bones: dict[Any, list[Part]] = {}
+        for part in self.parts:
+            if part.bone and not holds_controls(part.thing):
+                bones.setdefault(part.thing, []).append(part)
+        unworn = set(bones)
         things = [thing for thing in self.things if thing.type in MESH_TYPES]
         with sending_meshes.undeformed(self.context, things) as graph:
             for thing in things:
@@ -251,21 +262,16 @@ class _Sender:
 
 def send(context: Any, things: list[Any], clips: list[Clip], space: Space, path: Path) -> Sent:
     scene, sender = context.scene, _Sender(context, things, space)
-    with sampling.frame_kept(scene, things), ExitStack() as stack:
-        for thing in things:
-            if thing.type == "ARMATURE":
-                stack.enter_context(sampling.changed(thing.data, "pose_position", "POSE"))
-        recordings = sampling.record_clips(scene, sender.parts, clips)
-        recordings = recordings or [sampling.record(scene, sender.parts, np.array([scene.frame_current_final]))]
     materials = MaterialWriter(sender.out, sender.warnings)
-    sender.find_rest(recordings)
-    sender.add_nodes(recordings[0])
-    sender.add_meshes(recordings[0], materials)
+    with sampling.frame_kept(scene, things), sampling.evaluated(scene, things):
+        now = np.array([scene.frame_current_final])
+        recordings = sampling.record_clips(scene, sender.parts, clips) or [sampling.record(scene, sender.parts, now)]
+        sender.find_rest(recordings)
+        sender.add_nodes(recordings[0])
+        scene.frame_set(clips[0].first if clips else scene.frame_current)
+        sender.add_meshes(recordings[0], materials)
     clips = [clip for clip, recording in zip(clips, recordings) if sender.add_take(clip, recording)]
-    if sender.sheared:
-        first, *others = sender.sheared
-        sender.warnings.append(f"Keys cannot hold the shear that an uneven scale gives {first}"
-                               + f" and {len(others)} more" * bool(others))
+    sender.warnings += shear_warnings(list(sender.sheared))
     sender.out.tree["asset"]["extras"] = {"sinew_rate": [space.rate.numerator, space.rate.denominator]}
     sender.out.save(path)
     return Sent(path, space, sender.parts, sender.axes, clips, materials.by_name(), sender.warnings)

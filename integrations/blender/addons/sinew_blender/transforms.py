@@ -86,12 +86,17 @@ def _quaternions(turns: Array) -> Array:
 
 
 def decompose(matrices: Array, usual_scale: Any = (1, 1, 1)) -> tuple[Array, Array, Array]:
-    """Positions, rotations without a change of sign, and scales that are negative where `usual_scale` is."""
+    """Positions, rotations without a change of sign, and scales that are negative where `usual_scale` is.
+
+    Of a matrix with shear they keep the Y axis, along which a bone lies.
+    """
     axes = matrices[:, :3, :3]
     scales = lengths(axes, axis=1) * np.where(np.array(usual_scale) < 0, -1, 1)
     scales[np.linalg.det(axes) * scales.prod(axis=1) < 0, 0] *= -1
     has_size = abs(scales).min(axis=1) > NO_LENGTH
-    rotations = _quaternions(axes / np.where(has_size[:, None], scales, 1)[:, None, :])
+    x, y, _ = np.moveaxis(axes / np.where(has_size[:, None], scales, 1)[:, None, :], 2, 0)
+    z = unit(np.cross(x, y))
+    rotations = _quaternions(np.stack([np.cross(y, z), y, z], axis=2))
     rotations = rotations[np.maximum.accumulate(np.where(has_size, np.arange(len(axes)), has_size.argmax()))]
     agreement = np.concatenate([rotations[:1, 3], (rotations[1:] * rotations[:-1]).sum(axis=1)])
     return matrices[:, :3, 3], rotations * np.cumprod(np.where(agreement < 0, -1, 1))[:, None], scales
@@ -105,6 +110,15 @@ def without_shear(matrix: Array) -> Array:
 def without_scale(matrix: Array) -> Array:
     position, rotation, _ = decompose(matrix[None])
     return compose(position[0], rotation[0], np.ones(3))
+
+
+def evening(matrix: Array) -> Array:
+    """What takes an uneven scale and shear out of it, from the right. A mirror stays."""
+    position, rotation, scale = (each[0] for each in decompose(matrix[None]))
+    sizes = abs(scale)
+    if sizes.min() < NO_LENGTH or (np.ptp(sizes) < 1e-5 * sizes.max() and not is_sheared(matrix)):
+        return IDENTITY
+    return inverse(matrix) @ compose(position, rotation, np.sign(scale))
 
 
 def is_sheared(matrices: Array) -> bool:

@@ -21,7 +21,13 @@ from sinew.host import Changes, Channel, Host, Shot, write_cut_list, write_text 
 MODULE = "sinew_motionbuilder"
 MENU = "sinew"
 MARK_PREFIX = "sinew: "
-PROPERTIES = {"translate": "Lcl Translation", "rotate": "Lcl Rotation", "scale": "Lcl Scaling"}
+PROPERTIES = {
+    "translate": "Lcl Translation",
+    "rotate": "Lcl Rotation",
+    "scale": "Lcl Scaling",
+    "visibility": "Visibility",
+    "lens": "FocalLength",
+}
 actions: dict[tuple[str, str], Callable[[], None]] = {}
 
 
@@ -93,8 +99,11 @@ def key(channel: Channel) -> bool:
     node = found.GetAnimationNode()
     curve = (node.Nodes["xyzw".index(axis)] if axis else node).FCurve
     curve.KeyDeleteByTimeRange(time_of(channel.keys[0][0]), time_of(channel.keys[-1][0]), True)
+    shapes = fb.FBInterpolation
+    shape = shapes.kFBInterpolationConstant if kind == "visibility" else shapes.kFBInterpolationLinear
     for frame, value in channel.keys:
-        curve.Keys[curve.KeyAdd(time_of(frame), value)].Interpolation = fb.FBInterpolation.kFBInterpolationLinear
+        index = curve.KeyAdd(time_of(frame), value)
+        curve.Keys[index].Interpolation = shape
     return True
 
 

@@ -12,6 +12,7 @@ import maya_stand_in
 import motionbuilder_stand_in
 from harness import BUILD, REPOSITORY
 from host_scenes import HostTest, sinew
+from sinew.host import Changes, Channel
 
 
 class ScriptTest(HostTest):
@@ -28,6 +29,7 @@ class ScriptTest(HostTest):
 class MayaTest(ScriptTest):
     def setUp(self):
         super().setUp()
+        self.scene.node("spine_01").name = "spine 01"  # as one from 3ds Max has, which Maya spells otherwise
         maya = maya_stand_in.module_for(self.scene, self.folder)
         self.maya, self.module = maya.cmds, self.unzip(maya=maya) / "maya"
         runpy.run_path(str(self.module / "install_sinew.py"))["onMayaDroppedPythonFile"](None)
@@ -64,16 +66,18 @@ class MayaTest(ScriptTest):
         ((selection, settings),) = self.maya._exported
         self.assertIn("|root|pelvis|thigh_l", selection)
         baking = [settings["FBXExportBakeComplex" + each] for each in ("Animation", "Start", "End")]
-        self.assertEqual(baking, ["true", "10", "50"])
+        self.assertEqual((baking, settings["FBXExportConvertUnitString"]), (["true", "10", "50"], "cm"))
         self.assertEqual((self.maya._selection, self.maya._fbx), (["|root", "lambert1"], [{"the user's": "own"}]))
         self.assertEqual((self.maya._chunks, self.maya._is_in_chunk, self.shown), (["sinew mirror"], False, []))
 
     def test_events_replace_our_bookmarks_and_a_trim_sets_the_range(self):
         self.maya._bookmarks["mine"] = {"name": "Mine", "timeRangeStart": 0}
+        self.maya._bookmarks["sinewEvent9"] = {"name": "Referenced", "timeRangeStart": 0}
+        self.maya._referenced.add("sinewEvent9")
         for _ in range(2):
             self.click("Edit", "Footsteps")
         found = [(each["name"], each["timeRangeStart"]) for each in self.maya._bookmarks.values()]
-        self.assertEqual(found, [("Mine", 0), *self.footsteps()])
+        self.assertEqual(found, [("Mine", 0), ("Referenced", 0), *self.footsteps()])
         self.answers.append({"values": {"range": "20..30"}})
         self.click("Edit", "Trim")
         self.assertEqual(self.maya._range, [20, 30])
@@ -82,6 +86,9 @@ class MayaTest(ScriptTest):
         self.maya._locked = {"|root|pelvis|thigh_l|calf_l.rotate" + axis for axis in "XYZ"}
         self.click("Edit", "Hinge")
         self.assertRegex(self.shown.pop(), "got no keys: calf_l.rotate")
+        self.maya._locked, self.maya._offset = set(), {"|root|pelvis"}
+        self.click("Edit", "Mirror")
+        self.assertRegex(self.shown.pop(), "got no keys: pelvis.translate")
         self.maya._locked = {"export"}
         self.click("Edit", "Hinge")
         self.assertIn("the disk is full", self.shown.pop())
@@ -121,6 +128,11 @@ class MotionBuilderTest(ScriptTest):
         self.assertEqual((self.studio.system.CurrentTake.Name, self.shown), ("walk mirror", []))
         self.assertLessEqual({"root", "pelvis", "foot_l", "head"}, self.studio.exported[0])
         self.assertEqual(self.studio.selection(), [self.studio.models["pelvis"]])
+
+    def test_visibility_comes_back_in_steps(self):
+        self.host.apply(Changes("hide", 10, 50, False, [Channel(("root",), "visibility", [(10, 1), (50, 0)])], []))
+        self.assertEqual(self.scene.take().curve("root", "visibility").values.tolist(), [1, 0])
+        self.assertEqual([key.Interpolation for key in self.studio.found[0].FCurve.Keys], ["constant"] * 2)
 
     def test_events_become_marks_on_the_same_take(self):
         for _ in range(2):

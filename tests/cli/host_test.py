@@ -4,6 +4,7 @@ import ast
 import dataclasses
 import json
 import os
+from unittest import mock
 
 import numpy as np
 from harness import BUILD, REPOSITORY
@@ -50,6 +51,13 @@ class RoundTripTest(HostTest):
     def run_form(self, name, kind="operation", **answer):
         self.answers.append(answer)
         self.host.run(kind, name, shows_form=True)
+
+    def test_a_script_starts_although_the_host_has_a_python_of_its_own(self):
+        self.write("home/scripts/copy.py", SCRIPT % "duplicate")
+        with mock.patch.dict(os.environ, PYTHONHOME=str(self.folder)):
+            self.host.run("script", "duplicate")
+            self.assertEqual(os.environ["PYTHONHOME"], str(self.folder))
+        self.assertIn("The animation is as it was.", self.shown.pop())
 
     def test_only_what_changed_comes_back(self):
         self.host.run("operation", "hinge")

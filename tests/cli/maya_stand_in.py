@@ -1,10 +1,11 @@
 """Stands in for maya.cmds and maya.mel, with just the flags that we use, as Autodesk's reference gives them.
 
-Its scene is one of sinew's, in centimetres, and the user works in metres.
+Its scene is one of sinew's, in centimetres, and the user works in metres and radians.
 """
 
 import fnmatch
 import json
+import math
 import re
 from types import SimpleNamespace
 
@@ -12,7 +13,7 @@ from host_scenes import put_keys
 
 
 def path_of(node):
-    return f"{path_of(node.parent) if node.parent else ''}|{node.name}"
+    return f"{path_of(node.parent) if node.parent else ''}|{node.name.replace(' ', 'FBXASC032')}"
 
 
 class Commands:
@@ -21,6 +22,7 @@ class Commands:
         self._nodes = {path_of(node): node.name for node in scene.nodes}
         self._selection, self._locked, self._range = ["|root"], set(), [10.0, 50.0]
         self._bookmarks, self._commands, self._menus, self._plugins = {}, {}, {}, set()
+        self._offset, self._referenced = set(), set()
         self._fbx, self._exported, self._chunks, self._is_in_chunk = [{"the user's": "own"}], [], [], False
 
     def _mel(self, command):
@@ -37,7 +39,7 @@ class Commands:
             self._exported.append((list(self._selection), dict(self._fbx[-1])))
             self._scene.save(json.loads(found[1]))
         else:
-            switch = "(InputConnections|BakeComplexAnimation) -v (true|false)"
+            switch = "(InputConnections|Bake(Complex|Resample)Animation) -v (true|false)|ConvertUnitString cm"
             assert re.fullmatch(rf"FBXExport({switch}|BakeComplex(Start|End) -v -?\d+|UpAxis [yz])", command), command
             self._fbx[-1][command.split()[0]] = command.split()[-1]
 
@@ -64,11 +66,17 @@ class Commands:
         assert name in ("fbxmaya", "timeSliderBookmark")
         self._plugins.add(name)
 
+    def pluginInfo(self, name, *, edit, writeRequires):
+        assert name in self._plugins
+
+    def referenceQuery(self, node, *, isNodeReferenced):
+        return node in self._referenced
+
     def upAxis(self, *, query, axis):
         return "y"
 
     def currentUnit(self, *, query, linear=False, angle=False):
-        return "m" if linear else "deg"
+        return "m" if linear else "rad"
 
     def currentTime(self, time=None, *, query=False):
         put_keys(self._scene, self._keys)
@@ -87,6 +95,8 @@ class Commands:
     def ls(self, pattern=None, *, selection=False, long=False, transforms=False, type=None, recursive=False):
         if selection:
             return [each for each in self._selection if each in self._nodes or not transforms]
+        if type == "transform":
+            return list(self._nodes)
         assert type in self._plugins
         return fnmatch.filter(self._bookmarks, pattern)
 
@@ -99,8 +109,14 @@ class Commands:
     def objExists(self, plug):
         return plug.partition(".")[0] in self._nodes
 
-    def getAttr(self, plug, *, settable):
-        return plug not in self._locked
+    def getAttr(self, plug, *, settable=False, type=False):
+        node, name = plug.split(".")
+        if type:
+            return {"translate": "doubleLinear", "rotate": "doubleAngle"}.get(name[:-1], "double")
+        if settable:
+            return plug not in self._locked
+        assert name == "offsetParentMatrix"
+        return [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 5 * (node in self._offset), 0, 0, 1]
 
     def cutKey(self, plug, *, time, clear, animation="keysOrObjects"):
         assert self._is_in_chunk and animation == "objects" and time == (10, 50)
@@ -109,7 +125,7 @@ class Commands:
     def setKeyframe(self, plug, *, time, value, inTangentType, outTangentType):
         assert self._is_in_chunk and inTangentType == "linear" and outTangentType in ("linear", "step")
         node, channel = self._channel(plug)
-        self._keys[node, channel][time] = value * (100 if channel.startswith("translate") else 1)
+        self._keys[node, channel][time] = value * {"translate": 100, "rotate": 180 / math.pi}.get(channel[:-2], 1)
         return 1
 
     def createNode(self, kind, *, name, skipSelect):
@@ -120,6 +136,7 @@ class Commands:
         return name
 
     def delete(self, node):
+        assert node not in self._referenced
         del self._bookmarks[node]
 
     def setAttr(self, plug, *values, type=None):

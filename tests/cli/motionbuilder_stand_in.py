@@ -8,7 +8,7 @@ from types import SimpleNamespace as Bag
 
 from host_scenes import put_keys
 
-PROPERTIES = {"Lcl Translation": "translate", "Lcl Rotation": "rotate", "Lcl Scaling": "scale"}
+PROPERTIES = {"Lcl Translation": "translate", "Lcl Rotation": "rotate", "Lcl Scaling": "scale", "Visibility": "visibility"}
 
 
 class FBTime:
@@ -132,7 +132,7 @@ class Studio:
             UserConfigPath=str(folder / "config"),
             Scene=Bag(Characters=[self.character], Evaluate=lambda: put_keys(scene, self.keys)),
         )
-        self.edit, self.keys = Bag(Tracks=[], Childs=[]), {}
+        self.edit, self.keys, self.found = Bag(Tracks=[], Childs=[]), {}, []
         self.module = Bag(
             FBSystem=lambda: self.system,
             FBApplication=lambda: Bag(FBXFileName=str(folder / "hero.fbx"), FileExport=self.export),
@@ -145,7 +145,7 @@ class Studio:
             FBGetSelectedModels=lambda found: found.extend(self.selection()),
             FBFindModelByLabelName=self.models.get,
             FBBodyNodeId=Bag(kFBHipsNodeId="hips"),
-            FBInterpolation=Bag(kFBInterpolationLinear="linear"),
+            FBInterpolation=Bag(kFBInterpolationLinear="linear", kFBInterpolationConstant="constant"),
             FBStoryTrackType=Bag(kFBStoryTrackShot="shot"),
             FBAnimationLayerMergeOptions=Bag(kFBAnimLayerMerge_AllLayers_CompleteScene="everything"),
             FBMergeLayerMode=Bag(kFBMergeLayerModeAutomatic="automatic"),
@@ -161,11 +161,13 @@ class Studio:
     def property(self, node, name):
         animated = []
         nodes = [Bag(FCurve=Curve(self, node, f"{PROPERTIES[name]}.{axis}")) for axis in "xyz"]
+        own = Bag(FCurve=Curve(self, node, PROPERTIES[name])) if name == "Visibility" else Bag(Nodes=nodes)
+        self.found.append(own)
         return Bag(
             IsAnimatable=lambda: True,
             IsLocked=lambda: (node, name) in self.locked,
             SetAnimated=animated.append,
-            GetAnimationNode=lambda: Bag(Nodes=nodes) if animated == [True] else None,
+            GetAnimationNode=lambda: own if animated == [True] else None,
         )
 
     def add_track(self, clips, folder=None, **more):

@@ -11,13 +11,14 @@ from maya import cmds, mel
 sys.path.append(str(Path(__file__).resolve().parents[3] / "python"))  # as in the zip and a checkout
 
 import sinew  # noqa: E402
-from sinew.host import Changes, Channel, Host, mel_path, write_text  # noqa: E402
+from sinew.host import Changes, Channel, Host, mel_path, unescaped, write_text  # noqa: E402
 
 __all__ = ["build_menu", "host", "write_text"]
 
 MENU = "sinewMenu"
 BOOKMARK = "timeSliderBookmark"
 CENTIMETRES = {"mm": 0.1, "cm": 1, "m": 100, "km": 1e5, "in": 2.54, "ft": 30.48, "yd": 91.44, "mi": 160934.4}
+IDENTITY = [float(row == column) for row in range(4) for column in range(4)]
 
 
 class Maya(Host):
@@ -42,6 +43,8 @@ class Maya(Host):
                 "FBXExportBakeComplexAnimation -v true",
                 f"FBXExportBakeComplexStart -v {first}",
                 f"FBXExportBakeComplexEnd -v {last}",
+                "FBXExportBakeResampleAnimation -v true",
+                "FBXExportConvertUnitString cm",  # Maya's inner unit, so that no conversion scales the roots
                 f"FBXExportUpAxis {cmds.upAxis(query=True, axis=True)}",
                 f"FBXExport -f {mel_path(path)} -s",
             ):
@@ -54,9 +57,10 @@ class Maya(Host):
         return first, last
 
     def apply(self, changes: Changes) -> list[str]:
+        nodes = {unescaped(path): path for path in cmds.ls(type="transform", long=True)}
         cmds.undoInfo(openChunk=True, chunkName=f"sinew {changes.title}")
         try:
-            refused = [f"{each.path[-1]}.{each.name}" for each in changes.channels if not key(each)]
+            refused = [f"{each.path[-1]}.{each.name}" for each in changes.channels if not key(each, nodes)]
             if changes.has_new_range:
                 cmds.playbackOptions(minTime=changes.first, maxTime=changes.last)
             if changes.marks:
@@ -67,15 +71,19 @@ class Maya(Host):
         return refused
 
 
-def key(channel: Channel) -> bool:
+def key(channel: Channel, nodes: dict[str, str]) -> bool:
+    node = nodes.get(unescaped("|" + "|".join(channel.path)))
     kind, _, axis = channel.name.partition(".")
-    plug = "|" + "|".join(channel.path) + "." + kind + axis.upper()
-    if not cmds.objExists(plug) or not cmds.getAttr(plug, settable=True):
+    plug = f"{node}.{'focalLength' if kind == 'lens' else kind}{axis.upper()}"
+    if not node or not cmds.objExists(plug) or not cmds.getAttr(plug, settable=True):
         return False
-    factor = 1.0
-    if kind == "translate":
+    # FBX has no place for that matrix, so what comes back need not be the node's own channels.
+    if kind in ("translate", "rotate", "scale") and list(cmds.getAttr(node + ".offsetParentMatrix")) != IDENTITY:
+        return False
+    factor, measure = 1.0, cmds.getAttr(plug, type=True)
+    if measure == "doubleLinear":
         factor = 1 / CENTIMETRES[cmds.currentUnit(query=True, linear=True)]
-    elif kind == "rotate" and cmds.currentUnit(query=True, angle=True) == "rad":
+    elif measure == "doubleAngle" and cmds.currentUnit(query=True, angle=True) == "rad":
         factor = math.pi / 180
     cmds.cutKey(plug, animation="objects", time=(channel.keys[0][0], channel.keys[-1][0]), clear=True)
     leaving = "step" if kind == "visibility" else "linear"
@@ -87,8 +95,10 @@ def key(channel: Channel) -> bool:
 
 def mark(marks: list[tuple[str, int, int]]) -> None:
     cmds.loadPlugin(BOOKMARK, quiet=True)
+    cmds.pluginInfo(BOOKMARK, edit=True, writeRequires=True)  # so that opening the scene loads it
     for old in cmds.ls("sinewEvent*", type=BOOKMARK, recursive=True):
-        cmds.delete(old)
+        if not cmds.referenceQuery(old, isNodeReferenced=True):
+            cmds.delete(old)
     for name, first, last in marks:
         node = cmds.createNode(BOOKMARK, name="sinewEvent1", skipSelect=True)
         cmds.setAttr(node + ".name", name, type="string")

@@ -3,7 +3,7 @@
 from .base import Host
 from .menu import Entry
 from .shots import Shot, write_cut_list
-from .texts import mel_path, write_text
+from .texts import mel_path, unescaped, write_text
 from .trip import Changes, Channel
 
-__all__ = ["Changes", "Channel", "Entry", "Host", "Shot", "mel_path", "write_cut_list", "write_text"]
+__all__ = ["Changes", "Channel", "Entry", "Host", "Shot", "mel_path", "unescaped", "write_cut_list", "write_text"]

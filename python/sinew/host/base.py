@@ -97,7 +97,7 @@ class Host(abc.ABC):
         if changes and has_changes:
             refused = self.apply(changes)
             if refused:
-                warnings.append("These are locked, driven or missing, and got no keys: " + ", ".join(refused))
+                warnings.append("These are locked, driven, offset or missing, and got no keys: " + ", ".join(refused))
                 lines.append(warnings[-1])
             lines.append(f"Keyed {len(changes.channels) - len(refused)} channels, marked {len(changes.marks)} events.")
         elif form.comes_back:

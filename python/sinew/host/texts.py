@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 from pathlib import Path
 
 from .._errors import FileError
@@ -14,6 +15,12 @@ MEL_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r",
 def mel_path(path: str) -> str:
     """As a MEL string. The FBX commands want forward slashes on Windows too."""
     return '"' + path.replace(os.sep, "/").translate(MEL_ESCAPES) + '"'
+
+
+def unescaped(name: str) -> str:
+    """Maya's FBX importer spells each byte that no node's name may hold, such as a space, as FBXASC032."""
+    spelt = re.sub(rb"FBXASC([01]\d\d|2[0-4]\d|25[0-5])", lambda found: bytes([int(found[1])]), name.encode())
+    return spelt.decode(errors="replace")
 
 
 def write_text(path: str | Path, text: str) -> None:

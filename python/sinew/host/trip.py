@@ -5,6 +5,7 @@ Importing the result could not be undone in Maya, and would replace every curve,
 
 from __future__ import annotations
 
+import contextlib
 import os
 import tempfile
 from dataclasses import dataclass, replace
@@ -124,6 +125,17 @@ def _hold_to_frames(path: str, first: int, last: int) -> None:
                 scene.save(path)
 
 
+@contextlib.contextmanager
+def _without_hosts_python() -> Iterator[None]:
+    """Maya sets PYTHONHOME, with which the Python that runs a user's script would not start."""
+    home = os.environ.pop("PYTHONHOME", None)
+    try:
+        yield
+    finally:
+        if home is not None:
+            os.environ["PYTHONHOME"] = home
+
+
 def round_trip(form: Form, folder: str, export: Callable[[str], tuple[int, int]]) -> tuple[Report, Changes | None]:
     """`export` is a `Host.export`. Paths count from `folder`."""
     with tempfile.TemporaryDirectory(prefix="sinew-") as scratch:
@@ -140,7 +152,8 @@ def round_trip(form: Form, folder: str, export: Callable[[str], tuple[int, int]]
         try:
             if form.selection_option or form.comes_back or not form.source:
                 _hold_to_frames(sent, *export(sent))
-            report = form.tool.run(source, options, output)
+            with _without_hosts_python():
+                report = form.tool.run(source, options, output)
             notes = list(report.notes)
             changes = _changes(form.tool, sent, result, notes) if form.comes_back else None
         except Error as error:

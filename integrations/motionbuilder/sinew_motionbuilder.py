@@ -183,7 +183,8 @@ def build_menu() -> None:
 
 def install() -> None:
     code = f"import sys\nsys.path.append({str(FOLDER)!a})\nimport {MODULE}\n{MODULE}.build_menu()\n"
-    path = Path(fb.FBSystem().UserConfigPath, "PythonStartup", "start_sinew.py")
+    chosen = fb.FBConfigFile("@Application.txt").Get("Python", "PythonStartup")  # in the Preferences
+    path = Path(fb.FBSystem().UserConfigPath, chosen or "PythonStartup", "start_sinew.py")
     write_text(path, code)
     exec(code, {})
     print(f"sinew is installed. To remove it, delete {path}")

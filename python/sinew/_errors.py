@@ -34,3 +34,6 @@ class Cancelled(Error):
 
 
 BY_STATUS = {1: InputError, 2: UsageError, 3: FileError, 4: LimitError, 5: Cancelled}
+
+for _kind in (Error, *BY_STATUS.values()):
+    _kind.__module__ = "sinew"  # for tracebacks and pickles, since this module's name is not promised

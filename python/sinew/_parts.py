@@ -152,10 +152,12 @@ class Take(_Part):
 
     @property
     def start(self) -> float:
+        """The time of its first frame. `set_range` changes both ends."""
         return float(self._get("start"))
 
     @property
     def stop(self) -> float:
+        """The time of its last frame."""
         return float(self._get("stop"))
 
     def set_range(self, start: float, stop: float) -> None:
@@ -164,6 +166,7 @@ class Take(_Part):
 
     @property
     def layers(self) -> tuple[str, ...]:
+        """Their names, from the base up."""
         return tuple(self._get("layers"))
 
     @property

@@ -113,7 +113,7 @@ class MotionBuilderTest(ScriptTest):
     def test_it_starts_from_its_startup_script_and_a_refresh_adds_tools(self):
         del sys.modules["sinew_motionbuilder"], sys.path[-2]
         menus = self.studio.menus = motionbuilder_stand_in.Menus()
-        runpy.run_path(str(self.folder / "config/PythonStartup/start_sinew.py"))
+        runpy.run_path(str(self.folder / "startup/start_sinew.py"))
         self.take_the_screen_of(sys.modules["sinew_motionbuilder"].host)
         self.write("home/recipes/a/b.json", {"rootdir": ".", "steps": [{"op": "mirror"}], "output": "o/{stem}.fbx"})
         menus._click("sinew", "Refresh")

@@ -8,7 +8,8 @@ from types import SimpleNamespace as Bag
 
 from host_scenes import put_keys
 
-PROPERTIES = {"Lcl Translation": "translate", "Lcl Rotation": "rotate", "Lcl Scaling": "scale", "Visibility": "visibility"}
+PROPERTIES = {"Lcl Translation": "translate", "Lcl Rotation": "rotate", "Lcl Scaling": "scale"}
+PROPERTIES["Visibility"] = "visibility"
 
 
 class FBTime:
@@ -133,9 +134,11 @@ class Studio:
             Scene=Bag(Characters=[self.character], Evaluate=lambda: put_keys(scene, self.keys)),
         )
         self.edit, self.keys, self.found = Bag(Tracks=[], Childs=[]), {}, []
+        self.preferences = {("@Application.txt", "Python", "PythonStartup"): str(folder / "startup")}
         self.module = Bag(
             FBSystem=lambda: self.system,
             FBApplication=lambda: Bag(FBXFileName=str(folder / "hero.fbx"), FileExport=self.export),
+            FBConfigFile=lambda name: Bag(Get=lambda *item: self.preferences[(name, *item)]),
             FBMenuManager=lambda: self.menus,
             FBStory=lambda: Bag(RootEditFolder=self.edit),
             FBPlayerControl=lambda: Bag(GetTransportFpsValue=lambda: 30.0),

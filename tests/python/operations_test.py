@@ -98,6 +98,7 @@ class OperationsTest(PackageTest):
         with self.refuses("walk.bvh", sinew.InputError) as caught:
             sinew.quality("mocap/walk.bvh", max_penetration=1, floor=0.5)
         error = pickle.loads(pickle.dumps(caught.exception))  # as multiprocessing hands it back
+        self.assertEqual(f"{type(error).__module__}.{type(error).__name__}", "sinew.InputError")
         self.assertGreater(error.report.result["takes"][0]["penetration"]["value"], 400)
 
     def test_progress_rises_and_may_cancel_or_raise(self):

@@ -12,11 +12,15 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 endif()
 if(SINEW_WERROR)
-    add_compile_options($<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
+    if(NOT MSVC)
+        add_compile_options(-Werror)
+    endif()
 endif()
 
 if(MSVC)
-    add_compile_options(/W4 /utf-8)
+    # Left out: constant conditions, and conversions that GCC's -Wall -Wextra allows too.
+    add_compile_options(/W4 /utf-8 /fp:precise /wd4127 /wd4244 /wd4267 /wd4305)
+    add_compile_definitions(_UCRT_NOISY_NAN) # keeps NAN a constant
 else()
     # Fused multiply-add would make the output's bytes depend on the processor.
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wno-missing-field-initializers

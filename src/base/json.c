@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/list.h"
 #include "base/number.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -16,7 +17,7 @@ enum { MOST_KEYS_LISTED = 12 };
 enum { VALUE_COST = 64, KEY_COST = 112, LIST_COST = 96, OBJECT_COST = 192 };
 
 /* The parser is the one caller of jansson that sees an allocation fail. */
-static _Thread_local bool is_parsing, parser_lacked_memory;
+static SN_THREAD_LOCAL bool is_parsing, parser_lacked_memory;
 
 static void *allocate_or_exit(size_t size) {
     void *memory = malloc(size);

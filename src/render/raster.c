@@ -7,7 +7,6 @@
 
 /* Where in the pixel its samples are taken: a rotated grid, which suits near-upright and near-level edges. */
 static const sn_sample_floats SAMPLE_X = {0.375F, 0.875F, 0.125F, 0.625F}, SAMPLE_Y = {0.125F, 0.375F, 0.625F, 0.875F};
-static const sn_sample_ints SAMPLE_ROW = {0, 1, 2, 3};
 
 sn_raster sn_raster_with_room(sn_arena *arena, int width, int height) {
     return (sn_raster){.pixels = SN_ARRAY_UNSET(arena, sn_samples, (size_t)width * (size_t)height)};
@@ -53,6 +52,15 @@ typedef struct edge {
 static inline edge edge_of(sn_vec3 top, sn_vec3 bottom) {
     return (edge){top.x, top.y, (bottom.x - top.x) / (bottom.y - top.y)};
 }
+
+/* A triangle's edges, and the rows of samples at which it starts, bends and ends. */
+typedef struct outline {
+    edge tallest, upper, lower;
+    int first, bend, end;
+} outline;
+
+#ifdef __GNUC__
+static const sn_sample_ints SAMPLE_ROW = {0, 1, 2, 3};
 
 static inline sn_sample_ints pick_ints(sn_sample_ints where, sn_sample_ints there, sn_sample_ints elsewhere) {
     return (where & there) | (~where & elsewhere);
@@ -102,6 +110,41 @@ static inline void fill_row(const sn_raster *raster, int y, sn_sample_ints one, 
     }
 }
 
+static inline void draw_row(const sn_raster *raster, int y, const outline *o, const plane *p, int id) {
+    sn_sample_ints row = y * SN_SAMPLES + SAMPLE_ROW, one = first_columns(raster, crossings(o->tallest, y));
+    sn_sample_ints other = first_columns(raster, pick(row < o->bend, crossings(o->upper, y), crossings(o->lower, y)));
+    fill_row(raster, y, one, pick_ints((row >= o->first) & (row < o->end), other, one), p, id);
+}
+#else
+static int first_column(const sn_raster *raster, edge e, int y, int sample) {
+    float x = (float)(e.x + e.slope * (y - e.y)) + (float)e.slope * SAMPLE_Y[sample] - SAMPLE_X[sample];
+    return first_from(x, raster->left, raster->left + raster->width);
+}
+
+static void draw_row(const sn_raster *raster, int y, const outline *o, const plane *p, int id) {
+    int first[SN_SAMPLES] = {0}, end[SN_SAMPLES] = {0}, left = INT_MAX;
+    for (int i = 0, row = y * SN_SAMPLES; i < SN_SAMPLES; i++, row++) {
+        int one = first_column(raster, o->tallest, y, i);
+        int other = first_column(raster, row < o->bend ? o->upper : o->lower, y, i);
+        if (row < o->first || row >= o->end || one == other) continue;
+        first[i] = SN_MIN(one, other);
+        end[i] = SN_MAX(one, other);
+        left = SN_MIN(left, first[i]);
+    }
+    if (left == INT_MAX) return;
+    float at_left = (float)(p->point.z + p->per_x * (left - p->point.x) + p->per_y * (y - p->point.y));
+    for (int i = 0; i < SN_SAMPLES; i++) {
+        float rise = (float)p->per_x * SAMPLE_X[i] + (float)p->per_y * SAMPLE_Y[i];
+        for (int x = left; x < end[i]; x++, rise += (float)p->per_x) {
+            sn_samples *pixel = sn_raster_pixel(raster, x, y);
+            if (x < first[i] || !(at_left + rise > pixel->nearness[i])) continue;
+            pixel->nearness[i] = at_left + rise;
+            pixel->id[i] = id;
+        }
+    }
+}
+#endif
+
 static inline void order_by_y(sn_vec3 *upper, sn_vec3 *lower) {
     if (upper->y <= lower->y) return;
     sn_vec3 held = *upper;
@@ -121,11 +164,12 @@ SN_WIDE void sn_raster_flat_triangle(const sn_raster *raster, const sn_vec3 corn
     sn_vec3 normal = sn_v3_cross(sn_v3_sub(middle, top), sn_v3_sub(bottom, top));
     if (normal.z == 0) return;
     plane nearness = {top, -normal.x / normal.z, -normal.y / normal.z};
-    edge tallest = edge_of(top, bottom), upper = edge_of(top, middle), lower = edge_of(middle, bottom);
-    int bend = first_row_from(raster, middle.y);
-    for (int y = first / SN_SAMPLES; y * SN_SAMPLES < end; y++) {
-        sn_sample_ints row = y * SN_SAMPLES + SAMPLE_ROW, one = first_columns(raster, crossings(tallest, y));
-        sn_sample_ints other = first_columns(raster, pick(row < bend, crossings(upper, y), crossings(lower, y)));
-        fill_row(raster, y, one, pick_ints((row >= first) & (row < end), other, one), &nearness, id);
-    }
+    outline o = {edge_of(top, bottom),
+                 edge_of(top, middle),
+                 edge_of(middle, bottom),
+                 first,
+                 first_row_from(raster, middle.y),
+                 end};
+    for (int y = first / SN_SAMPLES; y * SN_SAMPLES < end; y++)
+        draw_row(raster, y, &o, &nearness, id);
 }

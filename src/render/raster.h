@@ -6,9 +6,15 @@
 
 enum { SN_SAMPLES = 4 }; /* in a pixel, each in a row and a column of its own */
 
-/* One value for each sample of a pixel. Arithmetic works on all at once, and a comparison gives -1 where it holds. */
+/* One value for each sample of a pixel. As vectors, arithmetic works on all at once, and a comparison gives -1 where it
+ * holds. MSVC has no such types, and gets the same bits from loops. */
+#ifdef __GNUC__
 typedef float sn_sample_floats __attribute__((vector_size(SN_SAMPLES * sizeof(float))));
 typedef int sn_sample_ints __attribute__((vector_size(SN_SAMPLES * sizeof(int))));
+#else
+typedef float sn_sample_floats[SN_SAMPLES];
+typedef int sn_sample_ints[SN_SAMPLES];
+#endif
 
 typedef struct sn_samples {
     sn_sample_floats nearness;
@@ -34,6 +40,16 @@ static inline int sn_raster_cover(const sn_samples *samples, int *id) {
         *id = SN_MAX(*id, samples->id[i]);
     }
     return cover;
+}
+
+/* Empties the samples that are no nearer than the other's. */
+static inline void sn_samples_hide_behind(sn_samples *own, const sn_samples *other) {
+#ifdef __GNUC__
+    own->id |= other->nearness >= own->nearness; /* -1 is SN_NONE */
+#else
+    for (int i = 0; i < SN_SAMPLES; i++)
+        if (other->nearness[i] >= own->nearness[i]) own->id[i] = SN_NONE;
+#endif
 }
 
 /* An empty one, at the top left. */

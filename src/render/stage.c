@@ -154,7 +154,7 @@ static void blend_ghost(const frame *f, const layer *l, const sn_raster *raster,
         for (int x = raster->left; x < raster->left + raster->width; x++) {
             sn_samples *own = sn_raster_pixel(raster, x, y);
             if (x >= solids->left && x < solids->left + solids->width)
-                own->id |= sn_raster_pixel(solids, x, y)->nearness >= own->nearness; /* -1 is SN_NONE */
+                sn_samples_hide_behind(own, sn_raster_pixel(solids, x, y));
             int id, cover = sn_raster_cover(own, &id);
             if (cover > 0)
                 sn_shader_add(f->shader, &(sn_fragment){&l->facets->items[id], id, x, y, sn_image_pixel(f->image, x, y),

@@ -38,10 +38,7 @@ file(GLOB jansson_sources ${from}/jansson/src/*.c)
 outside_library(jansson ${from}/jansson/src ${jansson_sources})
 target_compile_definitions(jansson PRIVATE HAVE_CONFIG_H)
 
-file(CONFIGURE OUTPUT stb_image.c CONTENT "#include <stb_image.h>\n")
-outside_library(stb ${from}/libstb ${made}/stb_image.c)
-target_compile_definitions(stb PRIVATE STB_IMAGE_IMPLEMENTATION STBI_ONLY_PNG STBI_ONLY_JPEG STBI_NO_STDIO)
-
+outside_library(stb ${from}/libstb ${CMAKE_CURRENT_SOURCE_DIR}/stb_image.c)
 outside_library(xxhash ${from}/xxhash xxhash.c)
 
 # mingw-w64's own mathematics runs on the x87 unit, whose precision each thread and each host program sets for itself,

@@ -1,4 +1,6 @@
-"""Checks that each folder includes only from the layers below it, and that only src/base knows the system."""
+"""Checks that each folder includes only from the layers below it, and that only src/base knows the system.
+
+It also finds calls to those functions of the C library that behave otherwise on Windows."""
 
 import re
 import sys
@@ -35,6 +37,21 @@ PORTABLE_HEADER = re.compile(
 )
 BULLET_HEADER = re.compile(r"memory|vector|(LinearMath/)?bt\w+\.h")  # for src/solve/rigid.cpp
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
+UNPORTABLE_CALLS = {
+    "qsort": "base/sort.h",
+    "getenv": "base/environment.h",
+    "fopen|remove|rename": "base/file.h",
+    "a?sinf?|a?cosf?|a?tanf?|atan2f?|expf?|log(?:2|10)?f?|powf?|cbrtf?|hypotf?": "math/elementary.h",
+}
+NOT_CODE = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL)
+
+
+def unportable_calls(path: Path) -> Iterator[str]:
+    code = NOT_CODE.sub(lambda found: "\n" * found[0].count("\n"), path.read_text(encoding="utf-8"))
+    for names, header in UNPORTABLE_CALLS.items():
+        for call in re.finditer(rf"(?<![\w.>])({names})\(", code):
+            number = code.count("\n", 0, call.start()) + 1
+            yield f"{path}:{number}: {call[1]}: it differs between systems; see {header}"
 
 
 def fault(folder: str, bracket: str, header: str) -> str | None:
@@ -56,6 +73,8 @@ def faults(source: Path) -> Iterator[str]:
         if folder not in HEIGHTS:
             yield f"{path}: its folder is in no layer"
             continue
+        if folder != "base":
+            yield from unportable_calls(path)
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
             if (include := INCLUDE.match(line)) and (why := fault(folder, include[1], include[2])):
                 yield f"{path}:{number}: {include[2]}: {why}"

@@ -30,6 +30,11 @@ class CheckLayersTest(unittest.TestCase):
         self.assertIn("by its path", self.complaint("scene/a.c", '#include "../cli/help.h"\n'))
         self.assertIn("no layer", self.complaint("misc/a.c", ""))
 
+    def test_calls_that_differ_on_windows_fail(self):
+        self.assertIn("a.c:3: qsort", self.complaint("scene/a.c", "/* one\ntwo */\nqsort(a);\n"))
+        self.assertIn("math/elementary.h", self.complaint("scene/a.c", "x = 2 * atan2(y, x);\n"))
+        self.assertEqual(self.complaint("scene/a.c", 'sn_sin(a.log("cos(")); /* pow(a) */\n'), "")
+
     def test_the_runtime_stands_alone(self):
         self.assertEqual(self.complaint("formats/a.c", '#include "runtime/sinew_clip.h"\n'), "")
         self.assertEqual(self.complaint("../runtime/a.c", "#include <string.h>\n#include <immintrin.h>\n"), "")

@@ -8,10 +8,10 @@ CHECKER = Path(__file__).parents[2] / "tools/check_symbols.py"
 
 
 class CheckSymbolsTest(unittest.TestCase):
-    def complaint(self, text):
-        """About two files that both hold the text."""
+    def complaint(self, text, names=("a.c", "b.c")):
+        """About files that all hold the text."""
         with tempfile.TemporaryDirectory() as folder:
-            for name in ("a.c", "b.c"):
+            for name in names:
                 Path(folder, name).write_text(text)
             done = subprocess.run([sys.executable, CHECKER, folder], capture_output=True, text=True)
         self.assertEqual(done.returncode != 0, done.stderr != "")
@@ -33,3 +33,10 @@ class CheckSymbolsTest(unittest.TestCase):
             "typedef struct pair {\n    int a;\n} pair;\n/*\nint remark = 1;\n*/\n",
         ]:
             self.assertEqual(self.complaint(text), "")
+
+    def test_each_system_has_each_symbol_once(self):
+        text = "int twin;\n"
+        self.assertEqual(self.complaint(text, ["a_posix.c", "a_win32.c"]), "")
+        self.assertIn("a_win32.c and", self.complaint(text, ["a_posix.c", "a_win32.c", "b_win32.c"]))
+        self.assertIn("not for the other system", self.complaint(text, ["a_posix.c"]))
+        self.assertEqual(self.complaint(text, ["a_win32.c", "win32.h"]), "")

@@ -75,12 +75,13 @@ static bool peek(const sn_link *link, sn_bytes *message) {
     return size <= left - sizeof size;
 }
 
-static void take_more(sn_link *link) {
+static void take_more(sn_link *link, bool worker_is_gone) {
     sn_buffer *in = &link->incoming;
     if (link->taken > 0) memmove(in->data, in->data + link->taken, in->size - link->taken);
     in->size -= link->taken;
     link->taken = 0;
-    link->has_ended = sn_pipe_take_into(link->pipe, in) == SN_NONE;
+    int count = sn_pipe_take_into(link->pipe, in);
+    link->has_ended = count == SN_NONE || (count == 0 && worker_is_gone);
 }
 
 bool sn_link_has_news(const sn_link *link) {
@@ -104,7 +105,14 @@ void sn_links_wait(sn_arena *arena, sn_link *const *links, int count, double sec
         if (links[i] && sn_link_has_news(links[i])) seconds = 0;
     }
     sn_pipes_wait(scratch, watches, count, seconds);
+    bool is_quiet = true;
     for (int i = 0; i < count; i++)
-        if (links[i] && watches[i].is_ready) take_more(links[i]);
+        is_quiet &= !watches[i].is_ready;
+    for (int i = 0; i < count; i++) {
+        if (!links[i]) continue;
+        /* What a dead worker has started may keep its end of the pipe open. */
+        bool is_gone = is_quiet && links[i]->worker.id && sn_child_has_ended(&links[i]->worker);
+        if (watches[i].is_ready || is_gone) take_more(links[i], is_gone);
+    }
     sn_arena_free(scratch);
 }

@@ -24,6 +24,7 @@ sn_handle sn_bind_to_parent(sn_arena *arena, sn_error *err) {
     bool leads_a_group = held_job != SN_NO_HANDLE;
     sn_hold_group(false);
     HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
+    SetHandleInformation(input, HANDLE_FLAG_INHERIT, 0); /* whoever kept it open would hide our end from the parent */
     if (leads_a_group && GetFileType(input) == FILE_TYPE_PIPE) return sn_handle_of(input);
     sn_error_set(err, SN_ERR_USAGE, SN_NOT_A_WORKER);
     return SN_NO_HANDLE;

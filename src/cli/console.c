@@ -45,6 +45,16 @@ void sn_say(sn_arena *arena, const char *format, ...) {
     sn_terminal_write(SN_STANDARD_ERROR, sn_bytes_of_text(shown));
 }
 
+int sn_show(const char *format, ...) {
+    char text[LONGEST_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    sn_terminal_write(SN_STANDARD_ERROR, sn_bytes_of_text(text));
+    return length;
+}
+
 void sn_say_note(sn_arena *arena, const sn_note *note) {
     sn_say(arena, "%s: %s", sn_note_kind_name(note->kind), note->text);
 }

@@ -11,4 +11,7 @@ bool sn_print_json(sn_arena *arena, const json_t *value, sn_error *err);
 /* One line, made printable. */
 void sn_say(sn_arena *arena, const char *format, ...) SN_PRINTF(2);
 
+/* Our own words as they are, in one piece, for a line that is redrawn. Returns their length. */
+int sn_show(const char *format, ...) SN_PRINTF(1);
+
 void sn_say_note(sn_arena *arena, const sn_note *note);

@@ -26,7 +26,8 @@ static bool list_family(const program *self, sn_error *err) {
     sn_buffer text = {.arena = self->arena};
     sn_help_for_family(&text, self->words[0]);
     if (sn_flags_ask_for_help(self->words, self->count)) return sn_print_text(&text, err);
-    fprintf(stderr, "%s\n", sn_buffer_text(&text));
+    sn_buffer_add_text(&text, "\n");
+    sn_terminal_write(SN_STANDARD_ERROR, sn_buffer_bytes(&text));
     return sn_fail(err, SN_ERR_USAGE, "%s needs one of these commands", self->words[0]);
 }
 
@@ -70,7 +71,8 @@ static bool run_program(void *context, sn_error *err) {
 
     sn_help_overview(&text);
     if (self->count > 0) return sn_print_text(&text, err);
-    fprintf(stderr, "%s\n", sn_buffer_text(&text));
+    sn_buffer_add_text(&text, "\n");
+    sn_terminal_write(SN_STANDARD_ERROR, sn_buffer_bytes(&text));
     return sn_fail(err, SN_ERR_USAGE, "no command was given");
 }
 

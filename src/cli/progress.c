@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/terminal.h"
+#include "cli/console.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -40,7 +41,7 @@ static void draw_bar(sn_progress_display *display, sn_batch_progress progress, c
     memset(bar, '-', BAR_WIDTH);
     memset(bar, '#', (size_t)progress.done * BAR_WIDTH / (size_t)progress.total);
     int status_width = SN_MAX(0, display->drawn_width - (int)strlen("[] ") - BAR_WIDTH);
-    display->drawn_width = fprintf(stderr, "\r[%s] %-*s", bar, status_width, status) - 1;
+    display->drawn_width = sn_show("\r[%s] %-*s", bar, status_width, status) - 1;
 }
 
 void sn_progress_show(sn_progress_display *display, sn_batch_progress progress) {
@@ -55,11 +56,11 @@ void sn_progress_show(sn_progress_display *display, sn_batch_progress progress) 
     if (display->is_live)
         draw_bar(display, progress, status);
     else
-        fprintf(stderr, "%s\n", status);
+        sn_show("%s\n", status);
 }
 
 void sn_progress_clear(sn_progress_display *display) {
-    if (display->drawn_width > 0) fprintf(stderr, "\r%*s\r", display->drawn_width, "");
+    if (display->drawn_width > 0) sn_show("\r%*s\r", display->drawn_width, "");
     display->drawn_width = 0;
 }
 

@@ -10,8 +10,6 @@
 #include "engine/operations.h"
 #include "engine/saving.h"
 
-#include <stdio.h>
-
 static const double POLL_SECONDS = 0.02, STATUS_SECONDS = 0.5;
 
 typedef struct record_options {
@@ -127,9 +125,9 @@ static bool listen_to_the_end(void *context, sn_error *err) {
         r->is_stopped |= is_over(r, &status, sn_clock_seconds() - started);
         if (status.recorded < shown + STATUS_SECONDS || !sn_terminal_is_live()) continue;
         shown = status.recorded;
-        fprintf(stderr, "\r%.1f s, %lld frames ", shown, (long long)status.counts.frames);
+        sn_show("\r%.1f s, %lld frames ", shown, (long long)status.counts.frames);
     }
-    if (shown > 0) fputs("\n", stderr);
+    if (shown > 0) sn_show("\n");
     return true;
 }
 

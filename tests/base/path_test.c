@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "base/platform.h"
 
 #include "base/list.h"
 #include "support/check.h"
@@ -12,6 +13,7 @@ static void splits_into_parts(void **state) {
                  {"v1.2//run", "v1.2", "run", ""},
                  {"a/.hidden", "a", ".hidden", ""},
                  {"C:\\é.glb", "C:\\", "é", ".glb"},
+                 {"\\\\host\\art\\a.glb", "\\\\host\\art\\", "a", ".glb"},
                  {"a/..", "a", "..", ""}};
     for (int row = 0; row < SN_COUNT(cases); row++) {
         assert_string_equal(sn_path_folder(*state, cases[row].path), cases[row].folder);
@@ -37,7 +39,8 @@ static void normalizes(void **state) {
                               {"/../a", "/a"},
                               {"C:\\a\\..\\b", "C:/b"},
                               {"\\\\host\\a", "//host/a"},
-                              {"//a", "/a"}};
+                              {"\\\\host\\a\\..\\b", "//host/a/b"},
+                              {"//a", SN_IS_WINDOWS ? "//a" : "/a"}};
     for (int row = 0; row < SN_COUNT(cases); row++)
         assert_string_equal(sn_path_normalize(*state, cases[row][0]), cases[row][1]);
 }
@@ -52,12 +55,25 @@ static void knows_what_stays_inside(void **state) {
         require(!sn_path_stays_inside(outside[row]), "%s", outside[row]);
 }
 
+static void knows_what_windows_allows(void **state) {
+    (void)state;
+    const char *allowed[] = {"C:\\a b/../.c", "\\\\?\\C:\\a", "\\\\?\\UNC\\host\\art\\a", "console.fbx", "com0",
+                             "com#",          "a.nul"};
+    const char *refused[] = {"NUL", "a/con.tar.gz", "Aux .fbx", "lpt9/a", "a.", "a /b",
+                             "a:b", "C:a",          "a?",       "a\tb",   "..."};
+    for (int row = 0; row < SN_COUNT(allowed); row++)
+        require(sn_path_suits_windows(allowed[row]), "%s", allowed[row]);
+    for (int row = 0; row < SN_COUNT(refused); row++)
+        require(!sn_path_suits_windows(refused[row]), "%s", refused[row]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         arena_test(splits_into_parts),
         arena_test(joins),
         arena_test(normalizes),
         cmocka_unit_test(knows_what_stays_inside),
+        cmocka_unit_test(knows_what_windows_allows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,7 +14,7 @@ compile = ninja -C $(1) -j $(JOBS) $(if $(MAKE_TERMOUT),,--quiet) $(2)
 ctest = ctest --test-dir $(1) -j $(JOBS) --no-tests=error --timeout 600 --output-on-failure --output-junit results.xml
 unittest = SINEW_BUILD=$(CURDIR)/build PYTHONPATH=$(CURDIR)/tests/cli /usr/bin/python3 -B -m unittest discover -s $(1) -p '*_test.py'
 
-.PHONY: all test test-plain test-sanitized test-packages test-windows deb wheel windows fuzz lint format demo bench clean
+.PHONY: all test test-plain test-sanitized test-packages test-windows deb wheel windows fuzz lint format generate demo bench clean
 .NOTPARALLEL:
 
 all:
@@ -69,6 +69,12 @@ lint:
 format:
 	@tools/install-packages lint
 	@git ls-files -z -co --exclude-standard '*.[ch]' '*.cpp' | xargs -0 clang-format -i
+
+# What follows from the operations' descriptions.
+generate: all
+	@build/sinew ops --markdown >docs/commands.md
+	@python3 -B tools/write_python_operations.py build/sinew >python/sinew/_operations.py
+	@python3 -B tools/check_promises.py --record
 
 demo: all
 	@build/make_sample_project demo

@@ -19,8 +19,8 @@ POLL_SECONDS = 0.05
 SAMPLE_FRAMES = 45
 TYPES = {bool: "bool", int: "number", float: "number", str: "text"}
 # An object under one of these is keyed by what the input happens to hold.
-MAPS = {"files", "legs", "namespaces", "params", "properties", "roles", "sets", "shapes", "sockets", "stamps", "uses",
-        "value"}
+MAPS = {"files", "legs", "namespaces", "params", "properties", "property_types", "roles", "sets", "shapes", "sockets",
+        "stamps", "uses", "value"}
 Samples = Iterator[tuple[str, Json]]
 
 

@@ -126,8 +126,10 @@ static void place_truth(fitter *f) {
 
 static void hold_still(fitter *f, int slot) {
     sn_lanes value = slot_of(f->locals, slot);
-    for (int lane = 0; lane < 4; lane++)
-        value.at[lane] = (float)value.at[lane];
+    for (int lane = 0; lane < 4; lane++) {
+        volatile float stored = (float)value.at[lane]; /* GCC 12's vectorizer would drop the rounding */
+        value.at[lane] = stored;
+    }
     for (int frame = 0; frame < f->source->frame_count; frame++)
         f->decoded[slot][frame] = value;
 }

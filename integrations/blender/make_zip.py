@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import importlib.util
 import os
 import sys
 import zipfile
@@ -14,15 +15,23 @@ TOP = ADD_ON.parents[3]
 LIBRARY_NAMES = {b"MZ": "sinew.dll", b"\x7fE": "libsinew.so"}  # by how the file begins
 
 
+def package() -> Path:
+    """The one beside the add-on, or else an installed one."""
+    if (TOP / "python/sinew/__init__.py").is_file():
+        return TOP / "python/sinew"
+    installed = importlib.util.find_spec("sinew")
+    if not installed or not installed.origin:
+        raise ValueError(f"the Python package sinew is neither in {TOP / 'python'} nor installed")
+    return Path(installed.origin).parent
+
+
 def contents(library: Path) -> dict[str, bytes]:
     binary = library.read_bytes()
     if binary[:2] not in LIBRARY_NAMES or b"sinew_scene_open" not in binary:
         raise ValueError(f"{library}: this is neither libsinew.so nor sinew.dll")
     files = {path.name: path for path in [*ADD_ON.glob("*.py"), ADD_ON / "blender_manifest.toml"]}
-    files.update({path.name: path for path in TOP.glob("LICENSE*") if path.is_file()})
-    files.update({f"sinew/{path.name}": path for path in (TOP / "python/sinew").glob("*.py")})
-    if "sinew/__init__.py" not in files:
-        raise ValueError(f"{TOP / 'python/sinew'}: the Python package is not there")
+    files.update({path.name: path for path in [*TOP.glob("LICENSE*"), *library.parent.glob("THIRD-PARTY*")]})
+    files.update({f"sinew/{path.name}": path for path in package().glob("*.py")})
     return {**{name: path.read_bytes() for name, path in files.items()}, f"sinew/{LIBRARY_NAMES[binary[:2]]}": binary}
 
 

@@ -123,6 +123,18 @@ class RoundTripCases(Case):
             self.scene.frame_set(frame)
             np.testing.assert_allclose((thing.pose.bones["B"]["grip"], smile.value), values, atol=1e-6)
 
+    def test_visibility_and_no_size(self):
+        crate = box("Crate")
+        crate["unknown"] = float("nan")
+        lid = box("Lid", parent=crate, location=(0, 0, 1))
+        key(crate, "scale", {1: (0, 0, 0), 4: (1, 2, 1), 10: (0, 0, 0)})
+        key(lid, "hide_render", {1: False, 4: True})
+        select(crate)
+        self.assert_reversed([crate, lid], range(1, 11))
+        for frame, is_hidden in {1: True, 7: True, 8: False}.items():
+            self.scene.frame_set(frame)
+            self.assertEqual(lid.hide_render, is_hidden)
+
     def test_only_what_changed_is_keyed_anew(self):
         thing = chain()
         swing(thing)

@@ -4,9 +4,10 @@ import math
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 from outside import Glb, farthest_from
-from stage import (SAMPLES, TO_Z_UP, Case, action_of, curves_of, human, key, new_objects, points_of, retarget, select,
-                   shown, told)
+from stage import (SAMPLES, TO_Z_UP, Case, action_of, curves_of, human, key, new_objects, points_of, retarget, run,
+                   select, shown, told)
 
 STICK = """
 control handle(at: (0, 1, 0))
@@ -68,6 +69,34 @@ class PropCases(Case):
             np.testing.assert_allclose(seen["tip"][:, :3, 3], [(0, -1, 2), (4, 0, 2 + height)], atol=1e-4)
             np.testing.assert_allclose(seen["counter"][1, :3, 3], (2.5, 0, 0), atol=1e-4)
             self.assertEqual((curves_of(action_of(controls)), len(bpy.data.actions)), (curves, 2))
+
+    def test_two_of_a_kind_are_baked_apart(self):
+        path = self.write("stick.rig", STICK)
+        sticks = [add(path), add(path)]
+        for height, (controls, *_) in enumerate(sticks):
+            key(controls.pose.bones["handle"], "location", {1: (0, 0, 0), 3: (0, height + 1, 0)})
+        select(*(controls for controls, *_ in sticks))
+        bpy.ops.sinew.bake_rig()
+        heights = [shown([skeleton], [3])["base"][0, 2, 3] for _, skeleton, _ in sticks]
+        np.testing.assert_allclose(heights, (2, 3), atol=1e-5)
+
+    def test_the_biped_rig_drives_a_character_after_the_file_is_reopened(self):
+        thing = human(location=(2, 0, 0))
+        retarget(SAMPLES / "mocap/run.bvh")
+        curves, expected = curves_of(action_of(thing)), shown([thing], [20])["hand.L"][0, :3, 3]
+        run("rig build", output=self.folder / "human.rig")
+        run("rig apply", rig=self.folder / "human.rig", ik="left_arm")
+        select(*new_objects())
+        bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "shot ü.blend"))
+        bpy.ops.wm.open_mainfile(filepath=bpy.data.filepath)
+        bpy.context.scene.frame_set(20)
+        goal = bpy.context.object.pose.bones["left_hand_ik"]
+        goal.matrix = Matrix.Translation((0, 0, 0.1)) @ goal.matrix
+        goal.keyframe_insert("location")
+        bpy.ops.sinew.bake_rig()
+        seen = shown([bpy.data.objects["Human"]], [20])["hand.L"][0, :3, 3]
+        np.testing.assert_allclose(seen, expected + (0, 0, 0.1), atol=1e-4)
+        self.assertEqual(curves_of(bpy.data.actions["run"]), curves)
 
     def test_a_prop_follows_its_character(self):
         thing = human(size=100, scale=(0.01, 0.01, 0.01), location=(3, 1, 0), rotation_euler=(0, 0, 0.5))

@@ -94,7 +94,7 @@ class ToolCases(Case):
         for option in ("impact", "node"):
             bpy.ops.sinew.fill(option=option)
         tool = ADD_ON.forms.CATALOGUE.operation("fracture")
-        self.assertEqual(ADD_ON.forms.values_of(form_of("operation:fracture"), tool),
+        self.assertEqual(ADD_ON.forms.values_of(form_of("operation:fracture"), tool, tool.options),
                          {"impact": "1,3,-2", "node": ["Wall", "Roof"]})
 
     def test_a_projects_script_and_recipe(self):

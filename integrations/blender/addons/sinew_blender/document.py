@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -208,5 +209,6 @@ class Document:
 
 def is_property(name: str, value: Any) -> bool:
     """Whether sinew takes it for a user's attribute."""
-    is_vector = isinstance(value, list) and len(value) == 3 and all(isinstance(part, (int, float)) for part in value)
-    return not name.startswith(OWN_PREFIX) and (is_vector or isinstance(value, (int, float, str)))
+    parts = value if isinstance(value, list) and len(value) == 3 else [value]
+    is_numeric = all(isinstance(part, (int, float)) and math.isfinite(part) for part in parts)
+    return not name.startswith(OWN_PREFIX) and (is_numeric or isinstance(value, str))

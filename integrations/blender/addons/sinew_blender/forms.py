@@ -136,20 +136,19 @@ def form_of(context: Any, tool: Any) -> Any:
     return getattr(context.window_manager.sinew_forms, field_name(key_of(tool)))
 
 
-def is_shown(form: Any, option: Any) -> bool:
+def options_of(tool: Any, reads_file: bool, saves_file: bool) -> list[Any]:
     """Units, axes and versions are those of files, so they mean nothing on the way from Blender to Blender."""
-    if not option.is_common:
-        return True
-    return bool(form.source if option.name in ("units", "up") else form.output)
+    return [option for option in tool.options
+            if not option.is_common or (reads_file if option.name in ("units", "up") else saves_file)]
 
 
-def values_of(form: Any, tool: Any) -> dict[str, Any]:
+def values_of(form: Any, tool: Any, options: list[Any]) -> dict[str, Any]:
     """Only what differs from its default."""
     values: dict[str, Any] = {}
-    for option in tool.options:
+    for option in options:
         name = field_name(option.name)
         value = getattr(form, name)
-        if not is_shown(form, option) or value == form.bl_rna.properties[name].default:
+        if value == form.bl_rna.properties[name].default:
             continue
         if isinstance(value, float):
             value = float(f"{value:.7g}")

@@ -118,13 +118,19 @@ def job(operator: Any, context: Any, title: str) -> Iterator[Job]:
         made = Job(context, Path(folder).resolve(), title)
         try:
             yield made
-        except Refusal as refusal:
+        except (Refusal, OSError) as refusal:
             made.outcome.error = str(refusal)
     results.show(operator, context, made.outcome)
 
 
-def can_run(operator: Any, context: Any) -> bool:
-    """In other modes Blender's undo does not cover actions."""
-    if context.mode not in ("OBJECT", "POSE"):
-        operator.poll_message_set("Works in Object Mode and Pose Mode")
-    return bool(CATALOGUE.tools) and context.mode in ("OBJECT", "POSE")
+class RunsTools:
+    """For operators. In other modes, Blender's undo does not cover actions."""
+
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls: Any, context: Any) -> bool:
+        if context.mode not in ("OBJECT", "POSE"):
+            cls.poll_message_set("Works in Object Mode and Pose Mode")
+            return False
+        return bool(CATALOGUE.tools)

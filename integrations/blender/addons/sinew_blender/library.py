@@ -17,8 +17,7 @@ FOLDER = Path(__file__).resolve().parent
 @functools.lru_cache(maxsize=None)
 def package() -> Any:
     """Its own copy is loaded under the add-on's name, so that it cannot clash with another add-on's."""
-    places = [FOLDER / "sinew", *(above / "python/sinew" for above in FOLDER.parents
-                                  if (above / "integrations/blender") in FOLDER.parents)]
+    places = [FOLDER / "sinew", *(top / "python/sinew" for top in list(FOLDER.parents)[3:4])]
     for start in (place / "__init__.py" for place in places):
         spec = importlib.util.spec_from_file_location(f"{__package__}.sinew", start) if start.is_file() else None
         if spec and spec.loader:

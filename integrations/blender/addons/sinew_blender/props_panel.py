@@ -44,10 +44,9 @@ def _add(work: Job, rig: str, options: dict[str, Any], with_takes: bool) -> None
 
 
 @registered
-class SINEW_OT_add_prop(bpy.types.Operator):
+class SINEW_OT_add_prop(jobs.RunsTools, bpy.types.Operator):
     bl_idname = "sinew.add_prop"
     bl_label = "Add Prop Rig"
-    bl_options = {"UNDO"}
     __annotations__ = {"attaches": BoolProperty(options={"SKIP_SAVE"})}
 
     @classmethod
@@ -55,10 +54,6 @@ class SINEW_OT_add_prop(bpy.types.Operator):
         if values.attaches:
             return "Fit the prop to the selected character, and let it follow the character's animation"
         return "Bring the prop in by itself, with its skin and its controls"
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return jobs.can_run(cls, context)
 
     def execute(self, context: Any) -> set[str]:
         settings = context.window_manager.sinew_prop
@@ -86,26 +81,23 @@ def _rigs(context: Any) -> list[Any]:
 
 
 @registered
-class SINEW_OT_bake_rig(bpy.types.Operator):
+class SINEW_OT_bake_rig(jobs.RunsTools, bpy.types.Operator):
     """Run the rig on its controls' animation, and key its joints"""
 
     bl_idname = "sinew.bake_rig"
     bl_label = "Bake Controls"
-    bl_options = {"UNDO"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return jobs.can_run(cls, context)
 
     def execute(self, context: Any) -> set[str]:
         with jobs.job(self, context, "rig bake") as work:
             rigs = _rigs(context)
             if not rigs:
                 raise Refusal("Select a rig's controls, or the skeleton or mesh that they drive")
-            things = gather(context, rigs)
             scene_range = context.window_manager.sinew.frames == "SCENE"
-            source = work.send(things, [sampling.current_clip(context.scene, things, rigs[0], scene_range)])
-            work.bring_back(CATALOGUE.operation("rig bake"), source, {"keep-controls": True}, "bake", rebakes=True)
+            partners = {partner.thing for rig in rigs for partner in rig.sinew.partners}
+            for rig in [rig for rig in rigs if rig not in partners] or rigs[:1]:
+                things = gather(context, [rig])
+                source = work.send(things, [sampling.current_clip(context.scene, things, rig, scene_range)])
+                work.bring_back(CATALOGUE.operation("rig bake"), source, {"keep-controls": True}, "bake", rebakes=True)
         return work.outcome.status
 
 

@@ -116,7 +116,7 @@ def _asset_name(context: Any) -> str:
 
 
 @registered
-class SINEW_OT_export_setpiece(bpy.types.Operator):
+class SINEW_OT_export_setpiece(jobs.RunsTools, bpy.types.Operator):
     bl_idname = "sinew.export_setpiece"
     bl_label = "Export Set Piece"
     __annotations__ = {"only_checks": BoolProperty(options={"SKIP_SAVE"})}
@@ -126,10 +126,6 @@ class SINEW_OT_export_setpiece(bpy.types.Operator):
         if values.only_checks:
             return "Run the export's checks, and write nothing"
         return "Rig it, add the missing collision, validate, and write all of the game's files or none"
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return jobs.can_run(cls, context)
 
     def execute(self, context: Any) -> set[str]:
         settings = context.scene.sinew_setpiece

@@ -49,8 +49,16 @@ def reload_tools() -> None:
     CATALOGUE.load(str(Path(path).parent) if path else None)
 
 
+def _options_in(form: Any, tool: Any) -> list[Any]:
+    return forms.options_of(tool, bool(form.source), bool(form.output))
+
+
+def _retarget_options(tool: Any) -> list[Any]:
+    return [option for option in forms.options_of(tool, True, False) if option.name not in ("to", "skeleton-only")]
+
+
 def run_form(work: Job, tool: Any, form: Any) -> None:
-    options = forms.values_of(form, tool)
+    options = forms.values_of(form, tool, _options_in(form, tool))
     for option in tool.options:
         if option.required and option.default is None and option.name not in options:
             raise Refusal(f"{tool.name} needs {forms.label_of(option.name)}: {option.help}")
@@ -72,19 +80,14 @@ def run_form(work: Job, tool: Any, form: Any) -> None:
 
 
 @registered
-class SINEW_OT_run(bpy.types.Operator):
+class SINEW_OT_run(jobs.RunsTools, bpy.types.Operator):
     """Send the selection through the tool, and bring the result back"""
 
     bl_idname = "sinew.run"
     bl_label = "Run"
-    bl_options = {"UNDO"}
     __annotations__ = {
         "tool": StringProperty(description="Such as operation:mirror, in place of the panel's", options={"SKIP_SAVE"}),
     }
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return jobs.can_run(cls, context)
 
     def execute(self, context: Any) -> set[str]:
         key = self.tool or context.window_manager.sinew.tool
@@ -96,22 +99,16 @@ class SINEW_OT_run(bpy.types.Operator):
 
 
 @registered
-class SINEW_OT_retarget(bpy.types.Operator):
+class SINEW_OT_retarget(jobs.RunsTools, bpy.types.Operator):
     """Put the motion of BVH, FBX or glTF files on the selected armature, as an action for each take"""
 
     bl_idname = "sinew.retarget"
-    bl_label = "Retarget onto Armature"
-    bl_options = {"UNDO"}
+    bl_label = "Retarget"
     __annotations__ = {
         "directory": StringProperty(subtype="DIR_PATH", options={"HIDDEN"}),
         "files": CollectionProperty(type=bpy.types.OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"}),
         "filter_glob": StringProperty(default="*.bvh;*.fbx;*.glb;*.gltf;*.snclip", options={"HIDDEN"}),
     }
-    SET_HERE = ("to", "skeleton-only")
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return jobs.can_run(cls, context)
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         context.window_manager.fileselect_add(self)
@@ -120,16 +117,13 @@ class SINEW_OT_retarget(bpy.types.Operator):
     def draw(self, context: Any) -> None:
         tool = CATALOGUE.operation("retarget")
         self.layout.use_property_split, self.layout.use_property_decorate = True, False
-        for option in tool.options:
-            if option.name not in self.SET_HERE and not option.is_common:
-                self.layout.prop(forms.form_of(context, tool), forms.field_name(option.name))
+        for option in _retarget_options(tool):
+            self.layout.prop(forms.form_of(context, tool), forms.field_name(option.name))
 
     def execute(self, context: Any) -> set[str]:
         with jobs.job(self, context, "retarget") as work:
             tool = CATALOGUE.operation("retarget")
-            options = forms.values_of(forms.form_of(context, tool), tool)
-            options = {option.name: options[option.name] for option in tool.options
-                       if option.name in options and option.name not in self.SET_HERE and not option.is_common}
+            options = forms.values_of(forms.form_of(context, tool), tool, _retarget_options(tool))
             armatures = [thing for thing in selection(context) if thing.type == "ARMATURE" and thing.data.bones]
             armatures = [context.object] if context.object in armatures else armatures
             if len(armatures) != 1:
@@ -249,13 +243,13 @@ class SINEW_PT_tools(Sidebar, bpy.types.Panel):
         settings, form = context.window_manager.sinew, forms.form_of(context, tool)
         column = self.layout.column()
         column.use_property_split, column.use_property_decorate = True, False
-        given = forms.values_of(form, tool)
+        options = _options_in(form, tool)
+        given = forms.values_of(form, tool, options)
         if settings.shows_all or form.source or not tool.takes_scene:
             column.prop(form, "source")
-        for place, option in enumerate(tool.options):
+        for place, option in enumerate(options):
             is_first = place < FIRST_OPTIONS and not option.is_common
-            if forms.is_shown(form, option) and (settings.shows_all or is_first or option.required
-                                                 or option.name in given):
+            if settings.shows_all or is_first or option.required or option.name in given:
                 _draw_option(column, form, option)
         if tool.output != "none" and (settings.shows_all or form.output or not tool.gives_scene):
             column.prop(form, "output")

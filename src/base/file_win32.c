@@ -192,7 +192,7 @@ static bool rename_despite_readers(const wchar_t *from, const wchar_t *to) {
     if (is_done) {
         memcpy(order, &flags, sizeof flags);
         order->FileNameLength = (DWORD)name_size;
-        memcpy((char *)order + offsetof(FILE_RENAME_INFO, FileName), to, name_size);
+        memcpy((char *)order + offsetof(FILE_RENAME_INFO, FileName), to, name_size + sizeof *to);
         is_done = SetFileInformationByHandle(sn_native(file), (FILE_INFO_BY_HANDLE_CLASS)RENAME_WITH_FLAGS, order,
                                              (DWORD)size);
     }

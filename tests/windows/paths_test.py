@@ -22,6 +22,16 @@ class PathsTest(WindowsTest):
         self.assertEqual(self.files(f"{deep}/out"), {"walk.glb": self.expected})
         self.assert_refused(["info", f"{deep}/gone.bvh"], 1, f"{deep}/gone.bvh: cannot read: no such file")
 
+    def test_backslashes_in_a_recipe_and_in_a_choice_of_clips(self):
+        for name in "walk.bvh", "a/b/walk.bvh", "a/c/walk.bvh":
+            self.write(f"art/in/{name}", bvh())
+        self.write("r.json", {"rootdir": "art\\in\\", "extensions": ["bvh"], "steps": [],
+                              "output": "art\\in\\out\\{folder}\\{stem}.glb"})
+        self.sinew("batch", "r.json", "a\\b")
+        self.assertEqual(self.files("art/in/out"), {"a/b/walk.glb": self.expected})
+        self.sinew("batch", "r.json")
+        self.assertEqual(sorted(self.files("art/in/out")), ["a/b/walk.glb", "a/c/walk.glb", "walk.glb"])
+
     def test_drives_shares_and_prefixes(self):
         share = HOME / "prefix/dosdevices/unc/studio/art"  # wine looks for \\studio\art here, and on no network
         share.parent.mkdir(parents=True)
@@ -39,7 +49,7 @@ class PathsTest(WindowsTest):
         self.write("in/a.bvh", bvh())
         self.write("r.json", {"rootdir": "in", "extensions": ["bvh"], "steps": [{"op": "convert", "fps": 20}],
                               "output": "IN/{stem}.BVH"})
-        self.assert_refused(["batch", "r.json"], 1, "would overwrite the .bvh files")
+        self.assert_refused(["batch", "r.json"], 1, "would overwrite the .BVH files")
 
     def test_names_that_windows_would_take_for_something_else_are_refused(self):
         for name in "nul.glb", "out/COM1.glb", "aux/a.glb", "walk.bvh:a.glb", "out./a.glb", "what?.glb":

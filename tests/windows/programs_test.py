@@ -21,8 +21,11 @@ class ProgramsTest(WindowsTest):
         self.assertEqual([*self.folder.rglob(".sinew-*"), *HOME.glob("prefix/drive_c/users/**/.sinew-*")], [])
 
     def told(self, text):
+        self.environment.update(STUDIO="ours", PythonIOEncoding="cp1252")
         report = self.result("batch", "r.json", "--force", f"--text={text}")
-        return report["clips"][0]["results"][0]["printed"]
+        words, *variables = report["clips"][0]["results"][0]["printed"].rsplit(" ", 2)
+        self.assertEqual(variables, ["utf-8", "ours"])
+        return words
 
     def start_and_hang(self, *options):
         self.use_stand_in("hang")

@@ -1,16 +1,17 @@
-/* Stands in for the other programs that sinew meets on Windows. Its first word says for which:
+/* Stands in for the other programs that sinew meets on Windows. Its first word says for which.
  *
- *     hold FILE                   has it open, as Maya would, until its input ends
- *     tell|hang|crash SCRIPT INPUT OUTPUT ..
- *                                 a script that prints its words and copies its input. On b.bvh it may instead hang
- *                                 with a helper, or end its worker as an access violation would
- *     anything else               ffmpeg, which writes how many bytes it was fed to the file that its last word names
- */
+ * `hold FILE` has the file open, as Maya would, until its input ends.
+ *
+ * `tell SCRIPT INPUT OUTPUT ..` is a script that prints its words and two variables, and copies its input. On b.bvh,
+ * `hang` instead waits for ever with a helper, and `crash` ends its worker as an access violation would.
+ *
+ * With a flag first it is ffmpeg, and writes how many bytes it was fed to the file that its last word names. */
 #include <windows.h>
 
 #include <fcntl.h>
 #include <io.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <tlhelp32.h>
 #include <wchar.h>
 
@@ -62,6 +63,7 @@ static int run_script(int count, wchar_t **words) {
         WideCharToMultiByte(CP_UTF8, 0, words[i], -1, text, sizeof text, NULL, NULL);
         printf("<%s>", text);
     }
+    printf(" %s %s", getenv("PYTHONIOENCODING"), getenv("STUDIO"));
     return !CopyFileW(words[3], words[4], FALSE);
 }
 

@@ -1,6 +1,7 @@
 #include "batch/project/script_op.h"
 
 #include "base/path.h"
+#include "base/platform.h"
 #include "base/process.h"
 #include "base/scratch_folder.h"
 #include "base/text.h"
@@ -65,6 +66,9 @@ static bool launch(sn_step *step, const script_options *options, const char *inp
     SN_PUSH(arena, words, NULL);
     sn_invocation program = {
         .words = words.items, .folder = options->folder, .wants_to_stop = wants_to_stop, .self = (void *)step->host};
+    /* Python would print in the system's code page, and fail on a name that lies outside it. */
+    static const char *const PRINT_UTF_8[] = {"PYTHONIOENCODING=utf-8", NULL};
+    if (SN_IS_WINDOWS) program.environment = PRINT_UTF_8;
     sn_invocation_result result;
     if (!sn_process_check(arena, &program, &result, err)) return sn_fail_in(err, "%s", script->path);
     *printed = result.output;

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "batch/vcs/p4.h"
 #include "batch/vcs/tally.h"
@@ -78,7 +79,7 @@ static entry_list entries_of(const sn_perforce *work, sn_vcs_files *files, sn_ta
 
 static const char *key_of(const sn_perforce *work, const char *local) {
     const char *path = sn_path_normalize(work->arena, local);
-    return work->p4.ignores_case ? sn_text_lower(work->arena, path) : path;
+    return work->p4.ignores_case || SN_IS_WINDOWS ? sn_text_lower(work->arena, path) : path;
 }
 
 /* Each once, though clips may share a picture. */

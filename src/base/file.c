@@ -23,6 +23,10 @@ static size_t folder_length(const char *path, size_t length) {
     return length;
 }
 
+static const char *below(sn_arena *arena, const char *folder, const char *rest) {
+    return sn_text_format(arena, "%s%s%s", folder, is_separator(folder[strlen(folder) - 1]) ? "" : "/", rest);
+}
+
 static bool require_regular(const char *path, const sn_file_status *status, sn_error *err) {
     return status->is_regular || sn_fail(err, SN_ERR_FILE, "%s: is a %s, not a file", path,
                                          status->info.is_folder ? "folder" : "pipe, socket or device");
@@ -48,8 +52,7 @@ const char *sn_file_destination(sn_arena *arena, const char *path) {
     for (size_t length = strlen(path);; existing[length] = 0) {
         const char *resolved = sn_file_resolve(arena, existing), *rest = path + length;
         if (resolved && !*rest) return resolved;
-        if (resolved)
-            return sn_path_normalize(arena, sn_text_format(arena, "%s%s", sn_path_join(arena, resolved, ""), rest));
+        if (resolved) return sn_path_normalize(arena, below(arena, resolved, rest));
         if (length == 0 || (SN_IS_WINDOWS && length <= sn_path_root_length(path))) return NULL;
         length = folder_length(path, length - 1);
     }
@@ -134,7 +137,7 @@ static bool plan_file(sn_arena *arena, const sn_file *file, pending_file *pendin
 }
 
 bool sn_make_folders(char *path) {
-    for (char *end = path + sn_path_root_length(path); *end; end++) {
+    for (char *end = path + (SN_IS_WINDOWS ? sn_path_root_length(path) : *path != 0); *end; end++) {
         if (!is_separator(*end)) continue;
         char separator = *end;
         *end = 0;
@@ -231,7 +234,7 @@ bool sn_folder_list(sn_arena *arena, const char *folder, bool recursive, sn_text
     for (int index = 0; index < list.folders.count; index++) {
         sn_arena *scratch = sn_arena_child(arena);
         list.prefix = list.folders.items[index];
-        const char *path = index ? sn_text_format(scratch, "%s%s", sn_path_join(scratch, root, ""), list.prefix) : root;
+        const char *path = index ? below(scratch, root, list.prefix) : root;
         bool listed =
             sn_folder_each(scratch, path, list_entry, &list) || sn_fail_with_reason(err, path, "list the folder");
         sn_arena_free(scratch);

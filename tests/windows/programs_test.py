@@ -24,7 +24,7 @@ class ProgramsTest(WindowsTest):
         self.environment.update(STUDIO="ours", PythonIOEncoding="cp1252")
         report = self.result("batch", "r.json", "--force", f"--text={text}")
         words, *variables = report["clips"][0]["results"][0]["printed"].rsplit(" ", 2)
-        self.assertEqual(variables, ["utf-8", "ours"])
+        self.assertEqual(variables, ["utf-8", "ours\n"])
         return words
 
     def start_and_hang(self, *options):

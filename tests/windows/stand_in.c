@@ -63,7 +63,7 @@ static int run_script(int count, wchar_t **words) {
         WideCharToMultiByte(CP_UTF8, 0, words[i], -1, text, sizeof text, NULL, NULL);
         printf("<%s>", text);
     }
-    printf(" %s %s", getenv("PYTHONIOENCODING"), getenv("STUDIO"));
+    printf(" %s %s\r\n", getenv("PYTHONIOENCODING"), getenv("STUDIO"));
     return !CopyFileW(words[3], words[4], FALSE);
 }
 

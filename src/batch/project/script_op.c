@@ -54,6 +54,13 @@ static bool note_inputs(sn_step *step, const script_options *options, sn_error *
     return host->read(host->self, script->path, true, &content, err);
 }
 
+static const char *with_plain_line_ends(sn_arena *arena, sn_bytes printed) {
+    char *text = SN_ARRAY(arena, char, printed.size + 1), *end = text;
+    for (size_t i = 0; i < printed.size; i++)
+        if (printed.data[i] != '\r' || printed.data[i + 1] != '\n') *end++ = (char)printed.data[i];
+    return text;
+}
+
 static bool launch(sn_step *step, const script_options *options, const char *input, const char *output,
                    sn_bytes *printed, sn_error *err) {
     sn_arena *arena = step->arena;
@@ -72,7 +79,7 @@ static bool launch(sn_step *step, const script_options *options, const char *inp
     sn_invocation_result result;
     if (!sn_process_check(arena, &program, &result, err)) return sn_fail_in(err, "%s", script->path);
     *printed = result.output;
-    json_object_set_new(step->result, "printed", sn_json_text((const char *)result.output.data));
+    json_object_set_new(step->result, "printed", sn_json_text(with_plain_line_ends(arena, result.output)));
     sn_file_info info;
     return !output || sn_file_stat(output, &info) ||
            sn_fail(err, SN_ERR_FILE, "%s wrote nothing; it must save to the second file that it is given",

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import zipfile
 
 from determinism_test import HASHES
 from harness import BUILD, REPOSITORY, SINEW, bvh
@@ -36,6 +37,14 @@ class PackageTest(WindowsTest):
         self.assertLessEqual(built | {"three.js"}, set(named))
         for path in "LICENSE.txt", "python/sinew/__init__.py", "docs/windows.md":
             self.assertTrue((PACKAGE / path).is_file(), path)
+
+    def test_the_wheel_and_the_add_on_hold_that_dll_with_its_notices(self):
+        (wheel,) = BUILD.glob("sinew-*-py3-none-win_amd64.whl")
+        for path in wheel, PACKAGE / "sinew_blender.zip":
+            with zipfile.ZipFile(path) as archive:
+                held = {name.split("/")[-1]: archive.read(name) for name in archive.namelist()}
+            for name in "sinew.dll", "THIRD-PARTY.txt":
+                self.assertTrue(held[name] == (PACKAGE / name).read_bytes(), f"{path.name}: {name}")
 
     def test_a_c_program_runs_a_job_on_the_dll(self):
         self.run_program(*COMPILER, REPOSITORY / "examples/run_job.c", "-I", PACKAGE / "include",

@@ -12,6 +12,7 @@ from .transforms import Array
 HAS_SLOTS: bool = bpy.app.version >= (4, 4, 0)
 CONSTANT, LINEAR = 0, 1  # Blender's numbers for these interpolations
 BAKED = "sinew_baked"  # on an action of joints that a rig drives: the take that it was baked from
+CYCLE_SETTINGS = ("mode_before", "mode_after", "cycles_before", "cycles_after", "mute")
 
 
 class Play(NamedTuple):
@@ -73,8 +74,14 @@ def is_layered(owner: Any) -> bool:
     data = owner.animation_data
     if not data:
         return False
-    has_tracks = data.use_nla and any(track.strips and not track.mute for track in data.nla_tracks)
+    has_tracks = data.use_nla and any(track.is_solo or (track.strips and not track.mute) for track in data.nla_tracks)
     return bool(has_tracks or data.action_blend_type != "REPLACE" or data.action_influence != 1)
+
+
+def tweaked(things: Iterable[Any]) -> str:
+    """Why they cannot get another action now, if that is so."""
+    names = [owner.name for owner in owners_of(things) if owner.animation_data and owner.animation_data.use_tweak_mode]
+    return f"{names[0]} is in the NLA editor's tweak mode: leave that first" if names else ""
 
 
 def stash(owner: Any, play: Play, name: str) -> None:
@@ -85,8 +92,12 @@ def stash(owner: Any, play: Play, name: str) -> None:
 
 
 def write_curve(channels: Any, path: str, index: int, group: str, frames: Array, values: Array, steps: bool) -> None:
-    old = channels.fcurves.find(path, index=index)
+    """If it replaces a curve over the same frames, it repeats as that did."""
+    old, cycles = channels.fcurves.find(path, index=index), []
     if old:
+        if np.allclose(old.range(), frames[[0, -1]]):
+            cycles = [{name: getattr(each, name) for name in CYCLE_SETTINGS}
+                      for each in old.modifiers if each.type == "CYCLES"]
         channels.fcurves.remove(old)
     curve = channels.fcurves.new(path, index=index)
     if group:
@@ -95,4 +106,8 @@ def write_curve(channels: Any, path: str, index: int, group: str, frames: Array,
     points.add(len(frames))
     points.foreach_set("co", np.column_stack([frames, values]).astype(np.float32).ravel())
     points.foreach_set("interpolation", [CONSTANT if steps else LINEAR] * len(frames))
+    for settings in cycles:
+        modifier = curve.modifiers.new("CYCLES")
+        for name, value in settings.items():
+            setattr(modifier, name, value)
     curve.update()

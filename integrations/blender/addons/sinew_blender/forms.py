@@ -61,9 +61,14 @@ def path_field(subtype: str = "FILE_PATH", **about: Any) -> Any:
     return StringProperty(subtype=subtype, **relative, **about)
 
 
+def _typed_path(text: str) -> Path:
+    """Windows' Copy as Path puts quotes around it."""
+    return Path(os.path.expanduser(bpy.path.abspath(text.strip().strip('"'))))
+
+
 def full_path(text: str) -> str:
     """A bare word may be a stock rig or one of the project's, so it stays unless such a file lies beside the scene."""
-    path = Path(bpy.path.abspath(text)).expanduser()
+    path = _typed_path(text)
     if path.is_absolute():
         return os.path.normpath(path)
     beside = Path(bpy.data.filepath).parent / path
@@ -71,7 +76,7 @@ def full_path(text: str) -> str:
 
 
 def output_path(text: str) -> Path:
-    path = Path(bpy.path.abspath(text)).expanduser()
+    path = _typed_path(text)
     if not path.is_absolute() and not bpy.data.filepath:
         raise Refusal(f"{text} is relative to the .blend file: save that first, or give a full path")
     return Path(os.path.normpath(Path(bpy.data.filepath).parent / path))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -41,9 +42,8 @@ class Job:
     def send(self, things: list[Any], clips: list[Clip], origin: Array | None = None) -> Path:
         if not things:
             raise Refusal("Select the objects to work on")
-        for owner in actions.owners_of(things):
-            if owner.animation_data and owner.animation_data.use_tweak_mode:
-                raise Refusal(f"{owner.name} is in the NLA editor's tweak mode: leave that first")
+        if actions.tweaked(things):
+            raise Refusal(actions.tweaked(things))
         self.context.view_layer.update()
         space = Space(self.context.scene, staging.origin_for(things) if origin is None else origin)
         self.sent = sending.send(self.context, things, clips, space, self._source)
@@ -114,12 +114,13 @@ class Job:
 @contextmanager
 def job(operator: Any, context: Any, title: str) -> Iterator[Job]:
     """A refusal ends up in the outcome, which is shown either way."""
-    with tempfile.TemporaryDirectory(prefix="sinew-") as folder:
-        made = Job(context, Path(folder).resolve(), title)
-        try:
-            yield made
-        except (Refusal, OSError) as refusal:
-            made.outcome.error = str(refusal)
+    made = Job(context, Path(tempfile.mkdtemp(prefix="sinew-")).resolve(), title)
+    try:
+        yield made
+    except (Refusal, OSError) as refusal:
+        made.outcome.error = str(refusal)
+    finally:
+        shutil.rmtree(made.folder, ignore_errors=True)  # on Windows, a virus scanner may still have a file open
     results.show(operator, context, made.outcome)
 
 

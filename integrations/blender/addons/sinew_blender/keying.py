@@ -7,6 +7,7 @@ anew. So hand-made curves outlast every tool that leaves their bones alone.
 from __future__ import annotations
 
 import math
+import re
 import time
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ from .transforms import Array
 ON_FRAME = 2e-3
 STILL = 1e-6
 CLOSE = 1e-4  # how far a channel may stray between the keys that a take has
+IN_POSE = re.compile(r'(^|^pose\.bones\[.*"\]\.)((delta_)?(location|rotation_\w+|scale)$|constraints\[)')
 
 
 class Channel(NamedTuple):
@@ -120,6 +122,12 @@ def _event_facts(take: Take | None) -> list[list[tuple[Any, ...]]]:
     lists = [take.events.get(key, []) if take else [] for key in ("events", "removed")]
     return [sorted((round(each["time"], 5), each["name"], each.get("joint") or "", each.get("duration", 0))
                    for each in events) for events in lists]
+
+
+def _left_behind(owner: Any, old: Play, new: Play) -> list[str]:
+    """What the old action changes that sinew does not see, such as a modifier's strength."""
+    changing = {curve.data_path for curve in old.curves() if len({key.co.y for key in curve.keyframe_points}) > 1}
+    return sorted(path for path in sampling.present_values(owner, changing - new.paths()) if not IN_POSE.search(path))
 
 
 class Keyer:
@@ -318,11 +326,15 @@ class Keyer:
             if any(channel.path in driven and np.ptp(channel.rows, axis=0).max() > CLOSE
                    for channel in plan.channels.get(owner, [])):
                 self._warnings[f"Some channels of {owner.name} have drivers, which overrule the new keys"] = None
+            left = _left_behind(owner, plan.clip.plays.get(owner, Play()), play) if plan.clip else []
+            if left:
+                self._warnings[f"The keys of {owner.name}'s {one_and_more(left)} are only in the old action"] = None
         for action in fresh:
             users = [owner for owner, play in plays.items() if play.action == action]
             is_one_of_several = len(users) == 1 and (len(plays) > 1 or self.rebakes)
             action.name = f"{users[0].name[:max(62 - len(name), 8)]}|{name}" if is_one_of_several else name
-            markers.clear(action)
+            if plan.clip:
+                markers.clear(action, plan.clip.first, plan.clip.last)
         carrier = next((play.action for play in plays.values()), None)
         if carrier in fresh:
             self._mark(plan, carrier)

@@ -65,9 +65,11 @@ def events_of(actions: list[Any], timeline: list[list[Any]], first: float, last:
     }
 
 
-def clear(action: Any) -> None:
-    for marker in list(action.pose_markers):
-        action.pose_markers.remove(marker)
+def clear(action: Any, first: float, last: float) -> None:
+    """Markers beyond these frames were not sent, so nothing comes back in their place."""
+    for marker in reversed(list(action.pose_markers)):
+        if first <= marker.frame <= last:
+            action.pose_markers.remove(marker)
     action.pop(STORE, None)
 
 
@@ -77,8 +79,8 @@ def mark(action: Any, events: Record, timeline: list[list[Any]], first: float, f
         for key in ("events", "removed")
     }
     for event in stored["events"]:
-        action.pose_markers.new(event["name"]).frame = _nearest_frame(event)
-    for event, marker in zip(stored["events"], action.pose_markers):
+        marker = action.pose_markers.new(event["name"])
+        marker.frame = _nearest_frame(event)
         event["name"] = marker.name  # Blender cuts a long one short
     if stored["events"] or stored["removed"] or timeline:
         action[STORE] = json.dumps({**stored, "timeline": timeline})

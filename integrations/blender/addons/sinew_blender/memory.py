@@ -43,13 +43,16 @@ def switch(thing: Any, owner: Any, play: Play, run: str) -> None:
     before = actions.play_of(data)
     if before == play:
         return
+    solos = [f"animation_data.nla_tracks[{place}].is_solo"
+             for place, track in enumerate(data.nla_tracks) if track.is_solo]
+    alone = {**BLENDING, **dict.fromkeys(solos, False)}  # a solo track silences the action
     earlier = _stack(thing, owner).add()
     earlier.action, earlier.slot, earlier.run = before.action, before.slot, run
-    earlier.values = json.dumps(sampling.present_values(owner, (play.paths() - before.paths()) | set(BLENDING)))
+    earlier.values = json.dumps(sampling.present_values(owner, (play.paths() - before.paths()) | set(alone)))
     if before.action and not before.action.library:
         before.action.use_fake_user = True
     actions.set_play(data, play)
-    sampling.set_values(owner, BLENDING)
+    sampling.set_values(owner, alone)
 
 
 def latest_run(thing: Any) -> str:

@@ -18,7 +18,7 @@ from .matching import Matching
 from .materials import MaterialReader
 from .parts import Part, Space, holds_controls, is_for_collision, lineage
 from .posing import Link
-from .sending import Sent
+from .sending import Sent, one_and_more
 from .transforms import inverse
 
 MADE_FROM = Value("property", "collision_source")
@@ -123,12 +123,16 @@ def receive(context: Any, path: Path, sent: Sent | None, label: str, start: floa
 
     outdated = _outdated_shapes(matching)
     received.replaced = [thing for thing in matching.replaced if thing not in outdated]
+    if outdated:
+        names = one_and_more(sorted(thing.name for thing in outdated))
+        received.warnings.append(f"Deleted {names}, which an earlier run made: new collision shapes take their place")
     for thing in outdated:
         bpy.data.objects.remove(thing)
     if matching.new:
         builder = Builder(after, matching.new, links, space)
         builder.build(context, label, MaterialReader(after.file, sent.materials if sent else {}))
-        received.new, received.warnings = builder.things, builder.warnings
+        received.new = builder.things
+        received.warnings += builder.warnings
     valued = {link.node: part for part, link in reversed(links.items()) if not link.rides}
     for node, part in valued.items():
         is_changed = _set_values(part, node, matching.originals[part] if part in matching.kept else None)

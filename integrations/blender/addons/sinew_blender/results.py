@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringProperty
 
-from . import memory, sampling
+from . import actions, memory, sampling
 from .receiving import Received
 from .registry import properties, registered
 
@@ -237,7 +237,12 @@ class SINEW_OT_go_back(bpy.types.Operator):
         return bool(_latest_run(context))
 
     def execute(self, context: Any) -> set[str]:
-        memory.go_back(list(context.scene.objects), _latest_run(context))
+        run = _latest_run(context)
+        things = [thing for thing in context.scene.objects if memory.latest_run(thing) >= run]
+        if actions.tweaked(things):
+            self.report({"ERROR"}, actions.tweaked(things))
+            return {"CANCELLED"}
+        memory.go_back(things, run)
         context.scene.frame_set(context.scene.frame_current, subframe=context.scene.frame_subframe)
         return {"FINISHED"}
 

@@ -194,6 +194,10 @@ class SINEW_OT_fill(bpy.types.Operator):
             return "Take the 3D cursor's place, in sinew's metres with Y up"
         return "Take the selected bones in Pose Mode, or else the selected objects"
 
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return chosen_tool(context) is not None
+
     def execute(self, context: Any) -> set[str]:
         tool = chosen_tool(context)
         if self.option in PLACE_OPTIONS:

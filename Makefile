@@ -1,6 +1,8 @@
 # A thin front for CMake. Each target installs the Debian packages that it lacks.
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 FUZZ_SECONDS ?= 600
+# Debian's NumPy belongs to its own Python, which need not be the first on the path.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 clang = -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
 options_build/sanitized = $(clang) -DSINEW_TESTS=ON -DSINEW_SANITIZE=ON
@@ -12,7 +14,7 @@ fuzz_folder = $(if $(FUZZ_RUNS),build/sanitized,build/fuzz)
 configure = cmake -S . -B $(1) -G Ninja $(options_$(1)) $(2) --log-level=WARNING >/dev/null
 compile = ninja -C $(1) -j $(JOBS) $(if $(MAKE_TERMOUT),,--quiet) $(2)
 ctest = ctest --test-dir $(1) -j $(JOBS) --no-tests=error --timeout 600 --output-on-failure --output-junit results.xml
-unittest = SINEW_BUILD=$(CURDIR)/build PYTHONPATH=$(CURDIR)/tests/cli /usr/bin/python3 -B -m unittest discover -s $(1) -p '*_test.py'
+unittest = SINEW_BUILD=$(CURDIR)/build PYTHONPATH=$(CURDIR)/tests/cli $(PYTHON) -B -m unittest discover -s $(1) -p '*_test.py'
 
 .PHONY: all test test-plain test-sanitized test-packages test-windows deb wheel windows fuzz lint format generate demo bench clean
 .NOTPARALLEL:
@@ -41,7 +43,8 @@ deb: all
 	@packaging/debian/build
 
 wheel: all
-	@python3 -B packaging/python/wheel_backend.py build build/libsinew.so
+	@tools/install-packages packages
+	@$(PYTHON) -B packaging/python/wheel_backend.py build build/libsinew.so
 
 windows:
 	@tools/install-packages build windows
@@ -73,8 +76,8 @@ format:
 # What follows from the operations' descriptions.
 generate: all
 	@build/sinew ops --markdown >docs/commands.md
-	@python3 -B tools/write_python_operations.py build/sinew >python/sinew/_operations.py
-	@python3 -B tools/check_promises.py --record
+	@$(PYTHON) -B tools/write_python_operations.py build/sinew >python/sinew/_operations.py
+	@$(PYTHON) -B tools/check_promises.py --record
 
 demo: all
 	@build/make_sample_project demo
@@ -85,19 +88,19 @@ demo: all
 
 bench: all
 	@tools/install-packages bench
-	@python3 bench/main_job.py
-	@python3 bench/library.py
-	@python3 bench/batch_overhead.py
-	@python3 bench/formats.py
-	@python3 bench/growth.py
-	@python3 bench/tools.py
-	@python3 bench/audit.py
-	@python3 bench/cutscene.py
-	@python3 bench/level.py
-	@python3 bench/fracture.py
-	@python3 bench/collision.py
-	@python3 bench/playblast.py
-	@python3 bench/simulate.py
+	@$(PYTHON) bench/main_job.py
+	@$(PYTHON) bench/library.py
+	@$(PYTHON) bench/batch_overhead.py
+	@$(PYTHON) bench/formats.py
+	@$(PYTHON) bench/growth.py
+	@$(PYTHON) bench/tools.py
+	@$(PYTHON) bench/audit.py
+	@$(PYTHON) bench/cutscene.py
+	@$(PYTHON) bench/level.py
+	@$(PYTHON) bench/fracture.py
+	@$(PYTHON) bench/collision.py
+	@$(PYTHON) bench/playblast.py
+	@$(PYTHON) bench/simulate.py
 	@tools/install-packages test
 	@node bench/ui.js
 	@build/rig_speed

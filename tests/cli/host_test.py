@@ -139,6 +139,12 @@ class RoundTripTest(HostTest):
         self.assertIn('no script "gone"', self.shown[-1])
         self.assertEqual(self.host.applied, [])
 
+    def test_the_memory_of_version_1_still_fills_a_form(self):
+        self.write("home/forms.json", (REPOSITORY / "tests/fixtures/v1/home/forms.json").read_text(encoding="utf-8"))
+        self.host.run("operation", "key show")
+        self.assertEqual(self.asked, [])
+        self.assertRegex(self.shown[-1], r"(?s)pelvis.*head")
+
     def test_a_damaged_memory_is_replaced_and_a_newer_one_kept(self):
         for content in ("{", [], {"tools": 3}, {"tools": {"operation info": 3}}, {"version": 2}):
             path = self.write("home/forms.json", content)

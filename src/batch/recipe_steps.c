@@ -158,17 +158,6 @@ static bool take_conditions(const step_reader *reader, json_t *step, bool *is_on
     return true;
 }
 
-static bool name_characters(const step_reader *reader, const sn_op *op, json_t *step, sn_error *err) {
-    const sn_recipe_source *source = reader->recipe->source;
-    for (int i = 0; i < op->option_count; i++) {
-        const char *path = json_string_value(json_object_get(step, op->options[i].name));
-        if (!path || !sn_option_is_character(&op->options[i])) continue;
-        if (!sn_project_character(reader->arena, &source->project, source->folder, &path, err)) return false;
-        json_object_set_new(step, op->options[i].name, json_string_nocheck(path));
-    }
-    return true;
-}
-
 /* So that a fault does not lie hidden until someone ticks a box. */
 static bool check_idle_step(sn_arena *arena, const sn_op *op, const json_t *step, sn_error *err) {
     sn_option_groups groups = sn_op_groups(arena, op);
@@ -188,7 +177,8 @@ static bool read_step(step_reader *reader, const json_t *stated, json_t *steps, 
     json_array_append(steps, step);
     *op = is_on ? found : NULL;
     if (!is_on) return check_idle_step(reader->arena, found, step, err);
-    if (!name_characters(reader, found, step, err)) return false;
+    const sn_recipe_source *source = reader->recipe->source;
+    if (!sn_project_name_characters(reader->arena, &source->project, source->folder, found, step, err)) return false;
     sn_json_write(reader->essence, step, false);
     if (sn_script_of(found)) note_script(reader, sn_script_of(found));
     return true;

@@ -21,6 +21,9 @@ typedef struct sn_job {
     sn_fence fence;
     /* If set, the steps run on a clone of this, and `input` is only its name. It must outlive what they make of it. */
     const sn_document *start;
+    /* The files that `start` was made from, which saving spares as if the job had read them. */
+    const sn_input *start_files;
+    int start_file_count;
     bool keeps_edits; /* the caller keeps the outcome's document, so an edit without an output is not lost */
 } sn_job;
 

@@ -245,9 +245,18 @@ static bool save(execution *run, const workpiece *piece, sn_error *err) {
     return true;
 }
 
+static void count_start_files(const sn_job *job, sn_inputs *inputs) {
+    for (int i = 0; job->output && i < job->start_file_count; i++) {
+        sn_input file = job->start_files[i];
+        file.stamp = sn_stamp_again(inputs->arena, &file.stamp); /* an earlier save may have changed it */
+        SN_PUSH(inputs->arena, inputs->list, file);
+    }
+}
+
 static sn_document *load_input(execution *run, sn_error *err) {
     const sn_plan *plan = run->job->plan;
     const char *path = run->job->input;
+    count_start_files(run->job, &run->outcome->inputs);
     if (run->job->start) return sn_document_clone(run->session->job_arena, run->job->start);
     if (plan->steps.count > 0 && plan->steps.items[0].op->own_input)
         return sn_document_wrap(run->session->job_arena, sn_scene_new(run->session->job_arena));

@@ -85,10 +85,7 @@ static bool read_job(void *context, sn_error *err) {
 }
 
 static bool tell_progress(void *context, double done) {
-    sn_library_job *self = context;
-    /* The first call comes once the job has its list of inputs, and before it reads any. */
-    if (self->job.output && self->outcome.inputs.list.count == 0)
-        sn_sources_protect(&self->sources, &self->outcome.inputs);
+    const sn_library_job *self = context;
     return !self->progress || self->progress(self->context, done);
 }
 
@@ -140,6 +137,8 @@ bool sn_library_job_run(sn_library_job *self) {
                          .may_replace_input = true,
                          .watcher = {self, tell_progress, check_out},
                          .start = self->start,
+                         .start_files = self->sources.files.items,
+                         .start_file_count = self->sources.files.count,
                          .keeps_edits = self->keeps_edits};
     self->is_done = sn_arena_guard(self->home, read_job, self, err) &&
                     sn_session_run(self->executor, &self->job, &self->outcome, err);

@@ -42,11 +42,3 @@ sn_sources sn_sources_after(sn_arena *arena, const sn_sources *earlier, const sn
     }
     return sources;
 }
-
-void sn_sources_protect(const sn_sources *sources, sn_inputs *inputs) {
-    for (int i = 0; i < sources->files.count; i++) {
-        sn_input file = sources->files.items[i];
-        file.stamp = sn_stamp_again(inputs->arena, &file.stamp); /* an earlier save may have changed it */
-        SN_PUSH(inputs->arena, inputs->list, file);
-    }
-}

@@ -14,6 +14,3 @@ const char *sn_absolute_path(sn_arena *arena, const char *path);
 
 /* Those of the scene that a job has left. */
 sn_sources sn_sources_after(sn_arena *arena, const sn_sources *earlier, const sn_job *job, const sn_outcome *outcome);
-
-/* Counts them among a job's inputs, so that saving spares them as it would if the job had read them. */
-void sn_sources_protect(const sn_sources *sources, sn_inputs *inputs);

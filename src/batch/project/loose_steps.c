@@ -18,16 +18,6 @@ static const sn_op *find_op(sn_arena *arena, const sn_project *project, const js
     return script && !script->error ? &script->op : NULL;
 }
 
-static bool name_characters(sn_arena *arena, const sn_project *project, const sn_op *op, json_t *step, sn_error *err) {
-    for (int i = 0; i < op->option_count; i++) {
-        const char *path = json_string_value(json_object_get(step, op->options[i].name));
-        if (!path || !sn_option_is_character(&op->options[i])) continue;
-        if (!sn_project_character(arena, project, "", &path, err)) return false;
-        json_object_set_new(step, op->options[i].name, sn_json_text(path));
-    }
-    return true;
-}
-
 bool sn_is_rig_file(const char *path) {
     return sn_text_ends_with_folded(path, ".rig");
 }
@@ -53,7 +43,8 @@ bool sn_plan_loose_steps(sn_arena *arena, const sn_project *project, json_t *ste
     for (size_t i = 0; i < json_array_size(steps); i++) {
         json_t *step = json_array_get(steps, i);
         ops[i] = find_op(arena, project, step, err);
-        if (!ops[i] || !name_characters(arena, project, ops[i], step, err)) return sn_fail_in(err, "step %zu", i + 1);
+        if (!ops[i] || !sn_project_name_characters(arena, project, "", ops[i], step, err))
+            return sn_fail_in(err, "step %zu", i + 1);
         recall_rigs(rig_files, ops[i], step);
     }
     return sn_plan_chosen_steps(arena, steps, ops, "", out, err) && sn_plan_ready_scripts(arena, project, "", out, err);

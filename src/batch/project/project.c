@@ -285,3 +285,14 @@ json_t *sn_project_to_json(sn_arena *arena, const sn_project *project) {
                                         texts_to_json(project->script_folders), "personal_folder",
                                         sn_json_text(project->personal_folder), "rigs", rigs));
 }
+
+bool sn_project_name_characters(sn_arena *arena, const sn_project *project, const char *folder, const sn_op *op,
+                                json_t *step, sn_error *err) {
+    for (int i = 0; i < op->option_count; i++) {
+        const char *path = json_string_value(json_object_get(step, op->options[i].name));
+        if (!path || !sn_option_is_character(&op->options[i])) continue;
+        if (!sn_project_character(arena, project, folder, &path, err)) return false;
+        json_object_set_new(step, op->options[i].name, json_string_nocheck(path));
+    }
+    return true;
+}

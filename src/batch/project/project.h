@@ -50,5 +50,9 @@ bool sn_option_is_character(const sn_option *option);
 bool sn_project_character(sn_arena *arena, const sn_project *project, const char *folder, const char **path,
                           sn_error *err);
 
+/* Does that to each of a step's options that takes a character. */
+bool sn_project_name_characters(sn_arena *arena, const sn_project *project, const char *folder, const sn_op *op,
+                                json_t *step, sn_error *err);
+
 /* Its settings and its rigs. The arena owns the value. */
 json_t *sn_project_to_json(sn_arena *arena, const sn_project *project);
